@@ -1,0 +1,21 @@
+"""A vision agent that browses real Chrome and returns answers that a program can act on."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from browser_agent.api import BrowserAgent, run, verify
+    from browser_agent.errors import SetupError
+    from browser_agent.results import Result, Step
+    from browser_agent.settings import Settings
+
+__all__ = ["BrowserAgent", "Result", "Settings", "SetupError", "Step", "run", "verify"]
+
+_HOMES = {"Result": "results", "Step": "results", "Settings": "settings", "SetupError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    # Lazy, because pytest imports this package for its plugin in every test run.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)

@@ -1,0 +1,3 @@
+from browser_agent.cli.main import main
+
+main()

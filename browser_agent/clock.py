@@ -1,0 +1,101 @@
+"""Deadlines without signals, so that they hold on any thread. Every wait in a run goes through a Clock."""
+
+import contextvars
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from typing import TypeVar
+
+from browser_agent.errors import RunEnded, Status, StepTimedOut
+
+POLL_SECONDS = 0.05
+
+Value = TypeVar("Value")
+
+
+def in_background(work: Callable[[], Value]) -> Future[Value]:
+    """Start `work` on a daemon thread: unlike an executor's, it cannot hold up the end of the process."""
+    future: Future[Value] = Future()
+
+    def settle() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(settle,), daemon=True).start()
+    return future
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.restart(None)
+
+    def restart(self, timeout: float | None) -> None:
+        self._timeout = timeout
+        self._origin = time.monotonic()
+        self._step_ends = math.inf
+        self._paused_at: float | None = None
+        self._stop: tuple[Status, str] | None = None
+
+    @property
+    def elapsed(self) -> float:
+        return (self._paused_at or time.monotonic()) - self._origin
+
+    @property
+    def step_seconds_left(self) -> float:
+        return self._step_ends - self.elapsed
+
+    def stop(self, status: Status, reason: str) -> None:
+        """End the run at its next check. Any thread may call this."""
+        self._stop = (status, reason)
+
+    def check(self) -> None:
+        if self._stop:
+            raise RunEnded(*self._stop)
+        now = self.elapsed
+        if self._timeout is not None and now >= self._timeout:
+            raise RunEnded("timeout", f"No answer within the time limit of {self._timeout:g} s.")
+        if now >= self._step_ends:
+            raise StepTimedOut
+
+    @contextmanager
+    def limit(self, seconds: float) -> Iterator[None]:
+        """Inside, waits raise StepTimedOut after `seconds`. This replaces any outer limit."""
+        outer, self._step_ends = self._step_ends, self.elapsed + seconds
+        try:
+            yield
+        finally:
+            self._step_ends = outer
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Time spent inside counts against no limit."""
+        self._paused_at = began = time.monotonic()
+        try:
+            yield
+        finally:
+            self._origin += time.monotonic() - began
+            self._paused_at = None
+
+    def sleep(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        self.check()
+        while (left := end - time.monotonic()) > 0:
+            time.sleep(min(left, POLL_SECONDS))
+            self.check()
+
+    def wait(self, future: Future[Value], meanwhile: Callable[[], None] = lambda: None) -> Value:
+        """The future's result. `meanwhile` is called between polls, and may raise to give up."""
+        while not wait([future], POLL_SECONDS).done:
+            self.check()
+            meanwhile()
+        return future.result()
+
+    def call(self, work: Callable[[], Value]) -> Value:
+        """Run a blocking call that knows nothing of our deadlines, and abandon it when one passes."""
+        self.check()
+        return self.wait(in_background(work))

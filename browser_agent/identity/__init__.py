@@ -1,0 +1,1 @@
+"""Checking a claimed identity against a gallery and the web."""

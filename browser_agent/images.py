@@ -1,0 +1,77 @@
+"""Pictures as the model gets them: upright, opaque, of bounded size, without metadata, and encoded once."""
+
+import base64
+import io
+import math
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+from PIL import Image, ImageCms, ImageOps
+
+from browser_agent.errors import SetupError
+
+MAX_MEGABYTES = 100
+MAX_MEGAPIXELS = 120
+LONGEST_SIDE = 1568
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF", "BMP", "TIFF")
+
+
+@dataclass(frozen=True)
+class Picture:
+    jpeg: bytes
+    label: str
+    source: str | None = None
+    """What evidence calls this picture: a URL or `gallery:NAME`."""
+
+    @cached_property
+    def data_url(self) -> str:
+        return f"data:image/jpeg;base64,{base64.b64encode(self.jpeg).decode()}"
+
+    def open(self) -> Image.Image:
+        return Image.open(io.BytesIO(self.jpeg))
+
+
+def decode(data: bytes, name: str, longest_side: int = LONGEST_SIDE) -> Image.Image:
+    """An RGB image from a file's bytes. `name` is for the error."""
+    from pi_heif import register_heif_opener
+
+    register_heif_opener()
+    too_large = f"{name} has more than the limit of {MAX_MEGAPIXELS} megapixels."
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(data), formats=FORMATS)
+        if image.width * image.height > MAX_MEGAPIXELS * 1e6:
+            raise SetupError(too_large)
+        scale = min(1, longest_side / max(image.size))
+        image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
+        return flatten(image, longest_side)
+    except Image.DecompressionBombError as error:
+        raise SetupError(too_large) from error
+    except Image.UnidentifiedImageError as error:
+        raise SetupError(f"{name} is not an image in a known format (JPEG, PNG, WebP, GIF, HEIC, AVIF).") from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise SetupError(f"{name} is a damaged image: {error}") from error
+
+
+def flatten(image: Image.Image, longest_side: int = LONGEST_SIDE) -> Image.Image:
+    image = ImageOps.exif_transpose(image)
+    if image.mode.startswith("I"):
+        # A plain conversion clips 16-bit values at 255, which turns the picture white.
+        image = image.convert("I").point(lambda value: value * (1 / 257)).convert("L")
+    if image.has_transparency_data:
+        backdrop = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(backdrop, image.convert("RGBA"))
+    elif image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        srgb = ImageCms.createProfile("sRGB")
+        image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
+    image = image.convert("RGB")
+    image.thumbnail((longest_side, longest_side))
+    image.info.clear()
+    return image
+
+
+def encode(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=85)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Adapters for the hosts that the agent plugs into."""

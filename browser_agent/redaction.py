@@ -1,0 +1,104 @@
+"""Secrets: typed on their own host, and replaced by their placeholder everywhere else."""
+
+import base64
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from html.entities import codepoint2name
+from typing import Any, TypeVar
+
+from browser_agent.errors import ActionFailed
+from browser_agent.policy import HostPattern
+
+PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+# Shorter keys are dummies such as "none" or "ollama"; hiding those would garble ordinary text.
+SHORTEST_REAL_KEY = 8
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Secret:
+    name: str
+    host: HostPattern
+    value: str = field(repr=False)
+
+
+def parse_secret(text: str) -> tuple[str, HostPattern]:
+    name, _, host = text.partition("@")
+    if not re.fullmatch(r"\w+", name) or not host:
+        raise ValueError("write a secret as NAME@HOST, where NAME is an environment variable")
+    return name, HostPattern.parse(host)
+
+
+def placeholder(name: str) -> str:
+    return "{{" + name + "}}"
+
+
+class Secrets:
+    def __init__(self, secrets: Iterable[Secret] = (), api_keys: Iterable[str] = ()) -> None:
+        self.typeable = list(secrets)
+        hidden = {key: "[API key]" for key in api_keys if len(key) >= SHORTEST_REAL_KEY}
+        hidden |= {secret.value: placeholder(secret.name) for secret in self.typeable}
+        values = sorted(hidden, key=len, reverse=True)
+        self._stand_ins = [hidden[value] for value in values]
+        alternatives = [f"({_spellings(value)})" for value in values]
+        # Stand-ins match last and are kept, so that redacting twice changes nothing.
+        alternatives += map(re.escape, self._stand_ins)
+        self._pattern = re.compile("|".join(alternatives), re.IGNORECASE) if values else None
+
+    def fill(self, text: str, url: str) -> str:
+        """`text` with each placeholder replaced by its value, for typing into the page at `url`."""
+
+        def value(match: re.Match[str]) -> str:
+            named = [secret for secret in self.typeable if secret.name == match[1]]
+            for secret in named:
+                if secret.host.matches(url):
+                    return secret.value
+            if named:
+                hosts = ", ".join(str(secret.host) for secret in named)
+                raise ActionFailed(f"{match[0]} may be typed only on {hosts}, and this field is on {url}.")
+            return match[0]
+
+        return PLACEHOLDER.sub(value, text)
+
+    def redact(self, value: Value) -> Value:
+        """Text, or JSON-like data, with every secret replaced."""
+        return value if self._pattern is None else self._redact(value, self._pattern)  # type: ignore[no-any-return]
+
+    def redact_bytes(self, data: bytes) -> bytes:
+        if self._pattern is None:
+            return data
+        return self.redact(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
+
+    def _redact(self, value: Any, pattern: re.Pattern[str]) -> Any:
+        if isinstance(value, str):
+            return pattern.sub(lambda m: self._stand_ins[m.lastindex - 1] if m.lastindex else m[0], value)
+        if isinstance(value, Mapping):
+            return {self._redact(key, pattern): self._redact(item, pattern) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._redact(item, pattern) for item in value]
+        return value
+
+
+def _spellings(value: str) -> str:
+    """A pattern for `value` with any of its characters escaped as URLs, JSON or HTML do, or for it in base64."""
+    encoded = base64.b64encode(value.encode()).decode().rstrip("=")
+    return "".join(map(_character_spellings, value)) + f"|{re.escape(encoded)}=*"
+
+
+def _character_spellings(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    code = ord(character)
+    utf16 = character.encode("utf-16-be").hex()
+    forms = [
+        "".join(f"%(?:25)*{byte:02x}" for byte in character.encode()),
+        "".join(rf"\\u{utf16[start : start + 4]}" for start in range(0, len(utf16), 4)),
+        f"&#0*{code};|&#x0*{code:x};",
+    ]
+    if name := (codepoint2name | {39: "apos"}).get(code):
+        forms.append(f"&{name};")
+    if character.isspace():
+        forms.append(r"\s+|\+|\\[nrt]")
+    return rf"(?:{'|'.join(forms)}|\\?{re.escape(character)})"

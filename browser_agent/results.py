@@ -1,0 +1,88 @@
+"""What a run hands back: its steps as they end, and its result."""
+
+from typing import Any
+
+from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
+
+from browser_agent.errors import Status
+
+EXIT_STATUS = {"done": 0, "diverged": 3, "interrupted": 130}
+
+
+class Usage(BaseModel):
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+        )
+
+
+class Mark(BaseModel):
+    """Where an action landed, in pixels of a 1280×900 screenshot."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    label: str
+
+
+class StoredPicture(BaseModel):
+    path: str
+    label: str
+    source: str | None = None
+    """What evidence calls this picture: a URL or `gallery:NAME`. None for the user's own images."""
+
+
+class Step(BaseModel):
+    """One reply of the model and what came of it. Step 0 opens `url`. Paths are relative to the run folder."""
+
+    number: int
+    thought: str = ""
+    code: str = ""
+    output: str = ""
+    error: str | None = None
+    observation: str = ""
+    url: str | None = None
+    title: str | None = None
+    screenshot: str | None = None
+    marks: list[Mark] = []
+    marked_screenshot: str | None = None
+    """The page just before the action, which is what `marks` refer to."""
+    pictures: list[StoredPicture] = []
+    console_errors: list[str] = []
+    saved_reply: bool = False
+    seconds: float = 0
+    model_seconds: float = 0
+    usage: Usage = Usage()
+    cost_usd: float | None = None
+
+
+class Result(BaseModel):
+    status: Status
+    answer: Any = None
+    error: str | None = None
+    steps: int = 0
+    usage: Usage = Usage()
+    run_dir: str | None = None
+    session_id: str | None = None
+    cost_usd: float | None = None
+    saved_replies: int = 0
+    """How many of the replies came from a recording, not from a live model."""
+    evidence: list[dict[str, Any]] | None = None
+    """With `cite`: each piece's `source`, `quote` and `step`."""
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS.get(self.status, 1)
+
+    @model_serializer(mode="wrap")
+    def _omit_unrequested_evidence(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {name: value for name, value in serialize(self).items() if name != "evidence" or value is not None}
