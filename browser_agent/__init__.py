@@ -4,14 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from browser_agent.agent.progress import Progress
     from browser_agent.api import BrowserAgent, run, verify
     from browser_agent.errors import SetupError
     from browser_agent.results import Result, Step
     from browser_agent.settings import Settings
 
-__all__ = ["BrowserAgent", "Result", "Settings", "SetupError", "Step", "run", "verify"]
+__all__ = ["BrowserAgent", "Progress", "Result", "Settings", "SetupError", "Step", "run", "verify"]
 
-_HOMES = {"Result": "results", "Step": "results", "Settings": "settings", "SetupError": "errors"}
+_HOMES = {
+    "Progress": "agent.progress",
+    "Result": "results",
+    "Step": "results",
+    "Settings": "settings",
+    "SetupError": "errors",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -38,12 +38,11 @@ class Clock:
         self._timeout = timeout
         self._origin = time.monotonic()
         self._step_ends = math.inf
-        self._paused_at: float | None = None
         self._stop: tuple[Status, str] | None = None
 
     @property
     def elapsed(self) -> float:
-        return (self._paused_at or time.monotonic()) - self._origin
+        return time.monotonic() - self._origin
 
     @property
     def step_seconds_left(self) -> float:
@@ -72,14 +71,23 @@ class Clock:
             self._step_ends = outer
 
     @contextmanager
+    def outside_step(self) -> Iterator[None]:
+        """Time spent inside counts against the run's limit, but not the step's."""
+        left, self._step_ends = self.step_seconds_left, math.inf
+        try:
+            yield
+        finally:
+            self._step_ends = self.elapsed + left
+
+    @contextmanager
     def paused(self) -> Iterator[None]:
-        """Time spent inside counts against no limit."""
-        self._paused_at = began = time.monotonic()
+        """Time spent inside does not count against the run's limit."""
+        timeout, self._timeout, began = self._timeout, None, time.monotonic()
         try:
             yield
         finally:
             self._origin += time.monotonic() - began
-            self._paused_at = None
+            self._timeout = timeout
 
     def sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds

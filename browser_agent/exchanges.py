@@ -24,7 +24,8 @@ class Request:
 class Response:
     status: int
     headers: Headers = field(default_factory=list)
-    body: bytes = b""
+    body: bytes | bytearray = b""
+    """A stream's body grows while the stream is open."""
     error: str | None = None
     """Why no response came, in DevTools' words (`ConnectionRefused`); `status` is then 0."""
 

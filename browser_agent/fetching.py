@@ -41,7 +41,7 @@ def fetch_image(url: str, policy: HostPolicy, tape: Tape | None) -> bytes:
         elif "html" in header(response.headers, "content-type"):
             raise SetupError(f"{url} is an HTML page, not an image. Use the address of the picture itself.")
         else:
-            return response.body
+            return bytes(response.body)
     raise SetupError(f"Cannot fetch {url}: too many redirects.")
 
 

@@ -7,7 +7,7 @@ import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from browser_agent.errors import SetupError
 
@@ -23,6 +23,8 @@ class Picture:
     label: str
     source: str | None = None
     """What evidence calls this picture: a URL or `gallery:NAME`."""
+    also_shows: tuple[str, ...] = ()
+    """Other sources that count as seen with it: the page that it is on, or the entries of a contact sheet."""
 
     @cached_property
     def data_url(self) -> str:
@@ -48,7 +50,7 @@ def decode(data: bytes, name: str, longest_side: int = LONGEST_SIDE) -> Image.Im
         return flatten(image, longest_side)
     except Image.DecompressionBombError as error:
         raise SetupError(too_large) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise SetupError(f"{name} is not an image in a known format (JPEG, PNG, WebP, GIF, HEIC, AVIF).") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise SetupError(f"{name} is a damaged image: {error}") from error

@@ -114,7 +114,14 @@ class HostPolicy:
             return ", ".join(f"MAP {host} ~NOTFOUND" for host in refused)
         # EXCLUDE knows no ports, but the first MAP that fits wins, so a host and port are mapped to themselves.
         rules = [
-            f"MAP {pattern} {pattern}" if pattern.port else f"EXCLUDE {'*.' if pattern.subdomains else ''}{pattern.host}"
+            f"MAP {pattern} {pattern}"
+            if pattern.port
+            else f"EXCLUDE {'*.' if pattern.subdomains else ''}{pattern.host}"
             for pattern in self.allowed
         ]
         return ", ".join([*rules, "MAP * ~NOTFOUND"])
+
+
+def without_login(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()

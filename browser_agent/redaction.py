@@ -64,7 +64,7 @@ class Secrets:
 
     def redact(self, value: Value) -> Value:
         """Text, or JSON-like data, with every secret replaced."""
-        return value if self._pattern is None else self._redact(value, self._pattern)  # type: ignore[no-any-return]
+        return value if self._pattern is None else self._redact(value, self._pattern)
 
     def redact_bytes(self, data: bytes) -> bytes:
         if self._pattern is None:

@@ -1,5 +1,6 @@
 """What a run hands back: its steps as they end, and its result."""
 
+import json
 from typing import Any
 
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
@@ -25,7 +26,7 @@ class Usage(BaseModel):
 
 
 class Mark(BaseModel):
-    """Where an action landed, in pixels of a 1280×900 screenshot."""
+    """Where an action landed, in pixels of a 1280 by 900 screenshot."""
 
     x: float
     y: float
@@ -49,7 +50,10 @@ class Step(BaseModel):
     code: str = ""
     output: str = ""
     error: str | None = None
+    notes: list[str] = []
+    """What the actions did, and what the page did in turn."""
     observation: str = ""
+    """All that the model was told."""
     url: str | None = None
     title: str | None = None
     screenshot: str | None = None
@@ -83,6 +87,25 @@ class Result(BaseModel):
     def exit_status(self) -> int:
         return EXIT_STATUS.get(self.status, 1)
 
+    @property
+    def answer_text(self) -> str:
+        """The answer itself if it is text, otherwise its JSON."""
+        answer = self.model_dump(mode="json", include={"answer"})["answer"]
+        return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+
+    @property
+    def reply_text(self) -> str:
+        """For a host that takes only a string: the answer, or why there is none."""
+        return self.answer_text if self.status == "done" else f"No answer ({self.status}): {self.error}"
+
     @model_serializer(mode="wrap")
     def _omit_unrequested_evidence(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         return {name: value for name, value in serialize(self).items() if name != "evidence" or value is not None}
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run, raised again once the run has been saved."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result

@@ -106,7 +106,10 @@ class Settings(BaseModel):
             raise SetupError(f"Bad setting: {describe_invalid(error)}.") from None
 
     def changed(self, **options: Any) -> "Settings":
-        return Settings(**{**dict(self), **options})
+        current = dict(self)
+        if options.get("provider") not in (None, self.provider):
+            current |= dict.fromkeys(OPENAI_VARIABLES)
+        return Settings(**current | {PLURALS.get(name, name): v for name, v in options.items() if v is not None})
 
     @field_validator("allow")
     @classmethod

@@ -1,6 +1,12 @@
 """Text shaped for a one-line message or a capped observation."""
 
+import re
+import unicodedata
+
 from pydantic import ValidationError
+
+PLAIN_PUNCTUATION = str.maketrans("‘’‚′“”„«»‐‑‒–—−", '\'\'\'\'"""""------')
+UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
 
 
 def shorten(text: str, limit: int) -> str:
@@ -20,3 +26,21 @@ def well_formed(text: str) -> str:
 def describe_invalid(error: ValidationError) -> str:
     problems = [(".".join(map(str, e["loc"])), e["msg"].removeprefix("Value error, ")) for e in error.errors()]
     return "; ".join(f"{place}: {problem}" if place else problem for place, problem in problems[:5])
+
+
+def fold(text: str) -> str:
+    """Text for comparing: without case, accents, invisible characters or typographic quotes and dashes."""
+    return UNSEEN.sub("", unicodedata.normalize("NFKD", text.translate(PLAIN_PUNCTUATION))).casefold()
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor or change its state."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", well_formed(text))
+
+
+def words_of(name: str) -> list[str]:
+    return [word for word in re.split(r"[\s_.,'\"()-]+", fold(name)) if word]
+
+
+def name_key(name: str) -> str:
+    return "".join(words_of(name))

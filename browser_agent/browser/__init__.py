@@ -1,1 +1,1 @@
-"""Chrome: its life, what the agent sees of a page, and the verbs that act on one."""
+"""Chrome's life, and everything that looks at or acts on a page."""

@@ -1,0 +1,140 @@
+"""What generated code may reach. Its syntax tree is rewritten so that every attribute goes through `get_attribute`."""
+
+import ast
+import difflib
+import string
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from browser_agent.errors import ActionFailed
+
+# Helpers that the rewritten code calls. They are not identifiers, so the code cannot name or replace them.
+GET, SETTABLE, TICK, IMPORT, PRINT, FLOW, CAUGHT = (
+    "<get>",
+    "<set>",
+    "<tick>",
+    "<import>",
+    "<print>",
+    "<flow>",
+    "<caught>",
+)
+INTERPRETER_STATE = {"_print_outputs", "_operations_count", "super"}
+# These lead to interpreter frames, to base classes, or to the object that an AttributeError was about.
+FRAME_PREFIXES = ("gi_", "cr_", "ag_", "tb_")
+LEAKY_ATTRIBUTES = {"mro", "obj"}
+UNSUPPORTED = {ast.ClassDef: "class", ast.Global: "global", ast.Nonlocal: "nonlocal", ast.NamedExpr: ":="}
+
+
+class _GuardedFormatter(string.Formatter):
+    """`"{0.x}".format(a)` reads attributes too."""
+
+    def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        if "." in field_name:
+            raise ActionFailed("str.format cannot read attributes here. Use an f-string.")
+        return super().get_field(field_name, args, kwargs)
+
+
+def get_attribute(owner: object, name: str, *default: object) -> Any:
+    if (name.startswith(("_", *FRAME_PREFIXES)) and name != "__name__") or name in LEAKY_ATTRIBUTES:
+        raise ActionFailed(f"The attribute {name} is not available.")
+    if name in ("format", "format_map") and isinstance(owner, str):
+        vformat = _GuardedFormatter().vformat
+        if name == "format_map":
+            return lambda mapping: vformat(owner, (), mapping)
+        return lambda *args, **kwargs: vformat(owner, args, kwargs)
+    if name in ("format", "format_map") and isinstance(owner, type):
+        raise ActionFailed(f"Call {name} on a string, or use an f-string.")
+    return getattr(owner, name, *default)
+
+
+def type_of(value: object) -> type:
+    """`type` with one argument. With three it would make classes."""
+    if isinstance(value, type):
+        raise ActionFailed("type() of a class is not available.")
+    return type(value)
+
+
+def _call(helper: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(helper, ast.Load()), list(arguments), [])
+
+
+def _assign(name: str, value: ast.expr) -> ast.Assign:
+    return ast.Assign([ast.Name(name, ast.Store())], value)
+
+
+class _Rewriter(ast.NodeTransformer):
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        owner, name = self.visit(node.value), ast.Constant(node.attr)
+        return (
+            _call(GET, owner, name)
+            if isinstance(node.ctx, ast.Load)
+            else ast.Subscript(_call(SETTABLE, owner), name, node.ctx)
+        )
+
+    def visit_Name(self, node: ast.Name) -> ast.Name:
+        # The interpreter's own print has no cap, and ignores sep= and end=.
+        return ast.Name(PRINT, node.ctx) if node.id == "print" else node
+
+    def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
+        return [_assign(alias.asname or alias.name, _call(IMPORT, ast.Constant(alias.name))) for alias in node.names]
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> list[ast.stmt]:
+        module = ast.Constant(node.module or ".")
+        return [
+            ast.Expr(_call(IMPORT, module, ast.Constant(True)))
+            if alias.name == "*"
+            else _assign(alias.asname or alias.name, _call(GET, _call(IMPORT, module), ast.Constant(alias.name)))
+            for alias in node.names
+        ]
+
+    def _tick_in_body(self, node: ast.While | ast.For | ast.FunctionDef) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.Expr(_call(TICK)))
+        return node
+
+    visit_While = visit_For = visit_FunctionDef = _tick_in_body
+
+    def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
+        node.body = ast.IfExp(_call(TICK), self.visit(node.body), ast.Constant(None))
+        return node
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.ifs.insert(0, _call(TICK))
+        return node
+
+    def visit_Try(self, node: ast.Try) -> ast.AST:
+        # The interpreter makes return, break and continue exceptions, which `except Exception` would swallow.
+        self.generic_visit(node)
+        node.handlers.insert(
+            0, ast.ExceptHandler(ast.Name(FLOW, ast.Load()), CAUGHT, [ast.Raise(ast.Name(CAUGHT, ast.Load()))])
+        )
+        return node
+
+
+def rewrite(statement: ast.stmt) -> list[ast.stmt]:
+    return list(ast.fix_missing_locations(_Rewriter().visit(ast.Module([statement], []))).body)
+
+
+def check(tree: ast.Module, known: Collection[str]) -> None:
+    """Refuse code before any of it runs."""
+    nodes = list(ast.walk(tree))
+    bound = {"print"}
+    for node in nodes:
+        if keyword := UNSUPPORTED.get(type(node)):
+            raise ActionFailed(f"`{keyword}` is not available here.")
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            bound.add(node.id)
+        elif isinstance(node, ast.alias):
+            bound.add(node.asname or node.name)
+        elif isinstance(node, ast.arg):
+            bound.add(node.arg)
+        elif isinstance(node, ast.FunctionDef | ast.ExceptHandler) and node.name:
+            bound.add(node.name)
+    # The interpreter would quietly use a variable with a similar name instead.
+    for name in (node.id for node in nodes if isinstance(node, ast.Name)):
+        if name in INTERPRETER_STATE or (name not in bound and name not in known):
+            close = difflib.get_close_matches(name, [other for other in known if other[0].isalpha()], n=1, cutoff=0.75)
+            raise ActionFailed(
+                f"`{name}` is not defined or not available.{f' Did you mean {close[0]}?' if close else ''}"
+            )

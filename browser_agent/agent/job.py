@@ -1,0 +1,82 @@
+"""One task, as the runner takes it."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from PIL import Image
+
+from browser_agent import images
+from browser_agent.agent.sources import Sources
+from browser_agent.browser.context import RunContext
+from browser_agent.errors import SetupError
+from browser_agent.fetching import fetch_image
+from browser_agent.files import read_bytes
+from browser_agent.images import Picture
+
+MAX_TASK_CHARACTERS = 100_000
+MAX_IMAGES = 16
+
+ImageSource = str | Path | bytes | Image.Image
+
+
+@dataclass
+class Accepted:
+    answer: Any
+    evidence: list[dict[str, Any]] | None = None
+
+
+Check = Callable[[Any, Any, Sources], Accepted]
+"""Takes `final_answer`'s value and evidence. Raises ActionFailed to send the answer back to the model."""
+
+
+@dataclass
+class Job:
+    task: str
+    """As the user put it; for `verify`, the claim."""
+    prompt: str
+    check: Check
+    kind: Literal["run", "verify"] = "run"
+    url: str | None = None
+    images: list[ImageSource] = field(default_factory=list)
+    image_label: str = "Task image"
+    references: list[Picture] = field(default_factory=list)
+    """Shown after the task's own images."""
+    reference_texts: dict[str, str] = field(default_factory=dict)
+    functions: Callable[[RunContext], dict[str, Callable[..., Any]]] = lambda _: {}
+    """Further names for the model's code."""
+    variables: dict[str, Any] = field(default_factory=dict)
+    keeps_text: bool = False
+    expects_to_browse: bool = True
+
+    def __post_init__(self) -> None:
+        noun = "claim" if self.kind == "verify" else "task"
+        if not self.task.strip():
+            raise SetupError(f"The {noun} is empty.")
+        if len(self.task) > MAX_TASK_CHARACTERS:
+            raise SetupError(f"The {noun} has {len(self.task):,} characters; the limit is {MAX_TASK_CHARACTERS:,}.")
+        if len(self.images) > MAX_IMAGES:
+            raise SetupError(f"There are {len(self.images)} images; the limit is {MAX_IMAGES}.")
+
+    def load_images(self, context: RunContext) -> list[tuple[Picture, str]]:
+        """Each image, and a digest of what it was made from. The label leaves out file names, which can mislead."""
+        loaded = []
+        for number, source in enumerate(self.images, 1):
+            label = f"{self.image_label} {number}"
+            if isinstance(source, Image.Image):
+                data, image = source.tobytes(), images.flatten(source)
+            else:
+                data = _bytes_of(source, context)
+                image = images.decode(data, label if isinstance(source, bytes) else str(source))
+            loaded.append((Picture(images.encode(image), label), hashlib.sha256(data).hexdigest()[:16]))
+        return loaded
+
+
+def _bytes_of(source: str | Path | bytes, context: RunContext) -> bytes:
+    if isinstance(source, bytes):
+        return source
+    if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
+        return fetch_image(source, context.policy, context.tape)
+    return read_bytes(Path(source).expanduser(), images.MAX_MEGABYTES)

@@ -1,0 +1,70 @@
+"""A model's reply, split into its thought and its code."""
+
+import ast
+import re
+import textwrap
+from dataclasses import dataclass, field
+
+from browser_agent.results import Usage
+
+OPENING = re.compile(r"```(?:python3?|py|tool_code)?[ \t]*\n|<code>", re.IGNORECASE)
+CLOSING = re.compile(r"```[ \t]*$|</code>", re.MULTILINE)
+REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+OTHER_BLOCK = re.compile(
+    r"^```(?!python|py\b|tool_code)\w+[ \t]*\n.*?^```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE
+)
+FORMAT = "Reply with a short thought and one ```python block; to finish, call final_answer(...) in it."
+
+
+@dataclass
+class Reply:
+    text: str
+    cut_off: bool = False
+    usage: Usage = field(default_factory=Usage)
+    saved: bool = False
+
+
+@dataclass
+class Action:
+    thought: str
+    code: str = ""
+    problem: str | None = None
+    more_blocks: bool = False
+
+    @property
+    def as_reply(self) -> str:
+        return f"{self.thought}\n```python\n{self.code}\n```".strip() if self.code else self.thought or "(empty)"
+
+
+def parse_reply(reply: Reply) -> Action:
+    """No stop sequence is ever sent, as some models reject them, so whatever follows the first block is dropped."""
+    text = REASONING.sub("", reply.text.replace("\r\n", "\n"))
+    # A block of JSON or text in the thought is blanked, so that its closing fence is not taken for an opening one.
+    searchable = OTHER_BLOCK.sub(lambda block: " " * len(block[0]), text)
+    opening = OPENING.search(searchable)
+    thought = (
+        text[: opening.start() if opening else None].strip().removeprefix("Thought:").removesuffix("Code:").strip()
+    )
+    ends = [closing.start() for closing in CLOSING.finditer(text, opening.end())] if opening else []
+    if opening and ends:
+        # A fence inside a string is not the end of the block.
+        end = next((end for end in ends if _compiles(text[opening.end() : end])), ends[0])
+        if code := _dedent(text[opening.end() : end]):
+            return Action(thought, code, more_blocks=bool(re.search(r"```py", text[end + 3 :])))
+    if reply.cut_off or (opening and not ends):
+        return Action(
+            thought, problem=f"Your reply was cut off before its code ended, so nothing was run. Be briefer. {FORMAT}"
+        )
+    return Action(thought, problem=f"Your reply {'had no code' if text.strip() else 'was empty'}. {FORMAT}")
+
+
+def _dedent(code: str) -> str:
+    return textwrap.dedent(code).strip()
+
+
+def _compiles(code: str) -> bool:
+    try:
+        ast.parse(_dedent(code))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True

@@ -1,0 +1,85 @@
+"""Where a run's replies come from: the recording while it still holds, otherwise the live model."""
+
+from collections.abc import Callable
+
+from browser_agent.agent.asking import LiveModel
+from browser_agent.agent.progress import Progress
+from browser_agent.agent.replay import Replay
+from browser_agent.agent.replies import Reply
+from browser_agent.agent.tape import RunTape, replays_replies
+from browser_agent.agent.transcript import Transcript
+from browser_agent.browser.session import Browser
+from browser_agent.errors import RunEnded
+from browser_agent.runs.recording import RecordedRun, RecordedStep
+
+
+class ReplySource:
+    def __init__(
+        self,
+        run: RecordedRun,
+        tape: RunTape | None,
+        browser: Browser,
+        live: Callable[[], LiveModel],
+        progress: Progress,
+    ) -> None:
+        self._run, self._tape, self._browser, self._live, self._progress = run, tape, browser, live, progress
+        self._live_name = run.model
+        self._replay: Replay | None = None
+        self.before_first_request: Callable[[], None] = lambda: None
+        if tape:
+            tape.begin(run)
+            if tape.playing and replays_replies(browser.settings):
+                self._replay = Replay(tape, run)
+                run.model = self._replay.model
+
+    @property
+    def model_name(self) -> str:
+        return self._run.model
+
+    @property
+    def is_replaying(self) -> bool:
+        return self._replay is not None
+
+    def start(self) -> None:
+        if self._replay:
+            self._diverge_if(self._replay.check_task(), "before step 1")
+        if self._replay:
+            self._progress.notice(f"Replaying saved replies of {self.model_name}. No live model is asked.")
+
+    def next(self, number: int, transcript: Transcript) -> Reply:
+        if self._replay and not self._replay.step(number):
+            self._diverge_if(
+                "Expected the run to have ended, as the recording does; saw no answer yet.", f"at step {number}"
+            )
+        saved = self._replay and self._replay.step(number)
+        self._browser.refs.recorded = saved.refs if saved else {}
+        if saved:
+            self._browser.context.clock.check()
+            return Reply("\n".join(saved.reply), saved.cut_off, saved=True)
+        live = self._live()
+        if number == 1:
+            self.before_first_request()
+        return live.reply_to(transcript)
+
+    def notes_for_live_model(self) -> list[str]:
+        if self._replay or not self._tape:
+            return []
+        notes, self._tape.missing_pages = self._tape.missing_pages, []
+        return [f"This run sees only recorded pages. {note}" for note in notes[:3]] if self._tape.playing else []
+
+    def step_ended(self, seen: RecordedStep, reply: Reply | None, error: str | None) -> None:
+        if not self._tape:
+            return
+        if reply:
+            seen.reply, seen.cut_off = reply.text.split("\n"), reply.cut_off
+        self._run.steps.append(seen)
+        if self._replay:
+            self._diverge_if(self._replay.check_step(seen, error), f"at step {seen.number}")
+
+    def _diverge_if(self, difference: str | None, when: str) -> None:
+        if not difference or not self._tape:
+            return
+        if not self._browser.settings.heal:
+            raise RunEnded("diverged", f"The replay diverged {when}. {difference}")
+        self._progress.notice(f"The replay diverged {when}; the live model and site take over. {difference}")
+        self._replay, self._tape.playing, self._run.model = None, False, self._live_name

@@ -1,0 +1,259 @@
+"""One step: get a reply, run its code, then look at the page and store what happened."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from smolagents import ActionStep, TokenUsage
+
+from browser_agent.agent.answers import as_json_value
+from browser_agent.agent.executor import Answer, GuardedExecutor
+from browser_agent.agent.job import Accepted, Job
+from browser_agent.agent.progress import Progress
+from browser_agent.agent.replies import Reply, parse_reply
+from browser_agent.agent.reply_source import ReplySource
+from browser_agent.agent.sources import Sources
+from browser_agent.agent.spending import cost_of
+from browser_agent.agent.stepping import Decision, Stepper
+from browser_agent.agent.transcript import OTHER_PICTURES, SCREENSHOTS, Entry, Transcript
+from browser_agent.browser.journal import Journal
+from browser_agent.browser.navigation import go_to
+from browser_agent.browser.observing import Observation, observe
+from browser_agent.browser.real_helium import helium_drives
+from browser_agent.browser.session import Browser
+from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
+from browser_agent.images import Picture
+from browser_agent.results import Step
+from browser_agent.runs.folder import RunFolder
+from browser_agent.runs.recording import RecordedStep
+from browser_agent.settings import Settings
+from browser_agent.text import one_line
+
+UNUSABLE_REPLIES_IN_A_ROW = 3
+REPEATS_REMEMBERED = 4
+# Of a step's time, what is held back for its observation.
+OBSERVATION_SHARE, LONGEST_RESERVE = 0.3, 6
+SHORTEST_OBSERVATION = 2
+
+
+@dataclass
+class Underway:
+    step: Step
+    began: float
+    entry: Entry = field(default_factory=Entry)
+    reply: Reply | None = None
+    action_seconds: float = 0
+    acted: bool = False
+
+
+@dataclass
+class Steps:
+    job: Job
+    settings: Settings
+    browser: Browser
+    executor: GuardedExecutor
+    replies: ReplySource
+    transcript: Transcript
+    folder: RunFolder
+    sources: Sources
+    progress: Progress
+    stepper: Stepper | None
+    user_callbacks: list[Callable[..., Any]]
+    load_names: Callable[[], None]
+    """Gives the executor its vocabulary, which is slow to import and so waits for the first reply."""
+
+    accepted: Accepted | None = None
+    _underway: Underway | None = None
+    _last_page: Observation | None = None
+    _last_screenshot: str | None = None
+    _unusable_replies: int = 0
+    _recent: list[tuple[object, ...]] = field(default_factory=list)
+
+    def open(self, url: str | None) -> None:
+        """Step 0: show the model the start page, or the page that an earlier turn left open."""
+        clock = self.browser.context.clock
+        self._underway = underway = Underway(Step(number=0), clock.elapsed)
+        with clock.limit(self._action_limit):
+            try:
+                if url:
+                    go_to(self.browser, url)
+            except (ActionFailed, StepTimedOut) as error:
+                underway.entry.error = self.browser.context.secrets.redact(str(error)) or f"{url} did not load in time."
+            underway.action_seconds = self._action_limit - clock.step_seconds_left
+        self.transcript.opening = underway.entry
+        self._store(underway, self._look(underway))
+
+    def take(self, memory: ActionStep) -> tuple[bool, str | None]:
+        clock = self.browser.context.clock
+        began = clock.elapsed
+        reply = self.replies.next(memory.step_number, self.transcript)
+        action = parse_reply(reply)
+        step = Step(number=memory.step_number, thought=action.thought, code=action.code, saved_reply=reply.saved)
+        step.usage, step.cost_usd = reply.usage, cost_of(self.replies.model_name, reply.usage)
+        step.model_seconds = round(clock.elapsed - began, 3)
+        entry = Entry(action.as_reply, error=action.problem)
+        self._underway = underway = Underway(step, began, entry, reply)
+        memory.model_output, memory.code_action = reply.text, action.code
+        memory.token_usage = TokenUsage(reply.usage.input_tokens, reply.usage.output_tokens)
+        self.progress.replied(step)
+        self._unusable_replies = self._unusable_replies + 1 if action.problem else 0
+        if self._unusable_replies == UNUSABLE_REPLIES_IN_A_ROW:
+            last = f'The last was: "{one_line(reply.text, 200)}"' if reply.text.strip() else "The last was empty."
+            raise RunEnded(
+                "failed", f"The model gave {self._unusable_replies} replies in a row with no code to run. {last}"
+            )
+        if action.more_blocks:
+            entry.advice.append("Only your first code block was run. Write one block per reply.")
+        if not action.problem:
+            self._act(underway)
+        memory.action_output = self.accepted and self.accepted.answer
+        underway.acted = True
+        return self.accepted is not None, entry.error
+
+    def after_step(self, memory: ActionStep, agent: Any) -> None:
+        """The screenshot callback. smolagents also calls it for a step that the run's end has cut short."""
+        underway = self._underway
+        if not (underway and underway.acted):
+            return
+        entry = underway.entry
+        journal = self._look(underway)
+        self._warn_of_repeat(underway)
+        memory.observations = described = entry.describe()
+        memory.observations_images = [entry.screenshot.open()] if entry.screenshot else None
+        for old in agent.memory.steps[-SCREENSHOTS:][:1]:
+            if isinstance(old, ActionStep):
+                old.observations, old.observations_images = one_line(old.observations, 300), None
+        self.transcript.add(entry)
+        self._store(underway, journal)
+        self._call_user_callbacks(memory, agent)
+        if memory.observations != described:
+            entry.rewritten = self.browser.context.secrets.redact(str(memory.observations or ""))
+
+    def store_unfinished(self, reason: str) -> None:
+        """Keep the reply of a step that the run's end has cut short."""
+        if (underway := self._underway) and underway.reply:
+            underway.entry.error = underway.entry.error or reason
+            self._underway = None
+            self._write(underway)
+
+    @property
+    def _action_limit(self) -> float:
+        return self.settings.step_timeout - min(LONGEST_RESERVE, OBSERVATION_SHARE * self.settings.step_timeout)
+
+    def _act(self, underway: Underway) -> None:
+        clock, entry = self.browser.context.clock, underway.entry
+        self.load_names()
+        decision = self.stepper.decide(underway.step.code) if self.stepper else Decision(underway.step.code)
+        entry.advice += filter(None, [decision.advice])
+        if decision.code != underway.step.code and underway.reply:
+            # A recording has to hold what was really run.
+            underway.step.code = decision.code or ""
+            underway.reply.text = f"{underway.step.thought}\n```python\n{decision.code or 'pass'}\n```"
+        if decision.code is None:
+            return
+        with clock.limit(self._action_limit):
+            outcome = self.executor.execute(decision.code)
+            underway.action_seconds = self._action_limit - clock.step_seconds_left
+        entry.output, entry.error = outcome.output, outcome.error
+        if outcome.answer:
+            entry.error = self._judge(outcome.answer, underway.step.number)
+
+    def _judge(self, answer: Answer, number: int) -> str | None:
+        context = self.browser.context
+        for source, text in list(context.journal.texts):
+            self.sources.add_text(number, source, text)
+        try:
+            value, evidence = context.secrets.redact(as_json_value([answer.value, answer.evidence]))
+            self.accepted = self.job.check(value, evidence, self.sources)
+        except ActionFailed as error:
+            return f"The answer was not accepted: {error}"
+        return None
+
+    def _look(self, underway: Underway) -> Journal:
+        context, entry = self.browser.context, underway.entry
+        with context.clock.limit(max(SHORTEST_OBSERVATION, self.settings.step_timeout - underway.action_seconds)):
+            page = observe(self.browser)
+        journal, before = context.take_journal(), self._last_page
+        if page:
+            page.url, page.title = context.secrets.redact([page.url, page.title])
+            page.status = context.secrets.redact(page.status)
+            entry.screenshot = Picture(page.screenshot, "Screenshot") if page.screenshot else None
+            journal.notes += _change_between(before, page, journal, failed=bool(entry.error))
+        if len(journal.pictures) > OTHER_PICTURES:
+            journal.note(
+                f"Only the last {OTHER_PICTURES} of the {len(journal.pictures)} pictures can be shown at once."
+            )
+        entry.pictures = journal.pictures[-OTHER_PICTURES:]
+        entry.notes = context.secrets.redact([*journal.notes, *self.replies.notes_for_live_model()])
+        entry.page = self._last_page = page
+        return journal
+
+    def _warn_of_repeat(self, underway: Underway) -> None:
+        entry, page = underway.entry, underway.entry.page
+        outcome = (underway.step.code, entry.output, entry.error, page and (page.url, page.status, page.text))
+        if underway.step.code and (times := self._recent.count(outcome)):
+            entry.advice.append(f"You have repeated this code {times + 1} times with the same result. Try another way.")
+        self._recent = [*self._recent, outcome][-REPEATS_REMEMBERED:]
+
+    def _store(self, underway: Underway, journal: Journal) -> None:
+        step, entry, number = underway.step, underway.entry, underway.step.number
+        if journal.marks:
+            before = journal.marked_view and self.folder.add_file(
+                f"screenshots/{number:03}-before.jpg", journal.marked_view
+            )
+            step.marks, step.marked_screenshot = journal.marks, before or self._last_screenshot
+        if entry.screenshot:
+            step.screenshot = self._last_screenshot = self.folder.add_file(
+                f"screenshots/{number:03}.jpg", entry.screenshot.jpeg
+            )
+        if entry.page:
+            step.url, step.title = entry.page.url, entry.page.title
+        step.pictures = [self.folder.add_picture(picture) for picture in entry.pictures]
+        step.console_errors = journal.console_errors
+        if self.job.keeps_text:
+            self._note_sources(number, entry, journal)
+        self._underway = None
+        self._write(underway)
+        seen = RecordedStep(
+            number=number, failed=bool(entry.error), url=step.url, found=journal.found, refs=journal.refs_used
+        )
+        self.replies.step_ended(seen, underway.reply, entry.error)
+
+    def _note_sources(self, number: int, entry: Entry, journal: Journal) -> None:
+        for source, text in journal.texts:
+            self.sources.add_text(number, self.browser.context.secrets.redact(source), text)
+        if entry.page:
+            self.sources.add_view(number, entry.page.url, entry.page.text)
+        for picture in entry.pictures:
+            for source in filter(None, [picture.source, *picture.also_shows]):
+                self.sources.add_picture(number, source)
+
+    def _write(self, underway: Underway) -> None:
+        step, entry = underway.step, underway.entry
+        step.output, step.error, step.observation = entry.output, entry.error, entry.describe()
+        step.notes = [*entry.notes, *entry.advice]
+        step.seconds = round(self.browser.context.clock.elapsed - underway.began, 3)
+        self.folder.add_step(step)
+        self.progress.step_ended(step)
+
+    def _call_user_callbacks(self, memory: ActionStep, agent: Any) -> None:
+        for callback in self.user_callbacks:
+            try:
+                with helium_drives(self.browser):
+                    callback(memory) if len(inspect.signature(callback).parameters) == 1 else callback(memory, agent)
+            except Exception as error:
+                name = getattr(callback, "__name__", type(callback).__name__)
+                raise RunEnded("failed", f"The step callback {name} raised {type(error).__name__}: {error}") from error
+
+
+def _change_between(before: Observation | None, after: Observation, journal: Journal, failed: bool) -> list[str]:
+    if not before or not before.screenshot or not after.screenshot:
+        return []
+    if before.url != after.url:
+        return ["Navigated to another address."]
+    if before.document != after.document:
+        return ["The page was loaded again."]
+    if journal.acted and not failed and not journal.page_reacted and after.looks_like(before):
+        return ["No visible change on the page."]
+    return []

@@ -1,0 +1,26 @@
+"""What every part of the browser shares with the run that is using it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from browser_agent.browser.journal import Journal
+from browser_agent.clock import Clock
+from browser_agent.exchanges import Tape
+from browser_agent.policy import HostPolicy
+from browser_agent.redaction import Secrets
+
+
+@dataclass
+class RunContext:
+    clock: Clock
+    policy: HostPolicy
+    secrets: Secrets
+    tape: Tape | None = None
+    downloads: Path | None = None
+    keeps_text: bool = False
+    """Whether each page's whole text is kept, for checking evidence."""
+    journal: Journal = field(default_factory=Journal)
+
+    def take_journal(self) -> Journal:
+        journal, self.journal = self.journal, Journal()
+        return journal

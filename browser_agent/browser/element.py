@@ -1,0 +1,45 @@
+"""An element that has been found."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from browser_agent.browser.devtools import Json
+from browser_agent.browser.geometry import Box, view_of
+from browser_agent.browser.tab import Frame, PageChanged
+from browser_agent.text import one_line
+
+LONGEST_NAME = 70
+
+
+@dataclass(frozen=True)
+class Element:
+    frame: Frame
+    document: int
+    id: int
+    role: str = field(compare=False)
+    name: str = field(compare=False)
+
+    @classmethod
+    def described(cls, frame: Frame, description: Json) -> "Element":
+        return cls(frame, frame.document, description["id"], description["role"], description["name"])
+
+    @property
+    def document_is_open(self) -> bool:
+        return self.frame.document == self.document and self.frame.id in self.frame.tab.frames
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        # Ids start again in each document, so an old one could name another element.
+        if not self.document_is_open:
+            raise PageChanged(f"The {self} was on a page that is no longer open.")
+        return self.frame.call(function, self.id, *arguments)
+
+    @property
+    def facts(self) -> Json:
+        return dict(self.call("facts"))
+
+    @property
+    def box(self) -> Box:
+        return view_of(self.frame).to_screen(Box(*self.facts["box"]))
+
+    def __str__(self) -> str:
+        return f'{self.role} "{one_line(self.name, LONGEST_NAME)}"' if self.name else self.role

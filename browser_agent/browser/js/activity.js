@@ -1,0 +1,53 @@
+// Whether the document is still changing.
+
+let lastChange = performance.now();
+let changeCount = 0;
+const watchedRoots = new Set();
+const mutations = new MutationObserver(() => {
+  lastChange = performance.now();
+  changeCount++;
+});
+
+function watchRoot(root) {
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+// Watching the parser at work would cost a record for every node of the page.
+addEventListener("DOMContentLoaded", () => {
+  lastChange = performance.now();
+  watchRoot(document);
+});
+addEventListener("scroll", () => (lastChange = performance.now()), { capture: true, passive: true });
+
+// The page's timers live in its own world; timers.js answers there.
+function pageTimers(sinceMs) {
+  let answer = { pending: 0, interval: 0 };
+  const listen = (event) => (answer = JSON.parse(event.detail));
+  addEventListener("browser-agent:timers", listen);
+  dispatchEvent(new CustomEvent("browser-agent:ask-timers", { detail: sinceMs }));
+  removeEventListener("browser-agent:timers", listen);
+  return answer;
+}
+
+const LONGEST_ANIMATION_MS = 3000;
+
+agent.activity = (sinceMs) => {
+  if (document.readyState !== "loading") watchRoot(document);
+  for (const root of watchedRoots) if (!root.isConnected) watchedRoots.delete(root);
+  const inView = (element) => element?.checkVisibility({ visibilityProperty: true }) && overlaps(rectOf(element), viewport());
+  const timeLeft = [...watchedRoots]
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => animation.playState === "running" && animation.timeline === document.timeline)
+    .map((animation) => [animation.effect.getComputedTiming().endTime - animation.currentTime, animation.effect.target])
+    .filter(([left, target]) => left <= LONGEST_ANIMATION_MS || inView(target))
+    .map(([left]) => left);
+  return {
+    parsing: document.readyState === "loading",
+    quietMs: performance.now() - lastChange,
+    animating: timeLeft.some((left) => left <= LONGEST_ANIMATION_MS),
+    endless: timeLeft.some((left) => left > LONGEST_ANIMATION_MS),
+    ...pageTimers(sinceMs),
+  };
+};

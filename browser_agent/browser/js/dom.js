@@ -1,0 +1,148 @@
+// The page as a person sees it: one tree through open shadow roots and slots, without what is hidden.
+
+const elementIds = new WeakMap();
+const elementsById = new Map();
+
+function idOf(element) {
+  if (!elementIds.has(element)) {
+    elementIds.set(element, elementsById.size + 1);
+    elementsById.set(elementsById.size + 1, new WeakRef(element));
+  }
+  return elementIds.get(element);
+}
+
+function byId(id) {
+  const element = elementsById.get(id)?.deref();
+  if (!element?.isConnected) throw new Error("element is gone");
+  return element;
+}
+
+const WITHOUT_TEXT = new Set("script style noscript template head select textarea iframe datalist title".split(" "));
+
+const styleOf = (element) => getComputedStyle(element);
+const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+const pageRoot = () => document.body ?? document.documentElement;
+const viewport = () => new DOMRect(0, 0, innerWidth, innerHeight);
+const asBox = (rect) => [rect.x, rect.y, rect.width, rect.height];
+const overlaps = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+function intersection(a, b) {
+  const left = Math.max(a.left, b.left);
+  const top = Math.max(a.top, b.top);
+  const width = Math.max(0, Math.min(a.right, b.right) - left);
+  return new DOMRect(left, top, width, Math.max(0, Math.min(a.bottom, b.bottom) - top));
+}
+
+function childrenOf(node) {
+  if (node.shadowRoot) return node.shadowRoot.childNodes;
+  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+  return assigned.length ? assigned : node.childNodes;
+}
+
+function closest(node, test) {
+  for (; node; node = parentOf(node)) if (node.nodeType === Node.ELEMENT_NODE && test(node)) return node;
+  return null;
+}
+
+const holds = (ancestor, node) => closest(node, (element) => element === ancestor) !== null;
+
+function allRoots(root = document, roots = []) {
+  roots.push(root);
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) if (walker.currentNode.shadowRoot) allRoots(walker.currentNode.shadowRoot, roots);
+  watchRoot(root);
+  return roots;
+}
+
+const queryAll = (selector, roots = allRoots()) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+
+function rectOf(element) {
+  const rect = element.getBoundingClientRect();
+  if (rect.width && rect.height) return rect;
+  // Floated children and `display: contents` leave an element with no box of its own.
+  if (styleOf(element).overflow !== "visible") return rect;
+  const range = new Range();
+  range.selectNodeContents(element);
+  return range.getBoundingClientRect();
+}
+
+const hasBox = (element) => styleOf(element).display !== "contents";
+
+function isRendered(element) {
+  const boxed = closest(element, hasBox);
+  return Boolean(boxed?.checkVisibility()) && styleOf(element).visibility === "visible";
+}
+
+// Hidden by the tricks that leave an element rendered: no size, off the page's edge, or transparent.
+function isTuckedAway(element, style = styleOf(element)) {
+  const clips = style.overflow !== "visible" || style.clip !== "auto";
+  const placed = style.position === "absolute" || style.position === "fixed";
+  if (!clips && !placed && style.opacity !== "0") return false;
+  if (element === document.body || element === document.documentElement) return false;
+  const rect = element.getBoundingClientRect();
+  if (clips && hasBox(element) && (rect.width <= 1 || rect.height <= 1)) return true;
+  if (style.position === "fixed" && rect.width && rect.height && !overlaps(rect, viewport())) return true;
+  if (placed && style.direction === "ltr" && rect.right + scrollX < -500) return true;
+  if (style.position === "absolute" && element.offsetTop + rect.height < -500) return true;
+  // Further down the page, transparent content is usually waiting to fade in.
+  const fadesIn = rect.top >= innerHeight && style.transitionDuration !== "0s";
+  return style.opacity === "0" && !fadesIn && !element.matches("input, select");
+}
+
+function isShown(element) {
+  if (!isRendered(element)) return false;
+  const rect = rectOf(element);
+  return rect.width > 0 && rect.height > 0 && !closest(element, (ancestor) => isTuckedAway(ancestor));
+}
+
+function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  return hit;
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+function textOf(node) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.nodeType !== Node.ELEMENT_NODE || WITHOUT_TEXT.has(node.localName)) return "";
+  const style = styleOf(node);
+  if (style.display === "none" || style.visibility !== "visible") return "";
+  const text = Array.from(childrenOf(node), textOf).join("");
+  return flowsInline(node, style) ? text : ` ${text} `;
+}
+
+const flowsInline = (element, style) => /^(inline|contents|ruby)$/.test(style.display) && element.localName !== "br";
+
+// Text as a browser's own search compares it: without case, accents, invisible characters or typographic quotes.
+const fold = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]/g, "")
+    .replace(/[‘’‚′]/g, "'")
+    .replace(/[“”„]/g, '"')
+    .replace(/[‐‑‒–—−]/g, "-")
+    .replaceAll("ς", "σ")
+    .replaceAll("ß", "ss");
+
+const escapePattern = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+
+// Where a frame's content sits in this document, or null if the frame is hidden.
+agent.frameBox = (id) => {
+  const frame = byId(id);
+  if (!isShown(frame)) return null;
+  const rect = frame.getBoundingClientRect();
+  const style = styleOf(frame);
+  const scale = rect.width / frame.offsetWidth;
+  const x = rect.x + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale;
+  const y = rect.y + (frame.clientTop + parseFloat(style.paddingTop)) * scale;
+  return { box: [x, y, frame.clientWidth * scale, frame.clientHeight * scale], scale };
+};
+agent.idOf = idOf;
+agent.byId = byId;

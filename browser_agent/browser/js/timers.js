@@ -1,0 +1,34 @@
+// Runs in the page's own world, and tells activity.js of short timers that are about to change the page.
+() => {
+  const LONGEST_WAIT_MS = 2000;
+  const LONGEST_INTERVAL_MS = 1000;
+  const timeouts = new Map();
+  const intervals = new Map();
+  const now = performance.now.bind(performance);
+  const native = { setTimeout, setInterval, clearTimeout, clearInterval };
+
+  window.setTimeout = function setTimeout(handler, delay, ...rest) {
+    if (typeof handler !== "function" || delay > LONGEST_WAIT_MS) return native.setTimeout.call(window, handler, delay, ...rest);
+    const id = native.setTimeout.call(window, () => (timeouts.delete(id), handler.apply(window, rest)), delay);
+    timeouts.set(id, now());
+    return id;
+  };
+  window.setInterval = function setInterval(handler, delay, ...rest) {
+    const id = native.setInterval.call(window, handler, delay, ...rest);
+    if (delay <= LONGEST_INTERVAL_MS) intervals.set(id, Number(delay));
+    return id;
+  };
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    window[name] = (id) => {
+      timeouts.delete(id);
+      intervals.delete(id);
+      native[name].call(window, id);
+    };
+  }
+
+  addEventListener("browser-agent:ask-timers", (event) => {
+    const pending = [...timeouts.values()].filter((setAt) => now() - setAt <= event.detail).length;
+    const detail = JSON.stringify({ pending, interval: Math.max(0, ...intervals.values()) });
+    dispatchEvent(new CustomEvent("browser-agent:timers", { detail }));
+  });
+}

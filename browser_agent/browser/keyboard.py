@@ -1,0 +1,68 @@
+"""Key presses."""
+
+from contextlib import suppress
+
+from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException, WebDriverException
+from selenium.webdriver import ActionChains, Keys
+
+from browser_agent.browser.session import Browser
+from browser_agent.browser.settling import ready
+from browser_agent.browser.tab import DialogOpen, Tab
+from browser_agent.clock import in_background
+from browser_agent.errors import ActionFailed
+from browser_agent.text import one_line
+
+KEY_NAMES = {name: key for name, key in vars(Keys).items() if name.isupper()}
+SPELLED = {name.replace("_", ""): key for name, key in KEY_NAMES.items()} | {
+    "CTRL": Keys.CONTROL,
+    "CMD": Keys.META,
+    "ESC": Keys.ESCAPE,
+    "DEL": Keys.DELETE,
+}
+MODIFIERS = (Keys.SHIFT, Keys.CONTROL, Keys.ALT, Keys.META)
+# Longer text goes in as a paste would: a key event costs a round trip to the page.
+MOST_KEYSTROKES = 80
+
+
+def press(browser: Browser, key: str) -> None:
+    """Helium's `press`: `ENTER`, `CONTROL + "a"`, or the names that models also write, such as "Enter"."""
+    names = [part.strip().upper().replace("_", "") for part in key.split("+")]
+    if len(key) > 1 and names[0] in SPELLED and all(name in SPELLED or len(name) == 1 for name in names):
+        key = "".join(SPELLED.get(name, name.lower()) for name in names)
+    chord = Keys.CONTROL in key or Keys.META in key
+    if (chord and {"c", "v", "x", Keys.INSERT} & set(key.lower())) or (Keys.SHIFT in key and Keys.INSERT in key):
+        # The clipboard would carry the user's own data into a page, or a secret to another host.
+        raise ActionFailed("The clipboard is not available. Use write() to type text.")
+    tab = ready(browser)
+    actions, held = ActionChains(browser.driver), []
+    for character in key:
+        if character in MODIFIERS:
+            actions.key_down(character)
+            held.append(character)
+        else:
+            actions.send_keys(character)
+    for modifier in held:
+        actions.key_up(modifier)
+    browser.begin_action()
+    try:
+        with suppress(DialogOpen, UnexpectedAlertPresentException, NoSuchWindowException):
+            tab.wait(in_background(actions.perform))
+    except WebDriverException as error:
+        if tab is browser.tab:
+            raise ActionFailed(f"The key could not be pressed: {one_line(error.msg, 150)}") from error
+
+
+def type_text(tab: Tab, text: str) -> None:
+    """Type into whatever has the focus."""
+    if len(text) > MOST_KEYSTROKES or not (text.isascii() and text.isprintable()):
+        tab.send("Input.insertText", text=text)
+        return
+    for character in text:
+        key = {"key": character, "windowsVirtualKeyCode": ord(character.upper()) if character.isalnum() else 0}
+        tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyDown", text=character, **key)
+        tab.send("Input.dispatchKeyEvent", type="keyUp", **key)
+
+
+def delete_selection(tab: Tab) -> None:
+    for kind in ("rawKeyDown", "keyUp"):
+        tab.send("Input.dispatchKeyEvent", type=kind, key="Backspace", code="Backspace", windowsVirtualKeyCode=8)

@@ -1,0 +1,57 @@
+"""`look_at`: one picture or element of the page, at full size."""
+
+import base64
+from contextlib import suppress
+
+from browser_agent import images
+from browser_agent.browser.element import Element
+from browser_agent.browser.geometry import SCREEN, Box
+from browser_agent.browser.observing import keep_whole_text
+from browser_agent.browser.session import Browser
+from browser_agent.browser.settling import settle
+from browser_agent.browser.tab import PageChanged
+from browser_agent.errors import SetupError
+from browser_agent.images import Picture
+
+MARGIN = 8
+LARGEST_ZOOM = 3
+AROUND_A_POINT = 400
+
+
+def picture_of(browser: Browser, target: Element | tuple[float, float]) -> Picture:
+    tab = browser.tab
+    keep_whole_text(browser, tab)
+    if not isinstance(target, Element):
+        x, y = target
+        box = Box(x - AROUND_A_POINT / 2, y - AROUND_A_POINT / 2, AROUND_A_POINT, AROUND_A_POINT).within(SCREEN)
+        return Picture(_capture(browser, box), f"The page around ({x:g}, {y:g})", tab.url)
+    label = f"The {target.role} that you asked to see"
+    # A lazily loaded picture is not fetched until it nears the view.
+    target.call("reveal", "nearest")
+    browser.context.journal.view_moved = True
+    browser.begin_action(should_change_page=False)
+    settle(browser)
+    source = target.call("pictureSource")
+    if source and source.startswith("http"):
+        # The file itself can be far larger than the page draws it.
+        with suppress(PageChanged, SetupError):
+            file = target.frame.send("Page.getResourceContent", frameId=target.frame.id, url=source)
+            data = base64.b64decode(file["content"]) if file["base64Encoded"] else b""
+            return Picture(images.encode(images.decode(data, source)), f"{label}, source {source}", source, (tab.url,))
+    x, y, width, height = target.box
+    box = Box(x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN)
+    return Picture(
+        _capture(browser, box), label, source if source and source.startswith("http") else tab.url, (tab.url,)
+    )
+
+
+def _capture(browser: Browser, box: Box) -> bytes:
+    tab = browser.tab
+    scrolled = tab.send("Page.getLayoutMetrics")["cssVisualViewport"]
+    scale = min(LARGEST_ZOOM, images.LONGEST_SIDE / max(box.width, box.height))
+    clip = box._replace(x=max(0, box.x + scrolled["pageX"]), y=max(0, box.y + scrolled["pageY"]))._asdict()
+    beyond = box.within(SCREEN).area < 0.9 * box.area
+    reply = tab.send(
+        "Page.captureScreenshot", format="jpeg", clip=clip | {"scale": scale}, captureBeyondViewport=beyond
+    )
+    return base64.b64decode(reply["data"])

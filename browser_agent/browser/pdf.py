@@ -1,0 +1,41 @@
+"""The text of a PDF that is open in Chrome's viewer."""
+
+import base64
+import io
+import logging
+from functools import lru_cache
+
+from browser_agent.browser.tab import Tab
+from browser_agent.errors import ActionFailed
+from browser_agent.files import MEGABYTE
+from browser_agent.text import one_line
+
+CONTENT_TYPE = "application/pdf"
+MAX_MEGABYTES = 50
+
+
+def is_open_in(tab: Tab) -> bool:
+    return bool(tab.main.call("contentType") == CONTENT_TYPE)
+
+
+def pages(tab: Tab) -> list[str]:
+    encoded = tab.main.call("documentBytes", MAX_MEGABYTES * MEGABYTE)
+    if encoded is None:
+        raise ActionFailed(f"This PDF is larger than the limit of {MAX_MEGABYTES} MB. Read it from the screenshots.")
+    texts = tab.context.secrets.redact(list(tab.context.clock.call(lambda: _extract(encoded))))
+    if not any(text.strip() for text in texts):
+        raise ActionFailed("This PDF holds pictures of pages, with no text. Read it from the screenshots.")
+    if tab.context.keeps_text:
+        tab.context.journal.texts.append((tab.url, "\n".join(texts)))
+    return texts
+
+
+@lru_cache(maxsize=1)
+def _extract(encoded: str) -> tuple[str, ...]:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
+    try:
+        return tuple(page.extract_text() for page in PdfReader(io.BytesIO(base64.b64decode(encoded))).pages)
+    except Exception as error:  # A damaged file can raise nearly anything inside the parser.
+        raise ActionFailed(f"The PDF's text cannot be read ({one_line(error, 100)}). Use the screenshots.") from error

@@ -1,0 +1,6 @@
+"""`batch`."""
+
+
+def batch() -> None:
+    """Run many tasks or claims from a file."""
+    raise NotImplementedError

@@ -1,0 +1,80 @@
+"""The options that commands share. Each is a field of Settings, and is None unless given."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Command = Callable[..., None]
+
+
+def _option(kind: Any, panel: str, flag: str, metavar: str | None, text: str) -> Any:
+    return Annotated[
+        kind | None, typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
+    ]
+
+
+MODEL = {
+    "provider": _option(str, "Model", "--provider", "NAME", "openai (any compatible server), litellm or huggingface."),
+    "model": _option(str, "Model", "--model", "NAME", "The model's name. Default: gpt-4o."),
+}
+LIMITS = {
+    "max_steps": _option(int, "Limits", "--max-steps", "N", "Default: 20."),
+    "timeout": _option(float, "Limits", "--timeout", "S", "Seconds for a run. Default: no limit."),
+    "step_timeout": _option(float, "Limits", "--step-timeout", "S", "For an action and its observation. Default: 60."),
+    "max_tokens": _option(int, "Limits", "--max-tokens", "N", "Stop once this many tokens are used."),
+    "max_cost": _option(float, "Limits", "--max-cost", "USD", "Stop once this much is spent."),
+}
+BROWSER = {
+    "no_browser": _option(bool, "Browser", "--no-browser", None, "Images only; Chrome never starts."),
+    "headed": _option(bool, "Browser", "--headed", None, "Show the browser."),
+    "profile": _option(Path, "Browser", "--profile", "DIR", "Keep logins in this Chrome profile."),
+    "grid": _option(str, "Browser", "--grid", "URL", "Use a Selenium Grid."),
+}
+GUARDS = {
+    "allow": _option(
+        list[str], "Guards", "--allow", "HOST", "Reach only these hosts, such as *.example.org. Repeatable."
+    ),
+    "secret": _option(list[str], "Guards", "--secret", "NAME@HOST", "Let the model type the variable NAME on HOST."),
+    "file": _option(list[Path], "Guards", "--file", "PATH", "A file that the agent may upload. Repeatable."),
+}
+RECORDING = {
+    "record": _option(Path, "Recording", "--record", "DIR", "Save pages, searches and replies here."),
+    "replay": _option(Path, "Recording", "--replay", "DIR_OR_HAR", "Play a recording back, offline."),
+    "live_model": _option(bool, "Recording", "--live-model", None, "With --replay: recorded pages, live model."),
+    "heal": _option(bool, "Recording", "--heal", None, "With --replay: go live where the replay diverges."),
+}
+STEP = {"step": _option(bool, "Browser", "--step", None, "Pause before each action.")}
+SESSION = {"session": _option(str, "Recording", "--session", "ID", "Start or continue a saved conversation.")}
+COMMON = MODEL | LIMITS | BROWSER | GUARDS | RECORDING
+
+Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Open this page before the first step.")]
+ImageList = Annotated[list[str] | None, typer.Option("--image", metavar="PATH_OR_URL", help="A picture. Repeatable.")]
+Schema = Annotated[
+    Path | None, typer.Option("--schema", metavar="FILE", help="JSON Schema that the answer must satisfy.")
+]
+Cite = Annotated[bool, typer.Option("--cite", help="Require evidence, and check it.")]
+GalleryFolder = Annotated[Path | None, typer.Option("--gallery", metavar="DIR", help="Your own reference photos.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
+
+
+def takes(shared: dict[str, Any]) -> Callable[[Command], Command]:
+    """Add these options to a command, which receives them as the dict `options`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def invoke(**given: Any) -> None:
+            options = {name: given.pop(name) for name in shared}
+            command(options={name: value for name, value in options.items() if value not in (None, [])}, **given)
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        added = [inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in shared.items()]
+        invoke.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        invoke.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *added]}
+        return invoke
+
+    return decorate

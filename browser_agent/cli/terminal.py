@@ -1,0 +1,96 @@
+"""Progress on standard error, and the answer on standard output."""
+
+import json
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+from browser_agent.agent.progress import Progress
+from browser_agent.cli.signals import interrupted_exit_status
+from browser_agent.errors import SetupError
+from browser_agent.results import Interrupted, Result, Step, Usage
+from browser_agent.text import one_line, printable, shorten
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+VERDICT_EXIT_STATUS = {"match": 0, "mismatch": 4, "inconclusive": 5}
+BAD_SETUP = 2
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def say(text: str, style: str = "", indent: int = 0) -> None:
+    if text:
+        _console().print("\n".join(" " * indent + line for line in printable(text).splitlines()), style=style or None)
+
+
+def print_out(text: str) -> None:
+    print(printable(text) if sys.stdout.isatty() else text, flush=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def spent(usage: Usage, cost: float | None) -> list[str]:
+    return [f"{usage.total:,} tokens"] * bool(usage.total) + [f"${cost or 0:.4f}"] * (cost is not None)
+
+
+class TerminalProgress(Progress):
+    def replied(self, step: Step) -> None:
+        say(f"Step {step.number}{' (saved reply)' * step.saved_reply}", "bold")
+        say(shorten(step.thought, 1000), indent=2)
+        say(shorten(step.code, 3000), "cyan", indent=4)
+
+    def step_ended(self, step: Step) -> None:
+        for note in step.notes:
+            say(one_line(note), indent=2)
+        say(shorten(step.output, 500), "dim", indent=2)
+        say(step.error or "", "red", indent=2)
+        facts = [*filter(None, [step.url]), f"{step.seconds:.1f} s", *spent(step.usage, step.cost_usd)]
+        say(("Opened " if step.number == 0 else "  ") + " · ".join(facts), "dim")
+
+    def notice(self, text: str) -> None:
+        say(text, "yellow")
+
+
+def outcome_of(work: Callable[[], Result]) -> tuple[Result, int]:
+    """The result and exit status, however the work ends. What went wrong has then been said."""
+    try:
+        result = work()
+    except SetupError as error:
+        say(one_line(error, 2000), "red")
+        return Result(status="failed", error=str(error)), BAD_SETUP
+    except Interrupted as interrupt:
+        result = interrupt.result
+    except KeyboardInterrupt:
+        result = Result(status="interrupted", error="Interrupted.")
+    summarise(result)
+    return result, interrupted_exit_status() if result.status == "interrupted" else result.exit_status
+
+
+def summarise(result: Result) -> None:
+    facts = [result.status, f"{result.steps} step{'s' * (result.steps != 1)}", *spent(result.usage, result.cost_usd)]
+    facts += [f"{result.saved_replies} from saved replies"] * bool(result.saved_replies)
+    say(" · ".join([*facts, *filter(None, [result.run_dir])]), "green" if result.status == "done" else "bold")
+    for piece in result.evidence or []:
+        say(f"Evidence, step {piece['step']}: {piece['source']} {piece['quote']}", "dim")
+    say(one_line(result.error or "", 2000), "red")
+
+
+def report_and_exit(work: Callable[[], Result], as_json: bool, is_verdict: bool = False) -> NoReturn:
+    result, status = outcome_of(work)
+    if as_json:
+        print_json(result.model_dump(mode="json"))
+    elif result.status == "done" or result.answer is not None:
+        print_out(result.answer_text)
+    raise typer.Exit(VERDICT_EXIT_STATUS[result.answer["verdict"]] if is_verdict and status == 0 else status)

@@ -1,0 +1,90 @@
+"""The host's photo library. Opening one reads names only, so its size costs nothing until pictures are asked for."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PIL import Image
+
+from browser_agent import images
+from browser_agent.agent.sources import GALLERY
+from browser_agent.errors import SetupError
+from browser_agent.files import read_bytes, read_text
+from browser_agent.images import Picture
+from browser_agent.text import name_key, shorten, well_formed, words_of
+
+SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff"}
+PICTURES_PER_ENTRY = 4
+NOTES_LIMIT = 4000
+REFERENCE_SIDE = 1024
+# Left by file managers, archivers and network drives.
+STRAY_PREFIXES = (".", "__MACOSX", "@eaDir", "$RECYCLE")
+
+
+@dataclass
+class Entry:
+    name: str
+    paths: list[Path] = field(default_factory=list)
+    """Picture files, and folders of them."""
+    notes_path: Path | None = None
+
+    @property
+    def source(self) -> str:
+        return f"{GALLERY}{self.name}"
+
+    def files(self) -> list[Path]:
+        inside = [file for path in self.paths for file in (_listing(path) if path.is_dir() else [path])]
+        return [file for file in inside if file.suffix.lower() in SUFFIXES and not file.is_dir()]
+
+    def notes(self) -> str:
+        return shorten(read_text(self.notes_path).replace("\r\n", "\n").strip(), NOTES_LIMIT) if self.notes_path else ""
+
+    def pictures(self) -> list[Picture]:
+        label = f"Reference picture, source {self.source}"
+        files = self.files()[:PICTURES_PER_ENTRY]
+        return [Picture(images.encode(open_picture(file, REFERENCE_SIDE)), label, self.source) for file in files]
+
+
+def open_picture(path: Path, longest_side: int) -> Image.Image:
+    return images.decode(read_bytes(path, images.MAX_MEGABYTES), well_formed(str(path)), longest_side)
+
+
+def _listing(folder: Path) -> list[Path]:
+    try:
+        return sorted((path for path in folder.iterdir() if not path.name.startswith(STRAY_PREFIXES)), key=str)
+    except OSError as error:
+        raise SetupError(f"Cannot read the gallery folder {folder}: {error.strerror}.") from error
+
+
+class Gallery:
+    def __init__(self, folder: Path) -> None:
+        by_name: dict[str, Entry] = {}
+        notes: dict[str, Path] = {}
+        for path in _listing(folder):
+            if path.suffix.lower() == ".txt":
+                notes[name_key(path.stem)] = path
+            elif (is_picture := path.suffix.lower() in SUFFIXES) or path.is_dir():
+                name = well_formed(path.stem if is_picture else path.name)
+                by_name.setdefault(name, Entry(name)).paths.append(path)
+        self.entries = list(by_name.values())
+        if not self.entries:
+            raise SetupError(f"The gallery {folder} has no pictures. Name them NAME.jpg, or put them in NAME/.")
+        for entry in self.entries:
+            entry.notes_path = notes.get(name_key(entry.name))
+
+    def find(self, name: str) -> Entry | None:
+        """The entry with this name, or None. Raises SetupError if the name could mean several."""
+        key = name_key(name)
+        same = [entry for entry in self.entries if name_key(entry.name) == key and entry.files()]
+        if len(same) == 1:
+            return same[0]
+        if len(candidates := same or self.containing(name)) > 1:
+            if exact := next((entry for entry in same if entry.name == name.strip()), None):
+                return exact
+            listed = ", ".join(entry.name for entry in candidates[:20]) + ", …" * (len(candidates) > 20)
+            raise SetupError(f"{name!r} is ambiguous in the gallery. It could be: {listed}.")
+        return None
+
+    def containing(self, name: str) -> list[Entry]:
+        """Entries of whose names this is only a part."""
+        words = set(words_of(name))
+        return [entry for entry in self.entries if words and words < set(words_of(entry.name))]

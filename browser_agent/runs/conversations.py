@@ -1,0 +1,72 @@
+"""Saved conversations: one private JSON file each, written whole under a lock."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from browser_agent.clock import Clock
+from browser_agent.errors import SetupError
+from browser_agent.files import cannot_write, read_versioned, write_atomically
+
+MAX_MEGABYTES = 1000
+
+
+class Turn(BaseModel):
+    task: str
+    digest: str = ""
+    """The steps in brief."""
+    outcome: str
+    run_dir: str | None = None
+
+
+class SavedImage(BaseModel):
+    label: str
+    jpeg_base64: str
+
+
+class Conversation(BaseModel):
+    version: int = 1
+    turns: list[Turn] = []
+    images: list[SavedImage] = []
+    """Those of the latest turn that had any, for questions that follow on."""
+    url: str | None = None
+    cookies: list[dict[str, Any]] = []
+
+
+class ConversationFile:
+    def __init__(self, home: Path, session_id: str) -> None:
+        if not re.fullmatch(r"\w[\w.:@=+-]{0,79}", session_id, re.ASCII):
+            raise SetupError(
+                f"{session_id[:100]!r} is not a session id. Use up to 80 letters, digits and . _ - : @ = +"
+            )
+        self._path = home / "conversations" / f"{quote(session_id, safe='')}.json"
+
+    @contextmanager
+    def taking_turn(self, clock: Clock) -> Iterator[Conversation]:
+        """The conversation as last saved, once no other process is in the middle of a turn."""
+        lock = FileLock(f"{self._path}.lock", mode=0o600)
+        while not lock.is_locked:
+            try:
+                for folder in (self._path.parent.parent, self._path.parent):
+                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                lock.acquire(blocking=False)
+            except Timeout:
+                clock.sleep(0.1)
+            except OSError as error:
+                raise SetupError(cannot_write(self._path.parent, error)) from error
+        try:
+            yield read_versioned(self._path, Conversation, MAX_MEGABYTES) if self._path.exists() else Conversation()
+        finally:
+            lock.release()
+
+    def save(self, conversation: Conversation) -> None:
+        try:
+            write_atomically({self._path: conversation.model_dump_json(indent=1)})
+        except OSError as error:
+            raise SetupError(f"The conversation was not saved. {cannot_write(self._path, error)}") from error

@@ -1,0 +1,17 @@
+"""Pages reduced from faults that users of other browser agents report."""
+
+import json
+
+import pytest
+
+from tests.support.servers import FIXTURES
+
+CASES = [case for case in json.loads((FIXTURES / "pages/cases.json").read_text()) if "expect_event" in case]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_the_page_sees_what_a_person_would_have_done(browse, site, case):
+    site.folder = FIXTURES / "pages"
+    browse(site.url(case["page"]), *case["steps"])
+    assert case["expect_event"] in site.events
+    assert case.get("forbid_event") not in site.events

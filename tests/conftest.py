@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.servers import ScriptedModel, Site
+
+settings.register_profile("seeded", derandomize=True, database=None, max_examples=150, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps each test from the user's own settings, runs and search engine."""
+    for name in os.environ:
+        if name.startswith(("OPENAI_", "BROWSER_AGENT_", "HF_")) and "CHROME" not in name:
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BROWSER_AGENT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BROWSER_AGENT_SEARCH", "off")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def model(home, monkeypatch):
+    with ScriptedModel() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.base_url)
+        yield server
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        yield server

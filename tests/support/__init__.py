@@ -1,0 +1,1 @@
+"""Loopback servers and process helpers, shared by the tests and the benchmarks."""
