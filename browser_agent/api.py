@@ -68,6 +68,11 @@ class BrowserAgent:
         return self._runner.browser.driver
 
     @property
+    def browsers_lost(self) -> int:
+        """How many times Chrome has died, hung or failed to start."""
+        return self._runner.browser.losses
+
+    @property
     def variables(self) -> dict[str, Any]:
         """The variables of the model's code."""
         return self._runner.executor.variables

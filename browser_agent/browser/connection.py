@@ -4,10 +4,11 @@ import time
 from concurrent.futures import wait
 from typing import Any
 
-from browser_agent.browser.chrome import Chrome
+from browser_agent.browser.chrome import LocalChrome
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.devtools import DevTools, Json
 from browser_agent.browser.downloads import Downloads
+from browser_agent.browser.grid import GridChrome
 from browser_agent.browser.interception import Interception
 from browser_agent.browser.tabs import Tabs
 from browser_agent.browser.traffic import watch_traffic
@@ -17,15 +18,13 @@ COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameS
 
 
 class Connection:
-    def __init__(self, chrome: Chrome, context: RunContext) -> None:
+    def __init__(self, chrome: LocalChrome | GridChrome, context: RunContext) -> None:
         """Starts Chrome, so it is called in the background."""
         self.chrome, self._context = chrome, context
         self.devtools = DevTools(chrome.start())
         self.tabs = Tabs(self.devtools, context)
         watch_traffic(self.tabs)
-        self.downloads = Downloads(
-            self.devtools, context, chrome.processes.folder / "downloads" if chrome.processes else None
-        )
+        self.downloads = Downloads(self.devtools, context, chrome.downloads)
         self._interception = Interception(self.devtools, self.tabs, context)
         self._interception.enable_if_needed()
         self.downloads.enable(None)

@@ -13,7 +13,8 @@ from urllib.parse import unquote, urlsplit
 
 import websocket
 
-from browser_agent.errors import ActionFailed
+from browser_agent.errors import ActionFailed, SetupError
+from browser_agent.text import one_line
 
 Json = dict[str, Any]
 Handler = Callable[[Json, str | None], None]
@@ -32,14 +33,17 @@ class DevTools:
     def __init__(self, address: str) -> None:
         parts = urlsplit(address)
         login = base64.b64encode(unquote(f"{parts.username}:{parts.password}").encode()).decode()
-        self._socket = websocket.create_connection(
-            address,
-            timeout=CONNECT_SECONDS,
-            header=[f"Authorization: Basic {login}"] if parts.username else [],
-            suppress_origin=True,
-            skip_utf8_validation=True,
-            http_no_proxy=["127.0.0.1"] if parts.hostname == "127.0.0.1" else None,
-        )
+        try:
+            self._socket = websocket.create_connection(
+                address,
+                timeout=CONNECT_SECONDS,
+                header=[f"Authorization: Basic {login}"] if parts.username else [],
+                suppress_origin=True,
+                skip_utf8_validation=True,
+                http_no_proxy=["127.0.0.1"] if parts.hostname == "127.0.0.1" else None,
+            )
+        except (OSError, websocket.WebSocketException) as error:
+            raise SetupError(f"Cannot connect to Chrome's DevTools: {one_line(error, 200)}") from error
         self._socket.settimeout(None)
         self._numbers = itertools.count(1)
         self._waiting: dict[int, tuple[str | None, Future[Json]]] = {}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from browser_agent.browser.chrome import HEIGHT, WIDTH
+from browser_agent.browser.chrome_options import HEIGHT, WIDTH
 from browser_agent.browser.tab import Frame, PageChanged, Tab
 
 MOST_FRAMES = 40

@@ -65,6 +65,9 @@ def switch_to(browser: Browser, tab: Tab) -> None:
 
 def _leaving(browser: Browser) -> Tab:
     tab = ready(browser)
+    if not tab.loader:
+        # Navigating a new tab before its renderer has taken our set-up commands can crash it.
+        tab.send("Runtime.getIsolateId")
     browser.begin_action()
     browser.last_target = None
     return tab

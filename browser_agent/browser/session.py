@@ -4,11 +4,12 @@ import time
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
-from browser_agent.browser.chrome import Chrome
+from browser_agent.browser.chrome import LocalChrome
 from browser_agent.browser.connection import Connection
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.devtools import BrowserLost, CommandFailed, Json
 from browser_agent.browser.geometry import Box
+from browser_agent.browser.grid import GridChrome
 from browser_agent.browser.profile import open_profile, save_cookies
 from browser_agent.browser.refs import Refs
 from browser_agent.browser.tab import Tab
@@ -26,7 +27,7 @@ class Browser:
     def __init__(self, settings: Settings, context: RunContext, offline: bool = False) -> None:
         self.settings, self.context = settings, context
         self._offline = offline
-        self._chrome: Chrome | None = None
+        self._chrome: LocalChrome | GridChrome | None = None
         self._starting: Future[Connection] | None = None
         self._needs_fresh_start = False
         self.cookies_to_restore: list[Json] = open_profile(settings.profile) if settings.profile else []
@@ -46,7 +47,9 @@ class Browser:
         """Start Chrome in the background, if it is not running."""
         if self._starting is None:
             try:
-                self._chrome = chrome = Chrome(self.settings, self._offline)
+                self._chrome = chrome = (GridChrome if self.settings.grid else LocalChrome)(
+                    self.settings, self._offline
+                )
             except OSError as error:
                 raise SetupError(f"Cannot make Chrome's temporary folder: {error.strerror or error}.") from error
             self._starting = in_background(lambda: Connection(chrome, self.context))
@@ -128,7 +131,10 @@ class Browser:
                 connection.start_afresh()
             if self.cookies_to_restore:
                 connection.add_cookies(self.cookies_to_restore)
-        except (SetupError, BrowserLost, CommandFailed, OSError) as error:
+        except (BrowserLost, CommandFailed) as error:
+            self.replace("Chrome stopped")
+            raise BrowserLost("Chrome stopped.") from error
+        except SetupError as error:
             self._end()
             self.losses += 1
             raise RunEnded("failed", str(error)) from error

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from browser_agent.browser import scripts
-from browser_agent.browser.chrome import HEIGHT, WIDTH
+from browser_agent.browser.chrome_options import HEIGHT, WIDTH
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.devtools import DevTools, Json
 from browser_agent.browser.tab import Dialog, Frame, Tab
@@ -102,8 +102,8 @@ class Tabs:
         send("Page.enable")
         send("Runtime.enable")
         add_script = "Page.addScriptToEvaluateOnNewDocument"
-        send(add_script, source=scripts.toolkit(), worldName=scripts.WORLD, runImmediately=True)
-        send(add_script, source=scripts.in_page_world("timers"), runImmediately=True)
+        send(add_script, source=scripts.toolkit(), worldName=scripts.WORLD)
+        send(add_script, source=scripts.in_page_world("timers"))
         if pins := tape and tape.pins():
             send(add_script, source=scripts.in_page_world("pins", pins.clock_offset_ms, pins.seed))
             send("Emulation.setTimezoneOverride", timezoneId=pins.timezone or "")
