@@ -22,7 +22,9 @@ LEFT_OUT = {"UserString", "clock_settime", "clock_settime_ns", "tzset"}
 
 def builtin_functions() -> dict[str, Any]:
     plain = {name: getattr(builtins, name) for name in BUILTIN_NAMES.split()}
-    return plain | {"getattr": guard.get_attribute, "type": guard.type_of}
+    errors = {name: kind for name, kind in vars(builtins).items() if name.endswith(("Error", "Exception", "Iteration"))}
+    # C code such as strptime imports through the caller's built-ins. The guard refuses the name itself.
+    return plain | errors | {"getattr": guard.get_attribute, "type": guard.type_of, "__import__": __import__}
 
 
 def copy_of_module(name: str, clock: Clock) -> SimpleNamespace | None:

@@ -1,27 +1,31 @@
-"""Running the model's code in smolagents' interpreter, behind our guard and under our clock."""
+"""Running the model's code behind our guard and under our clock.
+
+It runs as real Python. smolagents' own interpreter silently gets some ordinary code wrong: `[*a, b]` nests, and a
+misspelt name reads a similar variable.
+"""
 
 import ast
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import SimpleNamespace
+from types import CodeType, SimpleNamespace
 from typing import Any
 
-from smolagents import local_python_executor as interpreter
+from smolagents.local_python_executor import CodeOutput, InterpreterError, PythonExecutor
 
 from browser_agent.agent import guard
 from browser_agent.agent.allowed_python import MODULES, builtin_functions, copy_of_module
 from browser_agent.clock import Clock
-from browser_agent.errors import ActionFailed, StepTimedOut
+from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
 from browser_agent.text import one_line
 
 OUTPUT_LIMIT = 10_000
 ERROR_LIMIT = 900
-CONTROL_FLOW = (interpreter.ReturnException, interpreter.BreakException, interpreter.ContinueException)
 
 
 @dataclass
 class Answer(BaseException):
-    """Raised by `final_answer`. Not an Exception, so that generated code cannot catch it."""
+    """Raised by `final_answer`."""
 
     value: Any
     evidence: Any = None
@@ -34,8 +38,8 @@ class Outcome:
     answer: Answer | None = None
 
 
-class _Settings:
-    """Stands in for an object on the left of `a.b = c`."""
+class _Attributes:
+    """Stands in for the object on the left of `a.b = c`."""
 
     def __init__(self, owner: object) -> None:
         self._owner = owner
@@ -49,24 +53,25 @@ class _Settings:
         setattr(self._owner, name, value)
 
 
-class GuardedExecutor(interpreter.PythonExecutor):
+class GuardedExecutor(PythonExecutor):
     def __init__(self, clock: Clock, redact: Callable[[str], str]) -> None:
         self._clock, self._redact = clock, redact
-        self.variables: dict[str, Any] = {}
         self.functions: dict[str, Any] = {}
-        """What this run offers: verbs and tools. A variable may shadow them."""
+        """This run's tools. Like `helium`, they are built-ins, which a variable may shadow."""
         self.helium: dict[str, Any] = {}
-        self._defined: dict[str, Any] = {}
         self._printed: list[str] = []
         self._printed_size = 0
         self._builtins = builtin_functions() | {
             "final_answer": _final_answer,
+            "print": self._print,
             guard.GET: guard.get_attribute,
-            guard.SETTABLE: _Settings,
+            guard.SETTABLE: _Attributes,
             guard.TICK: self._tick,
             guard.IMPORT: self._import,
-            guard.PRINT: self._print,
+            guard.ECHO: lambda value: value is None or self._print(value),
+            guard.UNCATCHABLE: (Answer, StepTimedOut, RunEnded, KeyboardInterrupt),
         }
+        self.variables: dict[str, Any] = {}
 
     def send_tools(self, tools: dict[str, Any]) -> None:
         """A Tool object can save itself to disk, so tools arrive as plain functions, in `functions`."""
@@ -74,61 +79,54 @@ class GuardedExecutor(interpreter.PythonExecutor):
     def send_variables(self, variables: dict[str, Any]) -> None:
         self.variables |= variables
 
-    def __call__(self, code_action: str) -> interpreter.CodeOutput:
+    def __call__(self, code_action: str) -> CodeOutput:
         outcome = self.execute(code_action)
         if outcome.error:
-            raise interpreter.InterpreterError(outcome.error)
-        return interpreter.CodeOutput(outcome.answer and outcome.answer.value, outcome.output, bool(outcome.answer))
+            raise InterpreterError(outcome.error)
+        return CodeOutput(outcome.answer and outcome.answer.value, outcome.output, bool(outcome.answer))
 
     def execute(self, code: str) -> Outcome:
         self._printed, self._printed_size = [], 0
-        self._defined |= self.functions | self.helium
-        self.variables |= {"_operations_count": {"counter": 0}, guard.FLOW: CONTROL_FLOW}
+        self.variables["__builtins__"] = self._builtins | self.helium | self.functions
         try:
-            statements = self._parse(code)
+            statements = self._compile(code)
         except (SyntaxError, ValueError, RecursionError, MemoryError, ActionFailed) as error:
             return Outcome(error=f"Nothing was run. {self._describe(error)}")
         outcome = Outcome()
-        for statement in statements:
-            source = one_line(self._redact(ast.get_source_segment(code, statement) or ""), 80)
+        for number, (source, compiled) in enumerate(statements, 1):
             try:
-                self._run(statement)
+                self._clock.check()
+                exec(compiled, self.variables)
                 continue
             except Answer as answer:
                 outcome.answer = answer
             except StepTimedOut:
                 outcome.error = f"{source} was stopped at the step's time limit."
-            except (Exception, SystemExit, GeneratorExit) as error:
+            except (RunEnded, KeyboardInterrupt):
+                raise
+            except BaseException as error:
                 outcome.error = f"{source} failed: {self._describe(error)}"
-            if outcome.error and statement is not statements[-1]:
+            if outcome.error and number < len(statements):
                 outcome.error += " The lines after it were not run."
             break
-        outcome.output = self.output
+        outcome.output = self._output()
         return outcome
 
-    @property
-    def output(self) -> str:
+    def _compile(self, code: str) -> list[tuple[str, CodeType]]:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(code)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+                self._import(node.module or ".", everything=True)
+        guard.check(tree, {*self.variables, *self.variables["__builtins__"]})
+        sources = [one_line(self._redact(ast.unparse(statement)), 80) for statement in tree.body]
+        return list(zip(sources, map(guard.compile_guarded, tree.body), strict=True))
+
+    def _output(self) -> str:
         text = self._redact("".join(self._printed)).rstrip()
         if self._printed_size <= OUTPUT_LIMIT:
             return text
         return f"{text[:OUTPUT_LIMIT]}… [cut: {self._printed_size:,} characters were printed]"
-
-    def _parse(self, code: str) -> list[ast.stmt]:
-        tree = ast.parse(code)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-                self._import(node.module or ".", everything=True)
-        guard.check(tree, {*self.variables, *self._defined, *self._builtins, *interpreter.ERRORS})
-        return tree.body
-
-    def _run(self, statement: ast.stmt) -> None:
-        is_expression = isinstance(statement, ast.Expr)
-        for part in guard.rewrite(statement):
-            self._clock.check()
-            value = interpreter.evaluate_ast(part, self.variables, self._builtins, self._defined, [])
-            # As at Python's prompt: a model that forgets print() still sees what it asked for.
-            if is_expression and value is not None:
-                self._print(value)
 
     def _describe(self, error: BaseException) -> str:
         message = one_line(self._redact(str(error)), ERROR_LIMIT)
@@ -146,9 +144,8 @@ class GuardedExecutor(interpreter.PythonExecutor):
         self._printed_size += len(text)
 
     def _import(self, name: str, everything: bool = False) -> SimpleNamespace:
-        module = (
-            SimpleNamespace(**self.helium) if name == "helium" and self.helium else copy_of_module(name, self._clock)
-        )
+        is_helium = name == "helium" and self.helium
+        module = SimpleNamespace(**self.helium) if is_helium else copy_of_module(name, self._clock)
         if module is None:
             raise ActionFailed(f"{name} cannot be imported. These can: {', '.join(MODULES.split())}.")
         if everything:

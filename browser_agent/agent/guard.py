@@ -3,26 +3,20 @@
 import ast
 import difflib
 import string
+import warnings
 from collections.abc import Collection, Mapping, Sequence
+from types import CodeType
 from typing import Any
 
 from browser_agent.errors import ActionFailed
 
 # Helpers that the rewritten code calls. They are not identifiers, so the code cannot name or replace them.
-GET, SETTABLE, TICK, IMPORT, PRINT, FLOW, CAUGHT = (
-    "<get>",
-    "<set>",
-    "<tick>",
-    "<import>",
-    "<print>",
-    "<flow>",
-    "<caught>",
-)
-INTERPRETER_STATE = {"_print_outputs", "_operations_count", "super"}
+GET, SETTABLE, TICK, IMPORT, ECHO, UNCATCHABLE = "<get>", "<set>", "<tick>", "<import>", "<echo>", "<uncatchable>"
 # These lead to interpreter frames, to base classes, or to the object that an AttributeError was about.
 FRAME_PREFIXES = ("gi_", "cr_", "ag_", "tb_")
 LEAKY_ATTRIBUTES = {"mro", "obj"}
-UNSUPPORTED = {ast.ClassDef: "class", ast.Global: "global", ast.Nonlocal: "nonlocal", ast.NamedExpr: ":="}
+# Classes bring special methods, and class patterns read attributes without asking.
+UNSUPPORTED = {ast.ClassDef: "class", ast.Match: "match", ast.TryStar: "except*", ast.AsyncFunctionDef: "async"}
 
 
 class _GuardedFormatter(string.Formatter):
@@ -71,10 +65,6 @@ class _Rewriter(ast.NodeTransformer):
             else ast.Subscript(_call(SETTABLE, owner), name, node.ctx)
         )
 
-    def visit_Name(self, node: ast.Name) -> ast.Name:
-        # The interpreter's own print has no cap, and ignores sep= and end=.
-        return ast.Name(PRINT, node.ctx) if node.id == "print" else node
-
     def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
         return [_assign(alias.asname or alias.name, _call(IMPORT, ast.Constant(alias.name))) for alias in node.names]
 
@@ -95,7 +85,8 @@ class _Rewriter(ast.NodeTransformer):
     visit_While = visit_For = visit_FunctionDef = _tick_in_body
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
-        node.body = ast.IfExp(_call(TICK), self.visit(node.body), ast.Constant(None))
+        self.generic_visit(node)
+        node.body = ast.BoolOp(ast.And(), [_call(TICK), node.body])
         return node
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
@@ -104,22 +95,25 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Try(self, node: ast.Try) -> ast.AST:
-        # The interpreter makes return, break and continue exceptions, which `except Exception` would swallow.
         self.generic_visit(node)
-        node.handlers.insert(
-            0, ast.ExceptHandler(ast.Name(FLOW, ast.Load()), CAUGHT, [ast.Raise(ast.Name(CAUGHT, ast.Load()))])
-        )
+        node.handlers.insert(0, ast.ExceptHandler(ast.Name(UNCATCHABLE, ast.Load()), None, [ast.Raise()]))
         return node
 
 
-def rewrite(statement: ast.stmt) -> list[ast.stmt]:
-    return list(ast.fix_missing_locations(_Rewriter().visit(ast.Module([statement], []))).body)
+def compile_guarded(statement: ast.stmt) -> CodeType:
+    if isinstance(statement, ast.Expr):
+        # As at Python's prompt: a model that forgets print() still sees what it asked for.
+        statement = ast.Expr(_call(ECHO, statement.value))
+    module = ast.fix_missing_locations(_Rewriter().visit(ast.Module([statement], [])))
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(module, "<step>", "exec", dont_inherit=True)
+    return code
 
 
 def check(tree: ast.Module, known: Collection[str]) -> None:
-    """Refuse code before any of it runs."""
+    """Refuse code before any of it runs, so that a misspelt name does not leave a form half filled in."""
     nodes = list(ast.walk(tree))
-    bound = {"print"}
+    bound = set()
     for node in nodes:
         if keyword := UNSUPPORTED.get(type(node)):
             raise ActionFailed(f"`{keyword}` is not available here.")
@@ -131,10 +125,8 @@ def check(tree: ast.Module, known: Collection[str]) -> None:
             bound.add(node.arg)
         elif isinstance(node, ast.FunctionDef | ast.ExceptHandler) and node.name:
             bound.add(node.name)
-    # The interpreter would quietly use a variable with a similar name instead.
-    for name in (node.id for node in nodes if isinstance(node, ast.Name)):
-        if name in INTERPRETER_STATE or (name not in bound and name not in known):
+    for name in (*bound, *(node.id for node in nodes if isinstance(node, ast.Name))):
+        if name.startswith("__") or (name not in bound and name not in known):
             close = difflib.get_close_matches(name, [other for other in known if other[0].isalpha()], n=1, cutoff=0.75)
-            raise ActionFailed(
-                f"`{name}` is not defined or not available.{f' Did you mean {close[0]}?' if close else ''}"
-            )
+            hint = f" Did you mean {close[0]}?" if close else ""
+            raise ActionFailed(f"`{name}` is not defined or not available.{hint}")

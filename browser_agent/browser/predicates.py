@@ -262,7 +262,7 @@ class Window(Predicate):
     def _all(self) -> list[Self]:
         current, wanted = ready(self._browser), (self._title or "").lower()
         tabs = [tab for tab in self._browser.connection.tabs.open if self._bound in (None, tab)]
-        fitting = [tab for tab in tabs if self._browser.context.secrets.redact(tab.title).lower().startswith(wanted)]
+        fitting = [tab for tab in tabs if tab.title.lower().startswith(wanted)]
         windows = []
         for tab in sorted(fitting, key=lambda tab: (tab.title.lower() != wanted, (tab is current) == bool(wanted))):
             windows.append(copy.copy(self))
@@ -278,7 +278,7 @@ class Window(Predicate):
 
     @property
     def title(self) -> str:
-        return self._browser.context.secrets.redact(self._tab().title)
+        return self._tab().title
 
     @property
     def handle(self) -> str:

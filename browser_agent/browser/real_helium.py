@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
 from browser_agent.browser.session import Browser
+from browser_agent.errors import ActionFailed
 
 _calling_browser: ContextVar[Browser] = ContextVar("calling_browser")
 
@@ -25,8 +26,9 @@ class CallersDriver:
 def helium_drives(browser: Browser) -> Iterator[None]:
     token = _calling_browser.set(browser)
     try:
-        if browser.in_use and not browser.tab.dialog:
-            _ = browser.driver
+        with suppress(ActionFailed):  # The next observation reports a lost browser.
+            if browser.in_use and not browser.tab.dialog:
+                _ = browser.driver
         if (helium := sys.modules.get("helium")) and helium.get_driver() is None:
             helium.set_driver(CallersDriver())
         yield

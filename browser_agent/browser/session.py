@@ -12,10 +12,11 @@ from browser_agent.browser.geometry import Box
 from browser_agent.browser.grid import GridChrome
 from browser_agent.browser.profile import open_profile, save_cookies
 from browser_agent.browser.refs import Refs
-from browser_agent.browser.tab import Tab
+from browser_agent.browser.tab import PageChanged, Tab
 from browser_agent.clock import in_background
 from browser_agent.errors import RunEnded, SetupError
 from browser_agent.settings import Settings
+from browser_agent.text import one_line
 
 if TYPE_CHECKING:
     from selenium.webdriver.remote.webdriver import WebDriver
@@ -80,8 +81,17 @@ class Browser:
     @property
     def driver(self) -> "WebDriver":
         """Selenium's driver, switched to the tab that the agent is in."""
+        from selenium.common.exceptions import WebDriverException
+        from urllib3.exceptions import HTTPError
+
         tab, driver = self.tab, self.connection.chrome.driver
-        self.context.clock.call(lambda: driver.switch_to.window(tab.id))
+        try:
+            self.context.clock.call(lambda: driver.switch_to.window(tab.id))
+        except HTTPError as error:
+            self.replace("Chrome's driver stopped")
+            raise BrowserLost("Chrome's driver stopped.") from error
+        except WebDriverException as error:
+            raise PageChanged(f"The tab went away ({one_line(error.msg, 100)}). Look at the page again.") from error
         return driver
 
     def begin_action(self, should_change_page: bool = True) -> None:

@@ -136,7 +136,6 @@ class Tab:
     def __init__(self, devtools: DevTools, context: RunContext, target: Json, session: str) -> None:
         self.devtools, self.context, self.session = devtools, context, session
         self.id: str = target["targetId"]
-        self.title: str = target["title"]
         self.opener: Tab | None = None
         self.main = Frame(self.id, self, session)
         self.frames = {self.id: self.main}
@@ -154,6 +153,12 @@ class Tab:
     @property
     def url(self) -> str:
         return self.main.url
+
+    @property
+    def title(self) -> str:
+        """Asked of the browser, which answers even while a dialog has stopped the page."""
+        reply = self.context.clock.wait(self.devtools.send("Target.getTargetInfo", targetId=self.id))
+        return self.context.secrets.redact(str(reply["targetInfo"]["title"]))
 
     @property
     def navigation(self) -> PendingRequest | None:

@@ -24,7 +24,6 @@ class Tabs:
         """Set once cookies and storage have been reset; tabs of other contexts are then not ours."""
         devtools.on("Target.attachedToTarget", self._attached)
         devtools.on("Target.detachedFromTarget", self._detached)
-        devtools.on("Target.targetInfoChanged", self._retitled)
         self.on("Page.frameAttached", _frame_attached)
         self.on("Page.frameNavigated", _frame_navigated)
         self.on("Page.frameDetached", _frame_detached)
@@ -42,9 +41,7 @@ class Tabs:
         self.on("Inspector.targetCrashed", _crashed)
 
     def follow(self) -> None:
-        pages = [{"type": "page"}]
-        self._devtools.send("Target.setDiscoverTargets", discover=True, filter=pages)
-        self._devtools.send("Target.setAutoAttach", filter=pages, **AUTO_ATTACH).result()
+        self._devtools.send("Target.setAutoAttach", filter=[{"type": "page"}], **AUTO_ATTACH).result()
 
     def on(self, event: str, handler: TabHandler) -> None:
         def deliver(params: Json, session: str | None) -> None:
@@ -125,11 +122,6 @@ class Tabs:
             if self.open:
                 self.switch(tab.opener if tab.opener and tab.opener in self.open else self.open[-1])
             self._context.journal.event(f"The tab closed{'; you are back in the one before' if self.open else ''}.")
-
-    def _retitled(self, event: Json, _: str | None) -> None:
-        for tab in self.open:
-            if tab.id == event["targetInfo"]["targetId"]:
-                tab.title = event["targetInfo"]["title"]
 
     def _dialog_opened(self, tab: Tab, event: Json, session: str) -> None:
         message = self._context.secrets.redact(event["message"])

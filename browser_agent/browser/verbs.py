@@ -136,16 +136,15 @@ class Verbs:
             raise ActionFailed('find_all takes a predicate, such as Link(), Text("Price") or S(".row").')
         return list(predicate._all())
 
-    def wait_until(self, condition_fn: Callable[[], Any], timeout_secs: float = 10, interval_secs: float = 0.5) -> Any:
+    def wait_until(self, condition_fn: Callable[[], Any], timeout_secs: float = 10, interval_secs: float = 0.5) -> None:
         if not callable(condition_fn):
             raise ActionFailed('wait_until takes a function: wait_until(Text("Done").exists), with no () after exists.')
         clock = self._browser.context.clock
         give_up = clock.elapsed + timeout_secs
-        while not (outcome := condition_fn()):
+        while not condition_fn():
             if clock.elapsed >= give_up:
                 raise NotFound(f"The condition was still false after {timeout_secs:g} s.")
             clock.sleep(min(interval_secs, 0.2))
-        return outcome
 
     def highlight(self, element: Any) -> None:
         found = self._element(element, CLICKABLE)

@@ -92,6 +92,8 @@ function isTuckedAway(element, style = styleOf(element)) {
 
 function isShown(element) {
   if (!isRendered(element)) return false;
+  // A lazily loaded picture has no size until it is scrolled to.
+  if (element.localName === "img" && !element.complete) return true;
   const rect = rectOf(element);
   return rect.width > 0 && rect.height > 0 && !closest(element, (ancestor) => isTuckedAway(ancestor));
 }

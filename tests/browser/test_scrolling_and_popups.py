@@ -1,0 +1,113 @@
+import pytest
+
+TALL = "<div style='height:3000px'>Words</div>"
+WALL = (
+    "<div id=w style='position:fixed;inset:0;background:#000a'><div style='margin:200px;background:#fff'>{}</div></div>"
+)
+BEHIND = "<button onclick=\"ev('opened')\">Open</button>"
+ACCEPT = "<button onclick=\"ev('accepted');w.remove()\">Accept all</button>"
+
+
+def panel(name, style):
+    return f"<div style='overflow:auto;{style}' onscroll=\"ev('{name}')\">{TALL}</div>"
+
+
+def leave(label, event):
+    return f"<button onclick=\"ev('{event}');w.remove()\">{label}</button>"
+
+
+WINDOW = TALL + "<script>onscroll = () => ev('window')</script>"
+SIDE_AND_MAIN = (
+    f"<body style='display:flex;height:100vh;margin:0'>{panel('side', 'width:250px')}{panel('main', 'flex:1')}"
+)
+SCROLLS = {
+    "the window, not a small panel": (panel("small", "height:150px") + WINDOW, "", "window"),
+    "the main panel, not the sidebar": (SIDE_AND_MAIN, "", "main"),
+    "the sidebar after a hover": (SIDE_AND_MAIN, "hover(Point(100, 300))\n", "side"),
+    "a modal, not the page behind it": (WINDOW + WALL.format(panel("modal", "height:400px")), "", "modal"),
+    "the only panel, wherever it is": (panel("corner", "height:90px;width:120px"), "", "corner"),
+    "a panel when the window barely moves": (panel("main", "height:100vh"), "", "main"),
+    "a wheel listener": ("<body style=height:90vh onwheel=\"ev('wheel')\">Map", "", "wheel"),
+}
+
+
+@pytest.mark.parametrize(("html", "before", "moved"), SCROLLS.values(), ids=SCROLLS)
+def test_scrolling_moves_what_holds_the_content(browse, site, html, before, moved):
+    browse(html, f"{before}scroll_down(500)")
+    assert set(site.events) == {moved}
+
+
+def test_scrolling_moves_a_frame_that_fills_the_page(browse, site):
+    inner = site.page(WINDOW, "/inner", host="localhost")
+    steps = browse(f"<iframe src='{inner}' style='position:fixed;width:100%;height:100%'></iframe>", "scroll_down(500)")
+    assert "frame 500 px from the top" in steps[1].observation
+
+
+def test_the_position_and_the_end_are_reported(browse):
+    steps = browse(
+        f"<style>html {{scroll-behavior:smooth}}</style>{TALL}",
+        "scroll_down(800)",
+        "scroll_down(9000)",
+        "scroll_down()",
+    )
+    assert "page 800 px from the top" in steps[1].observation
+    assert "at the bottom" in steps[2].observation
+    assert "Cannot scroll down any further" in steps[3].observation
+
+
+POPUPS = {
+    "necessary only": (WALL.format(f"We use cookies {ACCEPT}{leave('Only necessary', 'declined')}"), ["declined"]),
+    "german": (
+        WALL.format(f"Cookies {leave('Alle akzeptieren', 'accepted')}{leave('Alle ablehnen', 'declined')}"),
+        ["declined"],
+    ),
+    "accept is the only button": (WALL.format(f"We use cookies {ACCEPT}{leave('Accept and close', 'accepted')}"), []),
+    "reject is one level down": (
+        WALL.format(
+            f"Cookies {ACCEPT}<button onclick='m.hidden=false'>Manage</button><p id=m hidden>{leave('Reject all', 'declined')}"
+        ),
+        ["declined"],
+    ),
+    "banner at the bottom": (
+        f"<div id=w style='position:fixed;bottom:0'>Cookies? {ACCEPT}{leave('Decline', 'declined')}</div>",
+        ["declined"],
+    ),
+    "newsletter": (WALL.format(f"News {leave('Subscribe', 'subscribed')}{leave('×', 'closed')}"), ["closed"]),
+    "dialog that closes on Escape": (
+        "<dialog id=d onclose=\"ev('closed')\">Hello</dialog><script>d.showModal()</script>",
+        ["closed"],
+    ),
+    "bare overlay": (WALL.format("Loading offers"), []),
+    "in a shadow root": (
+        "<x-wall id=w><template shadowrootmode=open>"
+        + WALL.format(f"Cookies {ACCEPT}{leave('Reject', 'declined')}")
+        + "</template></x-wall>",
+        ["declined"],
+    ),
+    "two at once": (
+        WALL.format(f"Cookies {ACCEPT}{leave('Reject', 'declined')}")
+        + "<dialog id=d>News <button onclick='d.close()'>No thanks</button></dialog><script>d.showModal()</script>",
+        ["declined"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("html", "events"), POPUPS.values(), ids=POPUPS)
+def test_close_popups_frees_the_page_without_agreeing(browse, site, html, events):
+    steps = browse(BEHIND + html, "close_popups()", "click('Open')")
+    assert steps[1].output.startswith("Closed")
+    assert site.events == [*events, "opened"]
+
+
+def test_a_consent_wall_in_a_frame_is_declined(browse, site):
+    buttons = "<button onclick=\"ev('accepted')\">Accept</button><button onclick=\"ev('declined');parent.postMessage(1,'*')\">Reject</button>"
+    inner = site.page(f"We use cookies {buttons}", "/wall", host="localhost")
+    wall = f"<iframe id=w src='{inner}' style='position:fixed;inset:0;width:100%;height:100%'></iframe>"
+    browse(f"{BEHIND}{wall}<script>onmessage = () => w.remove()</script>", "close_popups()", "click('Open')")
+    assert site.events == ["declined", "opened"]
+
+
+def test_a_fixed_header_and_an_app_shell_are_not_popups(browse):
+    page = """<header style='position:fixed;top:0;z-index:2'><a href=/>Home</a> <a href=/p>Cookie policy</a></header>
+    <div style='position:fixed;inset:30px 0 0'><p>Inbox <button>Reply</button></div>"""
+    assert browse(page, "close_popups()")[1].output == "There was no pop-up to close."
