@@ -1,15 +1,16 @@
 """Requests held in flight: refused by the host policy, answered from the tape, or copied onto it."""
 
 import base64
+from collections import Counter, defaultdict
 from concurrent.futures import Future
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.devtools import DevTools, Json
-from browser_agent.browser.tab import Tab
+from browser_agent.browser.tab import Frame, Tab
 from browser_agent.browser.tabs import Tabs
-from browser_agent.exchanges import Request, Response, Tape, header
+from browser_agent.exchanges import Headers, Request, Response, Tape, header
 
 # Waiting for the whole of these would keep them from the page for ever.
 STREAM_TYPES = ("text/event-stream", "application/x-ndjson", "application/stream+json", "multipart/x-mixed-replace")
@@ -24,11 +25,15 @@ class Interception:
     def __init__(self, devtools: DevTools, tabs: Tabs, context: RunContext) -> None:
         self._devtools, self._tabs, self._context = devtools, tabs, context
         self._streams: dict[str, bytearray] = {}
+        self._headers: defaultdict[tuple[str, int], Headers] = defaultdict(list)
+        self._hops: Counter[tuple[str, str]] = Counter()
         devtools.on("Fetch.requestPaused", self._paused)
-        tabs.on("Network.responseReceived", self._stream_began)
+        devtools.on("Network.responseReceivedExtraInfo", self._cookies_set)
         tabs.on("Network.dataReceived", self._stream_grew)
 
-    def enable_if_needed(self) -> None:
+    def start(self) -> None:
+        for kept in (self._streams, self._headers, self._hops):
+            kept.clear()
         if self._context.tape or self._context.policy.allowed:
             self._devtools.send("Fetch.enable", patterns=[{"urlPattern": "http*"}])
 
@@ -55,7 +60,8 @@ class Interception:
 
     def _copy(self, event: Json, tape: Tape) -> None:
         request, status = self._request(event), event.get("responseStatusCode", 0)
-        headers = [(entry["name"], entry["value"]) for entry in event.get("responseHeaders", [])]
+        headers = self._headers_of(event.get("networkId", event["requestId"]), "held")
+        headers += [(entry["name"], entry["value"]) for entry in event.get("responseHeaders", [])]
 
         def keep(body: bytes | bytearray) -> None:
             tape.keep(request, Response(status, headers, body, event.get("responseErrorReason")))
@@ -67,22 +73,25 @@ class Interception:
             body = found.get("body", "")
             keep(base64.b64decode(body) if found.get("base64Encoded") else body.encode())
 
-        if header(headers, "content-type").startswith(STREAM_TYPES):
-            keep(self._streams.setdefault(event.get("networkId", ""), bytearray()))
+        if header(headers, "content-type").startswith(STREAM_TYPES) and (frame := self._frame(event["frameId"])):
+            stream = self._streams[event.get("networkId", "")] = bytearray()
+            tap = self._devtools.send("Network.streamResourceContent", frame.session, requestId=event.get("networkId"))
+            tap.add_done_callback(lambda _: keep(stream))
         elif not status or (300 <= status < 400 and header(headers, "location")) or event["resourceType"] == "Media":
             keep(b"")
         else:
             self._devtools.send("Fetch.getResponseBody", requestId=event["requestId"]).add_done_callback(keep_body)
 
-    def _stream_began(self, _tab: Tab, event: Json, session: str) -> None:
-        if (body := self._streams.get(event["requestId"])) is not None:
+    def _cookies_set(self, event: Json, _: str | None) -> None:
+        if self._context.tape:
+            headers = self._headers_of(event["requestId"], "cookies")
+            for name, lines in event["headers"].items():
+                headers += [(name, line) for line in lines.split("\n") if name.lower() == "set-cookie"]
 
-            def keep_start(reply: Future[Json]) -> None:
-                if not reply.exception():
-                    body[:0] = base64.b64decode(reply.result()["bufferedData"])
-
-            reply = self._devtools.send("Network.streamResourceContent", session, requestId=event["requestId"])
-            reply.add_done_callback(keep_start)
+    def _headers_of(self, request_id: str, report: str) -> Headers:
+        """Set-Cookie is reported apart from the other headers, before or after them, once for each redirect."""
+        self._hops[request_id, report] += 1
+        return self._headers[request_id, self._hops[request_id, report]]
 
     def _stream_grew(self, _tab: Tab, event: Json, _: str) -> None:
         if (body := self._streams.get(event["requestId"])) is not None:
@@ -95,7 +104,11 @@ class Interception:
         return Request(found["method"], found["url"], list(found["headers"].items()), body, is_page)
 
     def _is_foreign_frame(self, frame_id: str, url: str) -> bool:
-        holder = next((tab for tab in self._tabs.open if frame_id in tab.frames), self._tabs.current)
-        if not holder or holder.id == frame_id:
-            return False
-        return urlsplit(holder.url).netloc != urlsplit(url).netloc
+        frame = self._frame(frame_id)
+        return bool(frame and frame.parent and urlsplit(frame.tab.url).netloc != urlsplit(url).netloc)
+
+    def _frame(self, frame_id: str) -> Frame | None:
+        """A frame that has not been announced yet is taken for one inside the current tab."""
+        known = next((tab.frames[frame_id] for tab in self._tabs.open if frame_id in tab.frames), None)
+        tab = self._tabs.current
+        return known or (tab and Frame(frame_id, tab, tab.session, tab.main))
