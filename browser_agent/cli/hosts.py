@@ -1,7 +1,9 @@
 """`engine` and `mcp`: the commands that other programs start."""
 
+import sys
+from contextlib import redirect_stdout
 from importlib.util import find_spec
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -12,6 +14,11 @@ from browser_agent.errors import SetupError
 from browser_agent.integrations.engine import new_session_id
 from browser_agent.results import Result
 from browser_agent.settings import Settings
+
+# The options that take no value.
+SWITCHES = {"--help", "--json"} | {
+    f"--{name.replace('_', '-')}" for name, option in COMMON.items() if get_args(option)[0] == bool | None
+}
 
 
 @takes(COMMON)
@@ -26,21 +33,33 @@ def engine(
     """Take one turn for a process host, and print one JSON object."""
     session = session_id or new_session_id()
     options |= {"session": session, "url": url, "images": image, "progress": TerminalProgress()}
-    result, status = outcome_of(lambda: browser_agent.run(message, **options))
+    with redirect_stdout(sys.stderr):  # Whatever a model's library prints would spoil the host's JSON.
+        result, status = outcome_of(lambda: _turn(message, options))
     print_engine_result(result.model_copy(update={"session_id": session}))
     raise typer.Exit(status)
 
 
+def _turn(message: str, options: dict[str, Any]) -> Result:
+    try:
+        return browser_agent.run(message, **options)
+    except SetupError:
+        raise
+    except Exception as error:  # Even after a bug of ours, the host must get its session id back.
+        return Result(status="failed", error=f"{type(error).__name__}: {error}")
+
+
 def engine_arguments(arguments: list[str]) -> list[str]:
-    """The arguments with `--` before the id and the message, so that a message is never read as an option."""
+    """The arguments with the id and the message last, after `--`, so that a message is never read as an option."""
     command, *rest = arguments
-    if rest[-2:-1] == ["--"] and len(rest) > 2:  # ID -- MESSAGE
-        del rest[-2]
-    if rest[-3:-2] == ["--"]:
-        return arguments
-    if rest[:1] and rest[0].startswith("-"):
-        return [command, *rest[:-2], "--", *rest[-2:]]
-    return [command, *rest[2:], "--", *rest[:2]]
+    start = 0
+    while start < len(rest) and rest[start].startswith("-") and rest[start] != "--":
+        start += 1 if rest[start] in SWITCHES or "=" in rest[start] else 2
+    before, after = rest[:start], rest[start:]
+    if after[:1] == ["--"]:
+        del after[0]
+    elif after[1:2] == ["--"] and len(after) > 2:
+        del after[1]
+    return [command, *before, *after[2:], "--", *after[:2]]
 
 
 def print_engine_result(result: Result) -> None:

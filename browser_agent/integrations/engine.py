@@ -4,6 +4,8 @@ import uuid
 from typing import Any
 
 import browser_agent
+from browser_agent.errors import SetupError
+from browser_agent.results import Result
 
 
 def new_session_id() -> str:
@@ -11,5 +13,11 @@ def new_session_id() -> str:
 
 
 def invoke(sid: str, message: str, **options: Any) -> str:
-    """Take one turn of the conversation `sid`. An empty `sid` starts one that the caller cannot continue."""
-    return browser_agent.run(message, session=sid or new_session_id(), **options).reply_text
+    """Take one turn of the conversation `sid`, and return the answer or why there is none.
+
+    An empty `sid` starts a conversation that the caller cannot continue. `options` are those of `browser_agent.run`.
+    """
+    try:
+        return browser_agent.run(message, session=sid or new_session_id(), **options).reply_text
+    except SetupError as error:
+        return Result(status="failed", error=str(error)).reply_text

@@ -1,0 +1,105 @@
+"""An MCP tool call as a run: on a thread and in a browser of its own, with progress, and stopped when cancelled."""
+
+import base64
+import json
+import logging
+import queue
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from pathlib import Path
+
+import anyio
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
+
+from browser_agent.agent.progress import Progress
+from browser_agent.api import BrowserAgent
+from browser_agent.clock import POLL_SECONDS, in_background
+from browser_agent.errors import SetupError
+from browser_agent.results import Result, Step
+from browser_agent.settings import Settings
+from browser_agent.text import one_line
+
+MOST_CALLS_AT_ONCE = 4
+
+ReportProgress = Callable[[float, float | None, str | None], Awaitable[None]]
+
+
+class _Updates(Progress):
+    def __init__(self) -> None:
+        self.unsent: queue.SimpleQueue[tuple[float, str]] = queue.SimpleQueue()
+        self.last_screenshot: str | None = None
+
+    def replied(self, step: Step) -> None:
+        # The protocol wants a greater number each time, and a step reports twice.
+        self.unsent.put((step.number - 0.5, f"Step {step.number}: {one_line(step.thought or step.code)}"))
+
+    def step_ended(self, step: Step) -> None:
+        self.last_screenshot = step.screenshot or self.last_screenshot
+        outcome = f"failed: {step.error}" if step.error else f"ended on {step.url}" if step.url else "ended"
+        self.unsent.put((step.number, one_line(f"Step {step.number} {outcome}")))
+
+    def notice(self, text: str) -> None:
+        logging.getLogger("browser_agent").warning(text)
+
+
+class Calls:
+    def __init__(self, settings: Settings) -> None:
+        # Chrome lets only one process use a profile.
+        self._places = anyio.Semaphore(1 if settings.profile else MOST_CALLS_AT_ONCE)
+        self._running: dict[Future[Result], BrowserAgent] = {}
+
+    async def answer(
+        self, settings: Settings, work: Callable[[BrowserAgent], Result], report: ReportProgress
+    ) -> CallToolResult:
+        updates = _Updates()
+        try:
+            async with self._places:
+                result = await self._run(BrowserAgent(settings, progress=updates), work, updates, report)
+        except SetupError as error:
+            result = Result(status="failed", error=str(error))
+        return _tool_result(result, updates.last_screenshot)
+
+    def stop_all(self) -> None:
+        """Returns when every run has been saved and its Chrome closed. Any thread may call this."""
+        while running := {future: agent for future, agent in self._running.copy().items() if not future.done()}:
+            for agent in running.values():
+                agent.stop()
+            wait(running, POLL_SECONDS)
+
+    async def _run(
+        self, agent: BrowserAgent, work: Callable[[BrowserAgent], Result], updates: _Updates, report: ReportProgress
+    ) -> Result:
+        def work_and_close() -> Result:
+            with agent:
+                return work(agent)
+
+        future = in_background(work_and_close)
+        self._running[future] = agent
+        try:
+            while not (future.done() and updates.unsent.empty()):
+                if updates.unsent.empty():
+                    await anyio.sleep(POLL_SECONDS)
+                else:
+                    number, message = updates.unsent.get()
+                    await report(number, agent.settings.max_steps, message)
+            return future.result()
+        finally:
+            with anyio.CancelScope(shield=True):
+                while not future.done():  # Repeated, as a stop that comes before the run's start is forgotten.
+                    agent.stop()
+                    await anyio.sleep(POLL_SECONDS)
+            del self._running[future]
+
+
+def _tool_result(result: Result, screenshot: str | None) -> CallToolResult:
+    content: list[ContentBlock] = [TextContent(type="text", text=result.reply_text)]
+    if result.evidence:
+        content.append(TextContent(type="text", text=f"Evidence: {json.dumps(result.evidence, ensure_ascii=False)}"))
+    if screenshot and result.run_dir:
+        with suppress(OSError):  # The answer is still worth having if its folder has been pruned.
+            jpeg = Path(result.run_dir, screenshot).read_bytes()
+            content.append(ImageContent(type="image", data=base64.b64encode(jpeg).decode(), mime_type="image/jpeg"))
+    return CallToolResult(
+        content=content, structured_content=result.model_dump(mode="json"), is_error=result.status != "done"
+    )

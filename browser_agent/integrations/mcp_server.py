@@ -1,0 +1,128 @@
+"""The tools `browse` and `verify`, served over MCP on standard input and output."""
+
+import base64
+from concurrent.futures import wait
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, ToolAnnotations
+from pydantic import Field
+
+from browser_agent.agent.job import ImageSource
+from browser_agent.api import BrowserAgent
+from browser_agent.clock import in_background
+from browser_agent.errors import SetupError
+from browser_agent.identity.gallery import Gallery
+from browser_agent.integrations.mcp_calls import Calls
+from browser_agent.results import Result
+from browser_agent.settings import Settings
+
+Url = Annotated[str | None, Field(description="A page to open before the first step.")]
+Images = Annotated[
+    list[str] | None, Field(description="Pictures: http(s) URLs, base64 data: URLs, or paths on the server's machine.")
+]
+MaxSteps = Annotated[int | None, Field(gt=0, description="Lowers the server's limit on steps.")]
+Timeout = Annotated[float | None, Field(gt=0, description="Lowers the server's limit on seconds.")]
+Reply = Annotated[CallToolResult, Result]
+
+
+class _StrictServer(MCPServer):
+    """The SDK drops unknown arguments, which would let a caller believe that its `allow` had been applied."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := sorted(set(arguments) - set(known))):
+                raise ToolError(f"{name} does not take {', '.join(unknown)}. It takes {', '.join(known)}.")
+        return await super().call_tool(name, arguments, context)
+
+
+def serve(settings: Settings, gallery: Path | None = None) -> None:
+    """Serve until the client closes standard input, or a signal interrupts."""
+    if gallery:
+        Gallery(gallery.expanduser())  # A bad folder is better reported now than at the first guest.
+    calls = Calls(settings)
+    # Off the main thread, because the SDK cannot be interrupted while it waits for a line of input.
+    serving = in_background(_server(settings, gallery, calls).run)
+    try:
+        while not wait([serving], 0.5).done:
+            pass  # On Windows a wait without a limit does not see Ctrl-C.
+        serving.result()
+    except* BrokenPipeError:
+        pass  # The client went away in the middle of a message.
+    finally:
+        calls.stop_all()
+
+
+def _server(settings: Settings, gallery: Path | None, calls: Calls) -> MCPServer:
+    server = _StrictServer("browser-agent", version=version("browser-agent"), log_level="WARNING")
+    acts_on_the_web = ToolAnnotations(read_only_hint=False, open_world_hint=True)
+
+    @server.tool(title="Browse the web", annotations=acts_on_the_web)
+    async def browse(
+        context: Context,
+        task: Annotated[str, Field(description="The whole task in plain words, with what to return.")],
+        url: Url = None,
+        images: Images = None,
+        schema: Annotated[dict[str, Any] | None, Field(description="JSON Schema for the answer.")] = None,
+        cite: Annotated[bool, Field(description="Require quotes from pages, and check them.")] = False,
+        max_steps: MaxSteps = None,
+        timeout: Timeout = None,
+    ) -> Reply:
+        """Have an agent that sees pages do a task in real Chrome. Returns its answer and the last screenshot.
+
+        Each call starts with a new browser and remembers nothing of earlier calls.
+        """
+
+        def work(agent: BrowserAgent) -> Result:
+            return agent.run(task, url=url, images=_sources(images), schema=schema, cite=cite)
+
+        return await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
+
+    @server.tool(title="Check a claimed identity", annotations=acts_on_the_web)
+    async def verify(
+        context: Context,
+        claim: Annotated[str, Field(description="The character that the guest claims to be.")],
+        images: Images = None,
+        url: Url = None,
+        max_steps: MaxSteps = None,
+        timeout: Timeout = None,
+    ) -> Reply:
+        """Check by costume whether photos show the claimed character, against the server's gallery or the web.
+
+        The answer's `verdict` is match, mismatch or inconclusive, with a reason and evidence.
+        """
+
+        def work(agent: BrowserAgent) -> Result:
+            return agent.verify(claim, _sources(images), gallery=gallery, url=url)
+
+        return await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
+
+    return server
+
+
+def _lowered(settings: Settings, max_steps: int | None, timeout: float | None) -> Settings:
+    return settings.model_copy(
+        update={
+            "max_steps": min(filter(None, [settings.max_steps, max_steps])),
+            "timeout": min(filter(None, [settings.timeout, timeout]), default=None),
+        }
+    )
+
+
+def _sources(images: list[str] | None) -> list[ImageSource]:
+    return [_decoded(image, n) if image.startswith("data:") else image for n, image in enumerate(images or [], 1)]
+
+
+def _decoded(data_url: str, number: int) -> bytes:
+    problem = f"Image {number} is not a base64 data: URL, such as data:image/png;base64,iVBOR…"
+    _, is_base64, data = data_url.partition(";base64,")
+    if not is_base64:
+        raise SetupError(problem)
+    try:
+        return base64.b64decode("".join(data.split()), validate=True)
+    except ValueError as error:
+        raise SetupError(problem) from error
