@@ -59,7 +59,12 @@ def engine_arguments(arguments: list[str]) -> list[str]:
         del after[0]
     elif after[1:2] == ["--"] and len(after) > 2:
         del after[1]
-    return [command, *before, *after[2:], "--", *after[:2]]
+    options = [*before, *after[2:]]
+    if after[2:] and not after[2].startswith("-"):
+        raise typer.BadParameter(f"unexpected {after[2]!r}. Pass the whole message as one argument.")
+    if "--help" in options:
+        raise typer.BadParameter("--help would spoil the JSON. Run `browser-agent engine --help` with nothing else.")
+    return [command, *options, "--", *after[:2]]
 
 
 def print_engine_result(result: Result) -> None:

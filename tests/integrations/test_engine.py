@@ -77,7 +77,8 @@ def test_options_may_stand_on_both_sides_of_a_message_of_two_dashes(model):
     [
         ([], "Missing argument"),
         (["", "hi", "--bogus"], "--bogus"),
-        (["", " "], "empty"),
+        (["", "two", "words"], "as one argument"),
+        (["", "hi", "--help"], "with nothing else"),
         (["../up", "hi"], "not a session id"),
     ],
 )
