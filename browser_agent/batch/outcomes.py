@@ -1,0 +1,48 @@
+"""Each row beside its result, in the input's order, for the summary and the CSV."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from browser_agent.batch.output import OutputFile, RowResult
+from browser_agent.batch.rows import Row
+from browser_agent.errors import SetupError
+from browser_agent.runs.report import write_report
+
+VERDICTS = ("match", "mismatch", "inconclusive")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    row: Row
+    result: RowResult | None
+
+    @property
+    def status(self) -> str:
+        return self.result.status if self.result else "unfinished"
+
+    @property
+    def verdict(self) -> str | None:
+        answer = self.result.answer if self.result and self.row.claim else None
+        return answer["verdict"] if isinstance(answer, dict) and answer.get("verdict") in VERDICTS else None
+
+    @property
+    def answer(self) -> str:
+        """For a claim, the verdict's reason."""
+        if self.result is None or self.result.answer is None:
+            return ""
+        return str(self.result.answer.get("reason", "")) if self.verdict else self.result.answer_text
+
+    def report(self) -> Path | None:
+        """Written now if a kill came between the row's line and its report. None if the run's folder is gone."""
+        if not self.result or not self.result.run_dir:
+            return None
+        path = Path(self.result.run_dir, "report.html")
+        try:
+            return path if path.is_file() else write_report(path.parent)
+        except (SetupError, OSError):
+            return None
+
+
+def outcomes(rows: list[Row], output: OutputFile) -> Iterator[Outcome]:
+    return map(Outcome, rows, output.results(row.id for row in rows))

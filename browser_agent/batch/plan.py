@@ -1,0 +1,91 @@
+"""What a batch is asked to do, and the checks that spare every row from failing for one reason."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from browser_agent.agent.answers import schema_shape
+from browser_agent.agent.models import check_configured, model_name
+from browser_agent.agent.spending import Spending
+from browser_agent.agent.tape import replays_replies
+from browser_agent.batch.rows import Row
+from browser_agent.browser.chrome import check_can_start
+from browser_agent.errors import SetupError
+from browser_agent.identity.gallery import Gallery
+from browser_agent.runs.recording import INDEX, is_bare_har, load
+from browser_agent.settings import Settings, environment
+
+MAX_WORKERS = 64
+
+
+def default_workers() -> int:
+    text = environment().get("BROWSER_AGENT_WORKERS", "1")
+    try:
+        return int(text)
+    except ValueError:
+        raise SetupError(f"BROWSER_AGENT_WORKERS must be a whole number, not {text!r}.") from None
+
+
+@dataclass(frozen=True)
+class Plan:
+    file: Path
+    out: Path
+    settings: Settings
+    workers: int = 1
+    retry_failed: bool = False
+    csv: Path | None = None
+    sheet: str | None = None
+    url: str | None = None
+    gallery: Path | None = None
+    schema: Path | None = None
+    cite: bool = False
+
+    def __post_init__(self) -> None:
+        settings = self.settings
+        if not 1 <= self.workers <= MAX_WORKERS:
+            raise SetupError(f"--workers must be between 1 and {MAX_WORKERS}.")
+        if settings.profile and self.workers > 1:
+            raise SetupError("Only one Chrome at a time can use a --profile. Use --workers 1, or log in with --secret.")
+        if settings.session is not None or settings.step:
+            raise SetupError("Rows run apart and unattended. Unset BROWSER_AGENT_SESSION and BROWSER_AGENT_STEP.")
+        if self.url and settings.no_browser:
+            raise SetupError("--url needs the browser, and --no-browser turns it off.")
+        self._check_paths()
+
+    @property
+    def summary(self) -> Path:
+        return self.out.parent / f"{self.out.stem}.summary.html"
+
+    def recordings_of(self, row: Row) -> dict[str, Path]:
+        """The row's own `record` and `replay`. A bare HAR file serves every row."""
+        record, replay = self.settings.record, self.settings.replay
+        folders = {"record": record / row.folder_name} if record else {}
+        return folders | ({"replay": replay if is_bare_har(replay) else replay / row.folder_name} if replay else {})
+
+    def check_can_run(self, rows: list[Row], spending: Spending) -> None:
+        settings = self.settings
+        if settings.heal or not replays_replies(settings):
+            check_configured(settings)
+            spending.check_enforceable(model_name(settings))
+        if settings.replay and is_bare_har(settings.replay):
+            load(settings.replay)
+        elif settings.replay and not any(settings.replay.glob(f"*/{INDEX}")):
+            raise SetupError(f"There are no recordings of rows in {settings.replay}. Make them with `batch --record`.")
+        if self.schema:
+            schema_shape(self.schema)
+        if self.gallery:
+            Gallery(self.gallery.expanduser())
+        gallery_may_do = self.gallery and not self.url and all(row.claim and not row.url for row in rows)
+        if not settings.no_browser and not gallery_may_do:
+            check_can_start(settings)
+
+    def _check_paths(self) -> None:
+        roles = {self.file.resolve(): "the input file"}
+        for role, path in {"--out": self.out, "the summary": self.summary, "--csv": self.csv}.items():
+            if path is None:
+                continue
+            if path.exists() and not path.is_file():
+                raise SetupError(f"{path} is not a file, so it cannot be {role}.")
+            if (other := roles.setdefault(path.resolve(), role)) != role:
+                raise SetupError(f"{path} cannot be both {other} and {role}.")
+        if self.csv and not self.csv.parent.is_dir() and self.csv.parent != self.out.parent:
+            raise SetupError(f"--csv {self.csv}: there is no folder {self.csv.parent}.")

@@ -1,0 +1,84 @@
+"""A batch from start to end: read the rows, skip the finished ones, run the rest, and sum up."""
+
+from browser_agent.agent.spending import Spending
+from browser_agent.batch.csv_output import write_csv
+from browser_agent.batch.output import OutputFile
+from browser_agent.batch.plan import Plan
+from browser_agent.batch.pool import Pool
+from browser_agent.batch.progress import BatchProgress, Tally
+from browser_agent.batch.rows import Row, read_rows
+from browser_agent.batch.summary import write_summary
+from browser_agent.results import Interrupted, Result
+from browser_agent.text import one_line
+
+
+def run_batch(plan: Plan, progress: BatchProgress) -> Result:
+    """The result's `answer` holds the counts and the files' paths. Its usage is that of this call."""
+    rows = read_rows(plan.file, plan.sheet, progress.notice)
+    spending = Spending(plan.settings.max_tokens, plan.settings.max_cost)
+    with OutputFile(plan.out) as output:
+        pending = _pending(rows, output, plan.retry_failed)
+        if runnable := [row for row in pending if not row.problem]:
+            plan.check_can_run(runnable, spending)
+        output.create()
+        _reconcile(rows, output, plan.retry_failed, progress)
+        done = sum(output.entries[row.id].status == "done" for row in rows if row.id in output.entries)
+        tally = Tally(len(rows), done, len(rows) - len(pending) - done, spending)
+        progress.started(tally)
+        pool = Pool(plan, pending, output, tally, progress)
+        try:
+            pool.run()
+            write_summary(plan.summary, plan.file.name, rows, output)
+            if plan.csv:
+                write_csv(plan.csv, rows, output)
+        except KeyboardInterrupt as interrupt:
+            pool.stopped = ("interrupted", "Interrupted.")
+            raise Interrupted(_outcome(plan, tally, pool)) from interrupt
+    return _outcome(plan, tally, pool)
+
+
+def _pending(rows: list[Row], output: OutputFile, retry_failed: bool) -> list[Row]:
+    finished = {row_id for row_id, entry in output.entries.items() if entry.status == "done" or not retry_failed}
+    # Bad rows first: they cost nothing, and the user hears of them at once.
+    return sorted((row for row in rows if row.id not in finished), key=lambda row: not row.problem)
+
+
+def _reconcile(rows: list[Row], output: OutputFile, retry_failed: bool, progress: BatchProgress) -> None:
+    """Tell the user where the input no longer fits the results that are already there."""
+    ids = {row.id for row in rows}
+    if retry_failed:
+        # A mended row without an id of its own has a new one, so nothing would replace its failure.
+        output.remove([key for key, entry in output.entries.items() if key not in ids and entry.status != "done"])
+    if strays := len(output.entries.keys() - ids):
+        progress.notice(f"Lines of {output.path} that belong to no row of the input, kept but not counted: {strays}.")
+    entries = ((row, output.entries.get(row.id)) for row in rows)
+    edited = [
+        str(row.number)
+        for row, entry in entries
+        if entry and entry.status == "done" and entry.fingerprint != row.fingerprint
+    ]
+    if edited:
+        progress.notice(
+            f"Rows that were edited after they were done keep their old results: {one_line(', '.join(edited), 100)}. "
+            "To run one again, give it a new id."
+        )
+
+
+def _outcome(plan: Plan, tally: Tally, pool: Pool) -> Result:
+    result = Result(status="done", steps=pool.steps, usage=pool.usage, cost_usd=round(tally.spending.cost, 8) or None)
+    if pool.stopped and (tally.left or pool.stopped[0] == "interrupted"):
+        result.status, result.error = pool.stopped[0], f"{pool.stopped[1]} The same command continues the batch."
+    elif tally.done < tally.rows:
+        result.status = "failed"
+        result.error = f"{tally.rows - tally.done:,} of {tally.rows:,} rows failed. --retry-failed runs them again."
+    written = result.status != "interrupted"
+    result.answer = {
+        "rows": tally.rows,
+        "done": tally.done,
+        "failed": tally.failed,
+        "left": tally.left,
+        "out": str(plan.out.absolute()),
+        "summary": str(plan.summary.absolute()) if written else None,
+        "csv": str(plan.csv.absolute()) if written and plan.csv else None,
+    }
+    return result

@@ -1,0 +1,68 @@
+"""A batch's progress on standard error: a bar on a terminal, and a line for each row everywhere."""
+
+from datetime import timedelta
+from typing import Self
+
+from rich.console import Console
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+
+from browser_agent.batch.outcomes import VERDICTS
+from browser_agent.batch.output import RowResult
+from browser_agent.batch.progress import BatchProgress, Tally
+from browser_agent.text import one_line, printable
+
+
+class TerminalBar(BatchProgress):
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        self._tally: Tally | None = None
+        self._live = Live(console=self._console, get_renderable=self._bar, transient=True, redirect_stdout=False)
+
+    def __enter__(self) -> Self:
+        if self._console.is_interactive:
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+        if self._tally:
+            self._say(_counts(self._tally), "bold")
+
+    def started(self, tally: Tally) -> None:
+        self._tally = tally
+        if tally.left < tally.rows:
+            self._say(f"Continuing: {tally.rows - tally.left:,} of {tally.rows:,} rows already have a result.")
+
+    def row_ended(self, result: RowResult, tally: Tally) -> None:
+        verdict = result.answer.get("verdict") if isinstance(result.answer, dict) else None
+        detail = result.error or (verdict if verdict in VERDICTS else one_line(result.answer_text, 80))
+        line = f"Row {result.row} ({one_line(result.id, 40)}) {result.status}: "
+        line += one_line(detail).removeprefix(f"Row {result.row}: ")
+        if not self._live.is_started:
+            line += f" [{_counts(tally)}{_time_left(tally)}]"
+        self._say(line, None if result.status == "done" else "red")
+
+    def notice(self, text: str) -> None:
+        self._say(one_line(text, 600), "yellow")
+
+    def _say(self, text: str, style: str | None = None) -> None:
+        self._console.print(printable(text), style=style, soft_wrap=True)
+
+    def _bar(self) -> Table:
+        bar = Table.grid(padding=(0, 1))
+        if tally := self._tally:
+            bar.add_row(ProgressBar(tally.rows, tally.rows - tally.left, width=20), _counts(tally) + _time_left(tally))
+        return bar
+
+
+def _counts(tally: Tally) -> str:
+    spending = tally.spending
+    facts = [f"{tally.done:,}/{tally.rows:,} done", f"{tally.failed:,} failed", f"{spending.tokens:,} tokens"]
+    return " · ".join(facts + [f"${spending.cost:,.4f}"] * bool(spending.cost))
+
+
+def _time_left(tally: Tally) -> str:
+    seconds = tally.seconds_left
+    return f" · {timedelta(seconds=round(seconds))} left" if seconds else ""

@@ -1,0 +1,103 @@
+"""One worker: an agent with a warm Chrome, which starts each row with nothing from the last."""
+
+from dataclasses import dataclass, field
+
+from browser_agent.agent.progress import Progress
+from browser_agent.agent.spending import Spending
+from browser_agent.api import BrowserAgent
+from browser_agent.batch.plan import Plan
+from browser_agent.batch.progress import BatchProgress
+from browser_agent.batch.rows import Row
+from browser_agent.errors import ActionFailed, RunEnded, SetupError
+from browser_agent.results import Result, Step
+from browser_agent.runs import recording
+
+ATTEMPTS = 3
+
+
+class CannotWork(Exception):
+    """The settings are at fault, not the row, so no other row would fare better."""
+
+
+@dataclass
+class Assignment:
+    row: Row
+    lost_attempts: list[Result] = field(default_factory=list)
+
+    @property
+    def is_last_attempt(self) -> bool:
+        return len(self.lost_attempts) == ATTEMPTS - 1
+
+
+class Worker(Progress):
+    def __init__(self, plan: Plan, spending: Spending, progress: BatchProgress) -> None:
+        self._plan, self._spending, self._progress = plan, spending, progress
+        self._agent: BrowserAgent | None = None
+        self._assignment: Assignment | None = None
+        self._losses_seen = 0
+        self._awaits_first_browser = bool(plan.settings.grid) and not plan.settings.no_browser
+        self.is_waiting_for_browser = False
+        self.cannot_get_browser: str | None = None
+
+    @property
+    def lost_browser(self) -> bool:
+        return self._agent is not None and self._agent.browsers_lost > self._losses_seen
+
+    @property
+    def needs_browser(self) -> bool:
+        """Whether getting a browser may take long or fail, so that no row should be kept waiting for it."""
+        return self._agent is not None and (self._awaits_first_browser or self.lost_browser)
+
+    def get_browser(self) -> None:
+        assert self._agent
+        self.is_waiting_for_browser = True
+        try:
+            _ = self._agent.driver
+        except ActionFailed as error:
+            self._agent.close()
+            self.cannot_get_browser = str(error)
+        except (RunEnded, SetupError) as error:
+            self.cannot_get_browser = str(error)
+        else:
+            self.cannot_get_browser = None
+            self.is_waiting_for_browser = self._awaits_first_browser = False
+            self._losses_seen = self._agent.browsers_lost
+
+    def prepare(self, row: Row) -> None:
+        """Forget the last row, and take up this one's recording."""
+        recordings = self._plan.recordings_of(row)
+        if self._agent:
+            self._agent.reset(**recordings)
+            return
+        if "replay" in recordings:
+            recording.load(recordings["replay"])  # If this fails, only the row is at fault.
+        try:
+            settings = self._plan.settings.changed(**recordings)
+            self._agent = BrowserAgent(settings, progress=self, spending=self._spending)
+        except SetupError as error:
+            raise CannotWork(str(error)) from error
+
+    def attempt(self, assignment: Assignment) -> Result:
+        assert self._agent
+        self._assignment, row, plan = assignment, assignment.row, self._plan
+        url, images = row.url or plan.url, row.image_sources(plan.file.absolute().parent)
+        if row.claim:
+            return self._agent.verify(row.claim, images, gallery=plan.gallery, url=url)
+        return self._agent.run(row.task, images=images, url=url, schema=plan.schema, cite=plan.cite)
+
+    def stop(self) -> None:
+        if self._agent:
+            self._agent.stop()
+
+    def close(self) -> None:
+        if self._agent:
+            self._agent.close()
+
+    def step_ended(self, step: Step) -> None:
+        # A row starts again rather than go on without its pages. A page that always hangs is left to the model at last.
+        if self.lost_browser and self._assignment and not self._assignment.is_last_attempt:
+            self.stop()
+
+    def notice(self, text: str) -> None:
+        if self._assignment:
+            self._progress.notice(f"Row {self._assignment.row.number}: {text}")

@@ -1,0 +1,158 @@
+import csv
+import re
+import shutil
+from pathlib import Path
+from threading import Barrier
+
+import pytest
+
+from browser_agent import SetupError
+from browser_agent.batch.csv_output import as_plain_text
+from tests.support.processes import wait_for
+from tests.support.servers import FIXTURES, api_error
+
+VERDICT = {
+    "appearance": ["A black top hat."],
+    "verdict": "mismatch",
+    "reason": "The hat is wrong.",
+    "evidence": [{"source": "gallery:Thistlewick", "quote": ""}],
+}
+
+
+@pytest.fixture(autouse=True)
+def no_browser(home, monkeypatch):
+    monkeypatch.setenv("BROWSER_AGENT_NO_BROWSER", "1")
+
+
+def test_rows_run_at_once_and_a_finished_batch_asks_nothing(batch, model):
+    batch.write(*"abcdef")
+    together, answer = Barrier(3, timeout=60), model.respond
+    model.respond = lambda request: (together.wait(), answer(request))[1]
+    result = batch.run(workers=3)
+    assert (result.status, result.answer["done"], result.usage.total) == ("done", 6, 660)
+    assert batch.column("answer") == {name: name for name in "abcdef"}
+    assert all(request.text.count("Task: ") == model.requests[0].text.count("Task: ") for request in model.requests)
+    written = batch.out.read_bytes()
+    assert batch.run().answer["done"] == 6
+    assert (len(model.requests), batch.out.read_bytes()) == (6, written)
+
+
+def test_claims_tasks_and_bad_rows_share_a_file(batch, model):
+    Path("list").mkdir()
+    shutil.copy(FIXTURES / "guests/guest-01.jpg", "list/guest.jpg")
+    Path("schema.json").write_text('{"type": "integer"}')
+    batch.file = Path("list/rows.jsonl")
+    claim = {"claim": "Thistlewick", "image": "guest.jpg"}
+    batch.write({"id": "lost", **claim, "image": "gone.jpg"}, {"id": "guest", **claim}, {"id": "empty"}, "count")
+    model.respond = None
+    model.script(f"final_answer({VERDICT!r})", "final_answer('three')", "final_answer(3)")
+    result = batch.run(gallery=FIXTURES / "demo/gallery", schema=Path("schema.json"), csv=Path("out.csv"))
+    assert (result.status, result.answer["done"], result.answer["failed"]) == ("failed", 2, 2)
+    assert re.match(r"Row 1: Cannot read .*list/gone.jpg", batch.lines["lost"]["error"])
+    assert batch.lines["empty"]["error"] == "Row 3: It has neither a task nor a claim."
+    table = list(csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines()))
+    assert [(row["id"], row["status"], row["verdict"], row["answer"]) for row in table] == [
+        ("lost", "failed", "", ""),
+        ("guest", "done", "mismatch", "The hat is wrong."),
+        ("empty", "failed", "", ""),
+        ("count", "done", "", "3"),
+    ]
+
+
+def test_failures_run_again_only_on_request_and_their_lines_are_replaced(batch, model):
+    batch.write("a", "b", "c", {"url": "a row without an id"})
+    answer = model.respond
+    model.respond = lambda request: api_error(400, "No.") if batch.task_of(request) == "b" else answer(request)
+    assert batch.run().answer["failed"] == 2
+    model.respond = answer
+    assert (batch.run().status, len(model.requests)) == ("failed", 3)
+    batch.write("a", "b", "c", {"task": "mended"})
+    assert (batch.run(retry_failed=True).status, len(model.requests)) == ("done", 5)
+    assert list(batch.column("answer").values()) == ["a", "b", "c", "mended"]
+
+
+def test_results_that_no_longer_fit_the_input_are_kept_and_named(batch):
+    batch.write("a", "b")
+    batch.run()
+    batch.write({"id": "b", "task": "something else"})
+    assert batch.run(retry_failed=True).answer["rows"] == 1
+    assert batch.column("answer") == {"a": "a", "b": "b"}
+    assert "kept but not counted: 1" in batch.notices[0]
+    assert "keep their old results: 1" in batch.notices[1]
+
+
+@pytest.mark.parametrize("budget", [{"max_tokens": 300}, {"max_cost": 0.001}])
+def test_a_budget_stops_the_batch_and_the_row_that_it_cut_short_continues(batch, model, budget):
+    batch.write(*"abc")
+    model.respond = lambda request: "print(1)" if request.step == 1 else "final_answer('ok')"
+    result = batch.run(**budget)
+    assert (result.status, result.answer["left"], len(model.requests)) == ("budget", 2, 3)
+    assert batch.column("status") == {"a": "done"}
+    assert Path("out.summary.html").read_text().count('data-group="unfinished"') == 2
+    assert (batch.run().status, len(model.requests)) == ("done", 7)
+
+
+def test_a_429_holds_back_the_other_workers(batch, model):
+    batch.write(*"ab")
+    together = Barrier(2, timeout=60)
+
+    def respond(request):
+        if request not in model.requests[:2]:
+            return "final_answer('ok')"
+        together.wait()
+        if batch.task_of(request) == "a":
+            return api_error(429, "Slow down.", retry_after=1)
+        wait_for(lambda: batch.notices)
+        return "print(1)"
+
+    model.respond = respond
+    assert batch.run(workers=2).status == "done"
+    # A floor that the server set, so a slow machine cannot break it.
+    assert min(request.time for request in model.requests[2:]) >= model.requests[1].time + 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"workers": 0}, "--workers must be between 1 and 64"),
+        ({"workers": 2, "profile": "profile"}, "Only one Chrome at a time"),
+        ({"session": "s"}, "Unset BROWSER_AGENT_SESSION"),
+        ({"csv": Path("rows.jsonl")}, "cannot be both the input file and --csv"),
+        ({"csv": Path("gone/out.csv")}, "there is no folder gone"),
+        ({"gallery": Path("gone")}, "Cannot read the gallery"),
+        ({"schema": Path("gone.json")}, "Cannot read gone.json"),
+        ({"replay": "gone"}, "no recordings of rows"),
+        ({"max_cost": 1, "model": "home-made"}, "price of home-made is not known"),
+        ({"secret": "UNSET_PIN@example.org"}, "UNSET_PIN has no value"),
+        ({"no_browser": False, "chrome": "/gone"}, "BROWSER_AGENT_CHROME names /gone"),
+    ],
+)
+def test_a_bad_setting_stops_the_batch_and_fails_no_row(batch, model, options, message):
+    batch.write("a", "b")
+    with pytest.raises(SetupError, match=message):
+        batch.run(**options)
+    assert (batch.count, model.requests) == (0, [])
+
+
+def test_text_stays_text_in_the_summary_and_the_csv(batch):
+    markup, formula = "<img src=x onerror=alert(1)>", "=1+1"
+    batch.write(markup, formula)
+    batch.run(csv=Path("out.csv"))
+    page = Path("out.summary.html").read_text()
+    assert "<img" not in page
+    assert page.count("&lt;img src=x") == 3
+    assert [Path(link).is_file() for link in re.findall(r'href="([^"]+)">Report', page)] == [True, True]
+    assert Path("out.csv").read_text().count(f"'{formula}") == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        *((start + "A1", f"'{start}A1") for start in ("=", "+", "-", "@", " =", "＝")),
+        ("\t=A1", "'\t'=A1"),
+        ("a;=A1\r\n+A2", "a;'=A1\n'+A2"),
+        ("a = b - c; d", "a = b - c; d"),
+    ],
+)
+def test_no_cell_becomes_a_formula(text, cell):
+    assert as_plain_text(text) == cell
