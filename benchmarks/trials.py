@@ -21,8 +21,8 @@ QUESTIONS = [
     "In the json module's command line interface, which option treats each input line as a separate JSON object, and "
     "in which Python version was it added?",
     "What is the default value of maxsize in functools.lru_cache, and what happens if it is set to None?",
-    "The pathlib page opens with a class diagram. In that picture, which box is at the very top, which one is at the "
-    "very bottom, and how many arrows are drawn in all?",
+    "The pathlib page opens with a class diagram. In that picture, which box is at the very top, which are at the "
+    "bottom, and how many arrows are drawn in all?",
 ]
 
 
@@ -37,6 +37,7 @@ def codex(port: int = CODEX_PORT) -> Site:
             {
                 "title": f"{slug.replace('-', ' ').title()} – The Cape Codex",
                 "url": site.url(f"wiki/{slug}.html", "localhost"),
+                "content": "An article in the encyclopedia of Port Sallow.",
                 "img_src": site.url(f"images/{slug}.jpg", "localhost"),
             }
             for slug in found

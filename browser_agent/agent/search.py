@@ -17,6 +17,8 @@ from browser_agent.text import one_line
 RESULTS = 8
 SEARCH_SECONDS = 15
 RESULT_PICTURE_SIDE = 768
+WHAT_TO_TRY = "Try other words, or go_to a site and use its own search."
+NOTHING_FOUND = f"The search worked, but nothing was found. {WHAT_TO_TRY}"
 DUCKDUCKGO = "https://duckduckgo.com"
 
 
@@ -27,12 +29,14 @@ class Search:
     def web_search(self, query: str) -> str:
         hits = self._hits("web", query)
         lines = (f"{one_line(hit.title, 150)}\n   {hit.url}\n   {one_line(hit.snippet)}".rstrip() for hit in hits)
-        return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
+        return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)) or NOTHING_FOUND
 
     def image_search(self, query: str) -> str:
         hits = [hit for hit in self._hits("images", query) if hit.image]
+        if not hits:
+            return NOTHING_FOUND
         shown: list[Picture] = []
-        lines, problem = [], "none had a picture"
+        lines, problem = [], ""
         while hits and len(shown) < OTHER_PICTURES:
             batch, hits = hits[: OTHER_PICTURES - len(shown)], hits[OTHER_PICTURES - len(shown) :]
             for hit, fetching in [(hit, in_background(partial(self._fetch, hit))) for hit in batch]:
@@ -66,9 +70,8 @@ class Search:
             raise ActionFailed("A search needs some words.")
         live = partial(self._context.clock.call, partial(self._ask, kind, query))
         found = self._tape.search(kind, query, live) if self._tape else live()
-        if found.error or not found.hits:
-            reason = found.error or "nothing was found"
-            raise ActionFailed(f"The search failed: {reason}. Try other words, or go_to a site and use its own search.")
+        if found.error:
+            raise ActionFailed(f"The search failed: {found.error}. {WHAT_TO_TRY}")
         return [SearchHit(**self._context.secrets.redact(hit.model_dump())) for hit in found.hits]
 
     def _ask(self, kind: str, query: str) -> RecordedSearch:

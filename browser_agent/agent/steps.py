@@ -250,8 +250,8 @@ class Steps:
 def _change_between(before: Observation | None, after: Observation, journal: Journal, failed: bool) -> list[str]:
     if not before or not before.screenshot or not after.screenshot:
         return []
-    if before.url != after.url:
-        return ["Navigated to another address."]
+    if (before.tab, before.url) != (after.tab, after.url):
+        return ["Navigated to another address."] if before.tab == after.tab else []
     if before.document != after.document:
         return ["The page was loaded again."]
     if journal.acted and not failed and not journal.page_reacted and after.looks_like(before):

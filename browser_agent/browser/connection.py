@@ -26,7 +26,7 @@ class Connection:
         watch_traffic(self.tabs)
         self.downloads = Downloads(self.devtools, context, chrome.downloads)
         self._interception = Interception(self.devtools, self.tabs, context)
-        self._interception.enable_if_needed()
+        self._interception.start()
         self.downloads.enable(None)
         self.tabs.follow()
 
@@ -46,7 +46,7 @@ class Connection:
         """Drop every tab, cookie and stored value by moving to a new browser context."""
         used_context, used_tabs = self.tabs.browser_context, self.tabs.forget_all()
         self.tabs.browser_context = self.send("Target.createBrowserContext")["browserContextId"]
-        self._interception.enable_if_needed()
+        self._interception.start()
         self.downloads.enable(self.tabs.browser_context)
         self.open_tab()
         if used_context:

@@ -8,7 +8,7 @@ from browser_agent.browser.geometry import Box, view_of
 from browser_agent.browser.tab import Frame, PageChanged
 from browser_agent.text import one_line
 
-LONGEST_NAME = 70
+LONGEST_NAME, LONGEST_ROW = 70, 32
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,13 @@ class Element:
     id: int
     role: str = field(compare=False)
     name: str = field(compare=False)
+    row: str = field(default="", compare=False)
+    """The words around it, where other controls have the same name."""
 
     @classmethod
     def described(cls, frame: Frame, description: Json) -> "Element":
-        return cls(frame, frame.document, description["id"], description["role"], description["name"])
+        row = one_line(description.get("row", ""), LONGEST_ROW)
+        return cls(frame, frame.document, description["id"], description["role"], description["name"], row)
 
     @property
     def document_is_open(self) -> bool:
@@ -42,4 +45,5 @@ class Element:
         return view_of(self.frame).to_screen(Box(*self.facts["box"]))
 
     def __str__(self) -> str:
-        return f'{self.role} "{one_line(self.name, LONGEST_NAME)}"' if self.name else self.role
+        named = f'{self.role} "{one_line(self.name, LONGEST_NAME)}"' if self.name else self.role
+        return f'{named} in "{self.row}"' if self.row else named

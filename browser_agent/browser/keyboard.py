@@ -13,6 +13,7 @@ from browser_agent.errors import ActionFailed
 from browser_agent.text import one_line
 
 KEY_NAMES = {name: key for name, key in vars(Keys).items() if name.isupper()}
+NAMES_OF_KEYS = {key: name for name, key in reversed(KEY_NAMES.items())}
 SPELLED = {name.replace("_", ""): key for name, key in KEY_NAMES.items()} | {
     "CTRL": Keys.CONTROL,
     "CMD": Keys.META,
@@ -44,6 +45,7 @@ def press(browser: Browser, key: str) -> None:
     for modifier in held:
         actions.key_up(modifier)
     browser.begin_action()
+    browser.context.journal.note(f"Pressed {'+'.join(NAMES_OF_KEYS.get(character, character) for character in key)}.")
     try:
         with suppress(DialogOpen, UnexpectedAlertPresentException, NoSuchWindowException):
             tab.wait(in_background(actions.perform))

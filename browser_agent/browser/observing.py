@@ -1,6 +1,7 @@
 """What the model is told and shown of the page after a step."""
 
 import base64
+from collections import Counter
 from dataclasses import dataclass, field
 
 from browser_agent.browser import pdf
@@ -30,6 +31,7 @@ class Observation:
     controls: str = ""
     text: str = ""
     screenshot: bytes | None = None
+    tab: str = ""
     document: int = 0
     change_count: int = 0
     drawn: bool = False
@@ -96,7 +98,7 @@ def _look(browser: Browser) -> Observation:
     in_view = [view for view in views(tab) if view.visible.area]
     answers = list(call_each(in_view, "observe", lambda view: view.from_screen(view.visible)))
     page = answers[0][1]
-    observation = Observation(tab.url, page["title"], screenshot=picture, document=tab.main.document)
+    observation = Observation(tab.url, page["title"], screenshot=picture, tab=tab.id, document=tab.main.document)
     if page["contentType"] == pdf.CONTENT_TYPE:
         observation.status = ["This is a PDF. read_page() gives its text, and search_item_ctrl_f() searches it."]
     else:
@@ -135,8 +137,10 @@ def _scroll_line(frames: list[Json]) -> str:
 
 
 def _cover_lines(covers: list[Json]) -> list[str]:
-    worst = sorted(covers, key=lambda cover: -cover["count"])[:2]
-    return [f'{cover["count"]} control(s) are hidden under "{one_line(cover["name"], 60)}".' for cover in worst]
+    counts: Counter[str] = Counter()
+    for cover in covers:
+        counts[one_line(cover["name"], 60)] += cover["count"]
+    return [f'{count} control(s) are hidden under "{name}".' for name, count in counts.most_common(2)]
 
 
 def _tab_lines(browser: Browser) -> list[str]:

@@ -28,7 +28,7 @@ def close_popups(browser: Browser) -> str:
             break
         notes = list(journal.notes)
         how = _close(browser, popup, popups[popup])
-        journal.notes = [note for note in journal.notes if note in notes or not note.startswith("Clicked")]
+        journal.notes = [note for note in journal.notes if note in notes or not note.startswith(("Clicked", "Pressed"))]
         if how:
             handled.add(popup)
             reports.append(f'Closed "{one_line(popup.name, 60)}" {how}.')

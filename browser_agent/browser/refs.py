@@ -40,10 +40,11 @@ class Refs:
         if element is None or element.frame.tab is not tab:
             raise NotFound(f"Ref({number}) is not a control of this page. Use a number from the latest observation.")
         try:
-            now = Element.described(element.frame, element.call("describe"))
+            row = element.row and element.call("row")
+            now = Element.described(element.frame, element.call("describe") | {"row": row})
         except PageChanged:
             raise NotFound(f"Ref({number}) is stale: the {element} is gone. Use the latest observation.") from None
-        if now.name != element.name:
+        if (now.name, now.row) != (element.name, element.row):
             # Lists often reuse one element for different items.
             raise NotFound(
                 f"Ref({number}) is stale: it was the {element} and is now the {now}. Use the latest observation."

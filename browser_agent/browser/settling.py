@@ -75,7 +75,7 @@ def what_is_busy(browser: Browser, tab: Tab) -> Busy | None:
     since_action = time.monotonic() - browser.action_began
     in_view = [view for view in views(tab) if view.visible.area]
     # Asked first: its reply comes after the events of any request that the page has already made.
-    states = [state for _, state in call_each(in_view, "activity", since_action * 1000)]
+    states = [state for _, state in call_each(in_view, "activity")]
     now = time.monotonic()
     for request in list(tab.requests.values()):
         unread = request.idle_since and now - request.idle_since > UNREAD_RESPONSE_SECONDS

@@ -50,7 +50,8 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
     if response["status"] >= 400:
         problem = f"HTTP {response['status']} {response['statusText']}".strip()
         if event["type"] == "Document" or event["type"] in CALLS:
-            journal.event(f"{problem} from {url}")
+            where = "" if request.is_navigation else ", which the page asked for in the background"
+            journal.event(f"{problem} from {url}{where}")
         journal.console_error(f"{problem} from {url}")
     if response["mimeType"] == "text/event-stream":
         tab.requests.pop(event["requestId"], None)

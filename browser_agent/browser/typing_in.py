@@ -61,6 +61,7 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
     with suppress(DialogOpen):
         if facts["type"] in PICKERS:
             _set_picker(field, value, facts)
+            browser.context.journal.note(f"Wrote into the {field}.")
         elif value or replace:
             _type(browser, field, text, value, replace)
     if keys:

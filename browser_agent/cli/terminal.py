@@ -1,6 +1,7 @@
 """Progress on standard error, and the answer on standard output."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -25,7 +26,13 @@ BAD_SETUP = 2
 def _console() -> "Console":
     from rich.console import Console
 
-    return Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    class ProgressConsole(Console):
+        def on_broken_pipe(self) -> None:
+            # Nobody reads the progress any more, but the answer is still wanted. Rich would exit.
+            self.quiet = True
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+    return ProgressConsole(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def say(text: str, style: str = "", indent: int = 0) -> None:

@@ -45,7 +45,11 @@ def _situation(job: Job, gallery: Gallery | None, entry: Entry | None, can_brows
         )
         parts += [f"The host's notes on it, which can be quoted:\n{notes}" for notes in job.reference_texts.values()]
     elif can_browse:
-        where = "on the page that is open, or by searching" if job.url else "with image_search and an encyclopedia"
+        where = (
+            "on the page that is open, or by searching"
+            if job.url
+            else "with image_search, then on an encyclopedia page that a search finds"
+        )
         parts.append(f"You have no reference for that identity yet. Find out what it wears {where}.")
     else:
         parts.append("You have no reference for that identity.")

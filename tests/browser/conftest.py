@@ -14,7 +14,9 @@ def warm(tmp_path_factory):
     folder = tmp_path_factory.mktemp("warm")
     (folder / "ticket.txt").write_text("admit one")
     with ScriptedModel() as model:
-        settings = Settings(base_url=model.base_url, home=folder, search="off", step_timeout=20, file=[folder / "ticket.txt"])
+        settings = Settings(
+            base_url=model.base_url, home=folder, search="off", step_timeout=20, file=[folder / "ticket.txt"]
+        )
         with BrowserAgent(settings) as agent:
             yield agent, model
 

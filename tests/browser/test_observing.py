@@ -32,6 +32,31 @@ def test_controls_are_listed_with_role_name_state_and_number(browse):
     assert "hunter2" not in browse.requests[-1].text
 
 
+def test_controls_with_one_name_are_told_apart_by_their_rows(browse, site):
+    row = "<tr><td id={0}>{0}<td><button onclick=\"ev('{0}')\">Edit</button> <button>Delete</button>"
+    page = f"<table>{row.format('Cape')}{row.format('Mask')}</table><button onclick=\"Cape.textContent='Hat'\">Sort</button>"
+    steps = browse(page, "click(Ref(3))\nclick('Sort')\nclick(Ref(1))", may_fail=True)
+    assert '[3] button "Edit" in "Mask Delete"' in steps[0].observation
+    assert 'is now the button "Edit" in "Hat Delete"' in steps[1].error
+    assert site.events == ["Mask"]
+
+
+def test_text_in_view_keeps_titles_and_code_lines_and_puts_a_dialog_first(browse):
+    page = """<p><a href=/a>Menu</a><p><a href=/b>Title</a><p>Snippet<pre><i>a</i>\n<i>b</i></pre>
+    <p><span style=display:inline-block>json.</span><span style=display:inline-block>dump</span></p>
+    <dialog open style=top:500px>Offer</dialog>"""
+    assert browse(page)[0].observation.splitlines()[-9:-1] == [
+        "Text in view:",
+        "Offer",
+        "(On the page behind that:)",
+        "Title",
+        "Snippet",
+        "a",
+        "b",
+        "json.dump",
+    ]
+
+
 def test_the_list_is_capped_and_keeps_fields_over_links(browse):
     observation = browse(
         "".join(f"<a href=/{n}>Link number {n}</a> " for n in range(400)) + "<input aria-label=Query>"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import browser_agent
-from tests.support.processes import run_cli
+from tests.support.processes import run_cli, start_cli
 
 
 def test_run_prints_progress_on_stderr_and_the_answer_alone_on_stdout(model, site):
@@ -24,6 +24,13 @@ def test_json_with_a_schema_file_as_an_editor_saves_it(model):
     result = run_cli("run", "Count", "--no-browser", "--schema", "schema.json", "--json").json
     assert Path(result.pop("run_dir")).is_dir()
     assert result.items() >= {"status": "done", "answer": 3, "error": None, "steps": 2, "session_id": None}.items()
+
+
+def test_the_answer_is_printed_even_if_nobody_reads_the_progress(model):
+    model.script("final_answer('ok')")
+    with start_cli("run", "Go", "--no-browser") as process:
+        process.stderr.close()
+        assert (process.stdout.read(), process.wait()) == ("ok\n", 0)
 
 
 def test_an_unfinished_run_exits_1_with_nothing_on_stdout(model):

@@ -166,7 +166,9 @@ class ModelRequest:
 
     @staticmethod
     def _parts(messages, kind):
-        return [part[kind] for message in messages for part in message["content"] if part["type"] == kind]
+        contents = (message["content"] for message in messages)
+        lists = ([{"type": "text", "text": content}] if isinstance(content, str) else content for content in contents)
+        return [part[kind] for parts in lists for part in parts if part["type"] == kind]
 
     @property
     def text(self):

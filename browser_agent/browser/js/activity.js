@@ -22,18 +22,18 @@ addEventListener("DOMContentLoaded", () => {
 addEventListener("scroll", () => (lastChange = performance.now()), { capture: true, passive: true });
 
 // The page's timers live in its own world; timers.js answers there.
-function pageTimers(sinceMs) {
+function pageTimers() {
   let answer = { pending: 0, interval: 0 };
   const listen = (event) => (answer = JSON.parse(event.detail));
   addEventListener("browser-agent:timers", listen);
-  dispatchEvent(new CustomEvent("browser-agent:ask-timers", { detail: sinceMs }));
+  dispatchEvent(new Event("browser-agent:ask-timers"));
   removeEventListener("browser-agent:timers", listen);
   return answer;
 }
 
 const LONGEST_ANIMATION_MS = 3000;
 
-agent.activity = (sinceMs) => {
+agent.activity = () => {
   if (document.readyState !== "loading") watchRoot(document);
   for (const root of watchedRoots) if (!root.isConnected) watchedRoots.delete(root);
   const inView = (element) => element?.checkVisibility({ visibilityProperty: true }) && overlaps(rectOf(element), viewport());
@@ -48,6 +48,6 @@ agent.activity = (sinceMs) => {
     quietMs: performance.now() - lastChange,
     animating: timeLeft.some((left) => left <= LONGEST_ANIMATION_MS),
     endless: timeLeft.some((left) => left > LONGEST_ANIMATION_MS),
-    ...pageTimers(sinceMs),
+    ...pageTimers(),
   };
 };

@@ -120,9 +120,23 @@ function describe(element) {
   return { id: idOf(element), role, name: (namesOf(element)[0] ?? "").slice(0, NAME_LIMIT) };
 }
 
+// What tells one of many "Edit" buttons from the others: the words of the row or card that it is in.
+function rowOf(element) {
+  const own = squash(textOf(element));
+  for (let row = parentOf(element), depth = 0; row && row !== pageRoot() && depth < 6; row = parentOf(row), depth++) {
+    if (row.childElementCount > 30) break;
+    const prose = Array.from(childrenOf(row), (child) => (child.matches?.("button, [role=button]") ? " " : textOf(child)));
+    const words = squash(squash(prose.join("")).replace(own, ""));
+    const isCell = row.matches("td, th, [role=cell], [role=gridcell]");
+    if (/\p{L}{2}/u.test(words) && !isCell) return squash(textOf(row).replace(own, "")).slice(0, NAME_LIMIT);
+  }
+  return "";
+}
+
 const optionsOf = (element) => Array.from(element.options ?? element.list?.options ?? [], (option) => option.label || option.value);
 
 agent.describe = (id) => describe(byId(id));
+agent.row = (id) => rowOf(byId(id));
 agent.attribute = (id, name) => {
   const element = byId(id);
   if (name === "value" && isField(element) && !isToggle(element)) return valueOf(element);

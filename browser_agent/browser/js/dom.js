@@ -119,7 +119,11 @@ function textOf(node) {
   return flowsInline(node, style) ? text : ` ${text} `;
 }
 
-const flowsInline = (element, style) => /^(inline|contents|ruby)$/.test(style.display) && element.localName !== "br";
+// Whether an element's text runs on into its neighbours' with no gap.
+function flowsInline(element, style) {
+  if (style.display !== "inline-block") return /^(inline|contents|ruby)$/.test(style.display) && element.localName !== "br";
+  return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].every((gap) => gap === "0px");
+}
 
 // Text as a browser's own search compares it: without case, accents, invisible characters or typographic quotes.
 const fold = (text) =>

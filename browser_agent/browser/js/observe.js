@@ -84,7 +84,8 @@ function survey(view) {
     const pointer = style.cursor === "pointer" && parentCursor !== "pointer" && !control && element.localName !== "label";
     const picture = element.matches("img, canvas, svg, video, [role=img]") && Math.min(rect.width, rect.height) >= SMALLEST_PICTURE;
     const role = roleOf(standsFor) ?? (pointer ? "clickable" : picture ? "image" : null);
-    if (role && inView) {
+    const decoratesControl = role === "image" && control && !element.getAttribute("alt");
+    if (role && inView && !decoratesControl) {
       seen.controls.push({ element: standsFor, face: element, role, rect: intersection(rect, clip) });
       if (!/image|clickable|draggable/.test(role)) control = element;
     }
@@ -100,8 +101,8 @@ function survey(view) {
     for (const child of childrenNear(element, clip)) {
       if (child.nodeType === Node.ELEMENT_NODE) visit(child, clip, control, style.cursor);
       else if (child.nodeType === Node.TEXT_NODE && visible && !folded) {
-        const text = child.data.trim() ? textWithin(child, clip) : " ";
-        seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control });
+        const text = child.data.trim() ? textWithin(child, clip) : child.data;
+        seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element });
       }
     }
     seen.pieces.push({ text: separator });
@@ -130,17 +131,29 @@ function coverOf({ face, rect }, layers) {
   return points.length ? null : cover;
 }
 
-// Lines made only of controls are left out, as the list of controls has them.
+// Lines made only of controls are left to the list of controls, unless they head some text, as a search result does.
 function linesOf(pieces) {
-  const lines = [{ text: "", prose: false }];
-  for (const { text, control } of pieces) {
+  const all = [{ text: "", prose: false }];
+  for (const { text, control, element } of pieces) {
     text.split("\n").forEach((part, index) => {
-      if (index) lines.push({ text: "", prose: false });
-      lines.at(-1).text += part;
-      lines.at(-1).prose ||= !control && /[^\s|·»]/.test(part);
+      if (index) all.push({ text: "", prose: false });
+      const line = all.at(-1);
+      line.text += part;
+      line.prose ||= !control && /[^\s|·»]/.test(part);
+      if (part.trim()) line.element ??= element;
     });
   }
-  return lines.filter((line) => line.prose).map((line) => squash(line.text));
+  const lines = all.filter((line) => line.element);
+  return lines.filter((line, index) => line.prose || lines[index + 1]?.prose);
+}
+
+function textInView(pieces, covers) {
+  const lines = linesOf(pieces);
+  const isInFront = ({ element }) => closest(element, (e) => covers.has(e) || e.matches("dialog, [role*=dialog], [aria-modal=true]"));
+  const front = lines.filter(isInFront);
+  const behind = lines.filter((line) => !front.includes(line));
+  const divider = front.length && behind.length ? [{ text: "(On the page behind that:)" }] : [];
+  return [...front, ...divider, ...behind].map((line) => squash(line.text)).join("\n").slice(0, TEXT_LIMIT);
 }
 
 agent.observe = (box) => {
@@ -162,8 +175,14 @@ agent.observe = (box) => {
       value: holdsValue ? valueOf(element).slice(0, NAME_LIMIT) : null,
       options: isSelect(element) ? optionsOf(element) : [],
       states: statesOf(element),
+      row: "",
       focused: takesText(element) && element === focusedElement(),
     });
+  }
+  const namesakes = Map.groupBy(controls, ({ role, name }) => `${role} ${name}`);
+  for (const group of namesakes.values()) {
+    const leadToOnePlace = new Set(group.map(({ id }) => byId(id).href ?? id)).size === 1;
+    if (!leadToOnePlace) for (const control of group) control.row = rowOf(byId(control.id));
   }
   const panel = seen.panels.sort((a, b) => b.area - a.area)[0];
   return {
@@ -171,7 +190,7 @@ agent.observe = (box) => {
     contentType: document.contentType,
     controls,
     covers: Array.from(covers, ([layer, count]) => ({ name: layerName(layer), count })),
-    text: linesOf(seen.pieces).join("\n").slice(0, TEXT_LIMIT),
+    text: textInView(seen.pieces, covers),
     scroll: document.scrollingElement && scrollState(document.scrollingElement),
     panel: panel && panel.area > (innerWidth * innerHeight) / 8 ? scrollState(panel.element) : null,
     changeCount,

@@ -6,7 +6,8 @@ const layerOf = (element) => closest(element, (e) => /fixed|sticky/.test(styleOf
 
 function layerName(layer) {
   const labelled = layer.matches("[aria-label]") ? layer : layer.querySelector("[role*=dialog][aria-label]");
-  const words = labelled?.getAttribute("aria-label") ?? (squash(textOf(layer)) || layer.getAttribute("title"));
+  const heading = [...layer.querySelectorAll("h1, h2, h3")].find(isShown);
+  const words = labelled?.getAttribute("aria-label") ?? (squash(textOf(heading ?? layer)) || layer.getAttribute("title"));
   return words ? words.slice(0, NAME_LIMIT) : `<${layer.localName}${layer.id ? ` id=${layer.id}` : ""}>`;
 }
 

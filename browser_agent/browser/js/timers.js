@@ -2,15 +2,14 @@
 () => {
   const LONGEST_WAIT_MS = 2000;
   const LONGEST_INTERVAL_MS = 1000;
-  const timeouts = new Map();
+  const timeouts = new Set();
   const intervals = new Map();
-  const now = performance.now.bind(performance);
   const native = { setTimeout, setInterval, clearTimeout, clearInterval };
 
   window.setTimeout = function setTimeout(handler, delay, ...rest) {
     if (typeof handler !== "function" || delay > LONGEST_WAIT_MS) return native.setTimeout.call(window, handler, delay, ...rest);
     const id = native.setTimeout.call(window, () => (timeouts.delete(id), handler.apply(window, rest)), delay);
-    timeouts.set(id, now());
+    timeouts.add(id);
     return id;
   };
   window.setInterval = function setInterval(handler, delay, ...rest) {
@@ -26,9 +25,8 @@
     };
   }
 
-  addEventListener("browser-agent:ask-timers", (event) => {
-    const pending = [...timeouts.values()].filter((setAt) => now() - setAt <= event.detail).length;
-    const detail = JSON.stringify({ pending, interval: Math.max(0, ...intervals.values()) });
+  addEventListener("browser-agent:ask-timers", () => {
+    const detail = JSON.stringify({ pending: timeouts.size, interval: Math.max(0, ...intervals.values()) });
     dispatchEvent(new CustomEvent("browser-agent:timers", { detail }));
   });
 }
