@@ -3,9 +3,10 @@
 import threading
 import time
 from collections import deque
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,10 @@ from browser_agent.results import Result, Usage
 from browser_agent.runs.report import write_report
 from browser_agent.text import one_line
 
-STOP_SECONDS = 2
+STOP_SECONDS, CLOSE_SECONDS = 0.6, 1.2
 BROWSER_RETRY_SECONDS = 2
+# A run imports these when it first needs them. Threads that do so at once can deadlock, and cannot be stopped.
+LAZY_MODULES = ("browser_agent.agent.code_agent", "browser_agent.agent.steps", "browser_agent.browser.verbs")
 
 
 class Pool:
@@ -38,6 +41,8 @@ class Pool:
 
     def run(self) -> None:
         """Work until the rows, the budget or the browsers run out. However it ends, the browsers are closed."""
+        for name in LAZY_MODULES if self._workers else ():
+            import_module(name)
         threads = []
         try:
             for worker in self._workers:
@@ -45,15 +50,21 @@ class Pool:
             while not self._ending.wait(POLL_SECONDS) and not self._is_over():
                 pass
         finally:
-            self._ending.set()
-            deadline = time.monotonic() + STOP_SECONDS
-            # Again and again, because a worker may be between two runs. Watchdogs close what is left at the deadline.
-            while wait(threads, POLL_SECONDS).not_done and time.monotonic() < deadline:
-                for worker in self._workers:
-                    worker.stop()
+            self._end(threads)
         for thread in threads:
             if thread.done():
                 thread.result()
+
+    def _end(self, threads: list[Future[None]]) -> None:
+        self._ending.set()
+        deadline = time.monotonic() + STOP_SECONDS
+        # Again and again, because a worker may be between two runs.
+        while wait(threads, POLL_SECONDS).not_done and time.monotonic() < deadline:
+            for worker in self._workers:
+                worker.stop()
+        # A worker may be in something that cannot be stopped, such as an import. Its Chrome need not wait for it.
+        pairs = zip(self._workers, threads, strict=False)
+        wait([thread if worker.is_closing else in_background(worker.close) for worker, thread in pairs], CLOSE_SECONDS)
 
     def _is_over(self) -> bool:
         with self._lock:
@@ -81,6 +92,7 @@ class Pool:
             self._ending.set()
             raise
         finally:
+            worker.is_closing = True
             worker.close()
             with self._lock:
                 self._at_work.remove(worker)

@@ -41,7 +41,8 @@ class Record:
 def text_lines(path: Path) -> list[str]:
     text = read_text(path, MAX_MEGABYTES)
     if "\0" in text:
-        raise SetupError(f"{path} is not UTF-8 text. Save the file with the UTF-8 encoding.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise SetupError(f"{path}, line {line}: a NUL byte, which is not text. Save the file with the UTF-8 encoding.")
     lines = list(islice(io.StringIO(text, newline=None), MAX_LINES + 1))
     if len(lines) > MAX_LINES:
         raise SetupError(f"{path} has more than the limit of {MAX_LINES:,} lines. Split it.")

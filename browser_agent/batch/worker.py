@@ -36,7 +36,7 @@ class Worker(Progress):
         self._assignment: Assignment | None = None
         self._losses_seen = 0
         self._awaits_first_browser = bool(plan.settings.grid) and not plan.settings.no_browser
-        self.is_waiting_for_browser = False
+        self.is_waiting_for_browser = self.is_closing = False
         self.cannot_get_browser: str | None = None
 
     @property

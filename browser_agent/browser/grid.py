@@ -1,11 +1,13 @@
 """Starting and ending one Chrome on a Selenium Grid."""
 
 import re
+import secrets
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import wait
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
@@ -28,12 +30,52 @@ ASK_AGAIN_SECONDS = 1
 # A Grid's queue has a time limit of its own, and it offers a dead node's slots until its next health check.
 WORTH_ASKING_AGAIN = re.compile(r"timed out|ConnectException|Connection refused|ClosedChannel", re.IGNORECASE)
 # The pipe closes when this process dies, even by SIGKILL. The session would otherwise hold its slot for minutes.
+# A Grid drops a queued request whose sender is gone, but not one that it has begun on: that one is found by its name.
 WATCHDOG = """
-import sys
-if session := sys.stdin.read():
-    import requests
-    requests.delete(session, timeout=30)
+import sys, time
+grid, name, *sessions = sys.stdin.read().splitlines()
+import requests
+deadline = time.monotonic() + 30
+while not sessions and time.monotonic() < deadline:
+    time.sleep(1)
+    nodes = requests.get(f"{grid}/status", timeout=30).json()["value"]["nodes"]
+    running = [slot["session"] for node in nodes for slot in node["slots"] if slot.get("session")]
+    sessions = [each["sessionId"] for each in running if each["capabilities"].get("se:name") == name]
+for session in sessions:
+    requests.delete(f"{grid}/session/{session}", timeout=30)
 """
+
+
+class SessionWatchdog:
+    """A process that ends one session, unless it is dismissed first."""
+
+    def __init__(self, grid: str) -> None:
+        self.session_name = f"browser-agent {secrets.token_hex(6)}"
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", WATCHDOG],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise SetupError(f"Cannot start {sys.executable} to watch over the Grid session: {error}") from error
+        # Through the pipe, because the address may hold a password and arguments are public.
+        self.tell(f"{grid}\n{self.session_name}")
+
+    def tell(self, line: str) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(f"{line}\n".encode())
+
+    def let_loose(self) -> None:
+        in_background(self._process.communicate)
+
+    def dismiss(self) -> None:
+        self._process.kill()
+        self._process.communicate()
 
 
 class GridChrome:
@@ -50,8 +92,20 @@ class GridChrome:
 
     def start(self) -> str:
         """Get a session and return the address of its DevTools socket. `end` may be called meanwhile."""
-        self.driver = self._wait_for_session()
-        in_background(self._hold_session)
+        watchdog = SessionWatchdog(self._grid)
+        try:
+            self.driver = self._wait_for_session(watchdog.session_name)
+        except TimeoutError:
+            watchdog.let_loose()  # The Grid may have just begun on the request.
+            remedy = "Add nodes, or raise BROWSER_AGENT_GRID_TIMEOUT."
+            raise SetupError(
+                f"{self._name} had no free Chrome for {self._settings.grid_timeout:g} s. {remedy}"
+            ) from None
+        except BaseException:
+            watchdog.dismiss()
+            raise
+        watchdog.tell(str(self.driver.session_id))
+        in_background(lambda: self._hold_session(watchdog))
         address = self.driver.capabilities.get("se:cdp")
         if not address:
             raise SetupError(f"{self._name} does not pass on DevTools (no `se:cdp` capability).")
@@ -65,52 +119,43 @@ class GridChrome:
         if hasattr(self, "driver"):
             self._released.wait(QUIT_SECONDS)
 
-    def _wait_for_session(self) -> "WebDriver":
-        from selenium.common.exceptions import WebDriverException
+    def _wait_for_session(self, name: str) -> "WebDriver":
+        # Packages, not their `exceptions` modules: importing those first can deadlock with another thread's imports.
+        import urllib3
+        from selenium.common import WebDriverException
         from selenium.webdriver import Remote
         from selenium.webdriver.remote.client_config import ClientConfig
-        from urllib3.exceptions import HTTPError, ReadTimeoutError
 
-        patience, address, login = self._settings.grid_timeout, without_login(self._grid), urlsplit(self._grid)
+        options = chrome_options(self._settings, self._offline)
+        options.set_capability("se:name", name)
+        address, login = without_login(self._grid), urlsplit(self._grid)
         username, password = unquote(login.username or ""), unquote(login.password or "")
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + self._settings.grid_timeout
         while (seconds_left := deadline - time.monotonic()) > 0:
             # The Grid holds the request in its queue until a slot is free.
             config = ClientConfig(address, username=username, password=password, timeout=int(seconds_left) + 1)
             try:
-                return Remote(address, options=chrome_options(self._settings, self._offline), client_config=config)
-            except ReadTimeoutError:
+                return Remote(address, options=options, client_config=config)
+            except urllib3.exceptions.ReadTimeoutError:
                 break
             except WebDriverException as error:
                 if not WORTH_ASKING_AGAIN.search(str(error.msg)):
                     raise SetupError(f"{self._name} gave no browser: {one_line(error.msg, 250)}") from error
-            except (HTTPError, OSError) as error:
+            except (urllib3.exceptions.HTTPError, OSError) as error:
                 raise SetupError(f"{self._name} cannot be reached ({root_cause(error)}). Check --grid.") from error
             except (KeyError, TypeError, AttributeError) as error:
                 raise SetupError(f"{self._name} does not answer as a Selenium Grid does. Check --grid.") from error
             if self._ended.wait(ASK_AGAIN_SECONDS):
                 break
-        raise SetupError(
-            f"{self._name} had no free Chrome for {patience:g} s. Add nodes, or raise BROWSER_AGENT_GRID_TIMEOUT."
-        )
+        raise TimeoutError
 
-    def _hold_session(self) -> None:
+    def _hold_session(self, watchdog: SessionWatchdog) -> None:
         """Keep the session alive until `end`, then give its slot back."""
-        with subprocess.Popen(
-            [sys.executable, "-P", "-c", WATCHDOG],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        ) as watchdog:
-            assert watchdog.stdin
-            # Through the pipe, because the address may hold a password and arguments are public.
-            watchdog.stdin.write(f"{self._grid}/session/{self.driver.session_id}".encode())
-            watchdog.stdin.flush()
-            while not self._ended.wait(KEEP_ALIVE_SECONDS):
-                in_background(lambda: self.driver.window_handles)
-            # A node that has died or hangs cannot answer; the watchdog then tries once more.
-            quitting = in_background(self.driver.quit)
-            if wait([quitting], KEEP_ALIVE_SECONDS).done and not quitting.exception():
-                watchdog.kill()
-            self._released.set()
+        while not self._ended.wait(KEEP_ALIVE_SECONDS):
+            in_background(lambda: self.driver.window_handles)
+        quitting = in_background(self.driver.quit)
+        if wait([quitting], KEEP_ALIVE_SECONDS).done and not quitting.exception():
+            watchdog.dismiss()
+        else:
+            watchdog.let_loose()
+        self._released.set()

@@ -7,7 +7,7 @@ import pytest
 import browser_agent
 from browser_agent.clock import in_background
 from tests.support.grid import JAR, NO_JAR, Grid, free_ports
-from tests.support.processes import start_cli, wait_for
+from tests.support.processes import start_cli, still_running, wait_for
 from tests.support.servers import HANG, Site
 
 READ = "final_answer(S('h1').value)"
@@ -85,6 +85,20 @@ def test_a_full_grid_is_waited_for_and_a_killed_batch_gives_its_slots_back(grid,
         finally:
             process.kill()
     assert patient.result(60).answer == "Hi"
+
+
+def test_a_session_that_was_still_starting_when_its_batch_was_killed_is_ended(grid, batch):
+    def drivers():
+        return [child for node in grid.nodes for child in node.process.children()]
+
+    batch.write("a")
+    wait_for(lambda: not drivers())
+    with start_cli(*batch.command, "--grid", grid.url) as process:
+        try:
+            starting = wait_for(drivers)
+        finally:
+            process.kill()
+    wait_for(lambda: not still_running(starting))
 
 
 def test_the_rows_of_a_lost_node_run_again_on_the_other(grid, batch, model, site):
