@@ -18,7 +18,7 @@ from browser_agent.agent.spending import cost_of
 from browser_agent.agent.stepping import Decision, Stepper
 from browser_agent.agent.transcript import OTHER_PICTURES, SCREENSHOTS, Entry, Transcript
 from browser_agent.browser.journal import Journal
-from browser_agent.browser.navigation import go_to
+from browser_agent.browser.navigation import open_start_page
 from browser_agent.browser.observing import Observation, observe
 from browser_agent.browser.real_helium import helium_drives
 from browser_agent.browser.session import Browser
@@ -77,7 +77,7 @@ class Steps:
         with clock.limit(self._action_limit):
             try:
                 if url:
-                    go_to(self.browser, url)
+                    open_start_page(self.browser, url)
             except (ActionFailed, StepTimedOut) as error:
                 underway.entry.error = self.browser.context.secrets.redact(str(error)) or f"{url} did not load in time."
             underway.action_seconds = self._action_limit - clock.step_seconds_left

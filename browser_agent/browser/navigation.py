@@ -3,6 +3,7 @@
 from contextlib import suppress
 from urllib.parse import urljoin
 
+from browser_agent.browser.devtools import BrowserLost
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import ready, settle
 from browser_agent.browser.tab import DialogOpen, PageChanged, Tab
@@ -33,6 +34,14 @@ def go_to(browser: Browser, address: str) -> None:
             raise ActionFailed(f"Could not load {one_line(url, 150)}: {blocked or problem.removeprefix('net::') + '.'}")
         if reply.get("isDownload"):
             tab.expect_more()
+
+
+def open_start_page(browser: Browser, url: str) -> None:
+    try:
+        go_to(browser, url)
+    except BrowserLost:  # A warm Chrome can die between two runs.
+        browser.replace_if_lost()
+        go_to(browser, url)
 
 
 def go_back(browser: Browser) -> None:

@@ -9,7 +9,7 @@ from browser_agent.browser.devtools import BrowserLost, Json
 from browser_agent.browser.element import Element
 from browser_agent.browser.geometry import call_each, views
 from browser_agent.browser.session import Browser
-from browser_agent.browser.settling import settle
+from browser_agent.browser.settling import LONGEST_WAIT, settle
 from browser_agent.browser.tab import DialogOpen, PageChanged, Tab
 from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.text import one_line
@@ -20,6 +20,7 @@ WHOLE_TEXT_LIMIT = 5_000_000
 OPTIONS_SHOWN = 12
 JPEG_QUALITY = 70
 ATTEMPTS = 3
+PDF_POLL_SECONDS = 0.15
 
 
 @dataclass
@@ -58,8 +59,7 @@ def observe(browser: Browser) -> Observation | None:
             tab = browser.tab
             return Observation(tab.url, tab.title, [str(tab.dialog), "The page is frozen until you answer."])
         except BrowserLost:
-            if running := browser.running:
-                browser.replace(running.lost or "Chrome stopped")
+            browser.replace_if_lost()
         except StepTimedOut:
             browser.replace("The page stopped responding")
         except PageChanged:
@@ -100,6 +100,7 @@ def _look(browser: Browser) -> Observation:
     page = answers[0][1]
     observation = Observation(tab.url, page["title"], screenshot=picture, tab=tab.id, document=tab.main.document)
     if page["contentType"] == pdf.CONTENT_TYPE:
+        observation.screenshot, observation.drawn = _once_pdf_is_drawn(tab, picture), True
         observation.status = ["This is a PDF. read_page() gives its text, and search_item_ctrl_f() searches it."]
     else:
         controls = [(Element.described(view.frame, c), c) for view, seen in answers for c in seen["controls"]]
@@ -115,6 +116,16 @@ def _look(browser: Browser) -> Observation:
         observation.status.append(f"The page has not settled: {still_busy}.")
     keep_whole_text(browser, tab)
     return observation
+
+
+def _once_pdf_is_drawn(tab: Tab, picture: bytes) -> bytes:
+    """The viewer gives no sign of being ready, so wait for a steady picture with paper in it."""
+    clock, previous = tab.context.clock, b""
+    give_up = clock.elapsed + min(LONGEST_WAIT, clock.step_seconds_left - 1)
+    while clock.elapsed < give_up and not (picture == previous and pdf.shows_paper(picture)):
+        clock.sleep(PDF_POLL_SECONDS)
+        previous, picture = picture, screenshot(tab)
+    return picture
 
 
 def _began_requests(browser: Browser, tab: Tab) -> bool:

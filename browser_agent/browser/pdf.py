@@ -5,6 +5,8 @@ import io
 import logging
 from functools import lru_cache
 
+from PIL import Image
+
 from browser_agent.browser.tab import Tab
 from browser_agent.errors import ActionFailed
 from browser_agent.files import MEGABYTE
@@ -16,6 +18,12 @@ MAX_MEGABYTES = 50
 
 def is_open_in(tab: Tab) -> bool:
     return bool(tab.main.call("contentType") == CONTENT_TYPE)
+
+
+def shows_paper(screenshot: bytes) -> bool:
+    """Until it has drawn a page, the viewer is dark grey below its toolbar."""
+    image = Image.open(io.BytesIO(screenshot)).convert("L")
+    return any(image.crop((image.width // 3, 100, image.width - 50, image.height - 50)).histogram()[128:])
 
 
 def pages(tab: Tab) -> list[str]:

@@ -31,12 +31,11 @@ class Refs:
 
     def resolve(self, number: int, tab: Tab) -> Element:
         element = self._elements.get(number)
-        if (meant := self.recorded.get(number)) and str(element) != meant:
-            # A control more or less on the way shifts every later number.
-            same = [other for other in self._latest if str(other) == meant]
-            if len(same) != 1:
+        if (meant := self.recorded.get(number)) and not (element and self._describe(element) == meant):
+            # One control more or less on the way shifts every later number.
+            element = next((other for other in self._latest if self._describe(other) == meant), None)
+            if element is None:
                 raise NotFound(f"Ref({number}) was the {meant}, which is not in view now.")
-            element = same[0]
         if element is None or element.frame.tab is not tab:
             raise NotFound(f"Ref({number}) is not a control of this page. Use a number from the latest observation.")
         try:
@@ -49,5 +48,9 @@ class Refs:
             raise NotFound(
                 f"Ref({number}) is stale: it was the {element} and is now the {now}. Use the latest observation."
             )
-        tab.context.journal.refs_used[number] = str(element)
+        tab.context.journal.refs_used[number] = self._describe(element)
         return element
+
+    def _describe(self, element: Element) -> str:
+        namesakes = [other for other in self._latest if str(other) == str(element)]
+        return f"{element} #{namesakes.index(element) + 1}" if element in namesakes[1:] else str(element)

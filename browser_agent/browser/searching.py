@@ -48,8 +48,10 @@ def _search_pdf(browser: Browser, text: str, nth: int) -> str:
     _check_exists(text, nth, len(matches))
     number, start, end = matches[nth - 1]
     page = pages[number - 1]
-    # The viewer reads its address only as it loads.
-    fragment = f"page={number}:~:text={quote(page[start:end], safe='').replace('-', '%2D')}"
+    # The viewer highlights the first place that has these words, so a later match is given its next words too.
+    words = page[start:end] + " ".join(page[end:].split(" ")[: 1 if nth == 1 else 5])
+    fragment = f"page={number}:~:text={quote(words, safe='').replace('-', '%2D')}"
+    # It reads its address only as it loads.
     navigation.go_to(browser, f"{urldefrag(browser.tab.url).url}#{fragment}")
     navigation.refresh(browser)
     return _report(browser, text, f"{nth} of {len(matches)}, on PDF page {number}", page[:start], page[start:])

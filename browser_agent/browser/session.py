@@ -62,9 +62,9 @@ class Browser:
 
     @property
     def connection(self) -> Connection:
-        if (running := self.running) and running.lost:
-            self.replace(running.lost)
-            raise BrowserLost(f"{running.lost}.")
+        if reason := self.replace_if_lost():
+            raise BrowserLost(f"{reason}.")
+        running = self.running
         if not running or self._needs_fresh_start or self.cookies_to_restore:
             with self.context.clock.outside_step():
                 running = self._get_ready()
@@ -100,6 +100,12 @@ class Browser:
 
     def let_person_choose_files(self, allowed: bool) -> None:
         self.connection.devtools.send("Page.setInterceptFileChooserDialog", self.tab.session, enabled=not allowed)
+
+    def replace_if_lost(self) -> str | None:
+        reason = self.running.lost if self.running else None
+        if reason:
+            self.replace(reason)
+        return reason
 
     def replace(self, reason: str) -> None:
         """Give up a dead or hanging Chrome. The next use starts another."""

@@ -30,8 +30,7 @@ def settle(browser: Browser) -> str | None:
     clock = browser.context.clock
     browser.unsettled_action = False
     began = last_request = clock.elapsed
-    time_allowed = clock.step_seconds_left - min(SCREENSHOT_SECONDS, clock.step_seconds_left / 2)
-    deadline = began + time_allowed
+    margin = min(SCREENSHOT_SECONDS, clock.step_seconds_left / 2)
     requested: dict[str, float] = {}
     while True:
         tab = browser.tab
@@ -39,7 +38,7 @@ def settle(browser: Browser) -> str | None:
             tab.check_usable()
             if tab.navigation:
                 # Time that a site takes to answer is not time that its page has had to settle.
-                tab.abandon_navigation_if_late()
+                tab.abandon_navigation_if_late(margin)
                 before = clock.elapsed
                 clock.sleep(POLL_SECONDS)
                 began, last_request = began + clock.elapsed - before, clock.elapsed
@@ -55,7 +54,7 @@ def settle(browser: Browser) -> str | None:
         now = clock.elapsed
         if busy.is_request:
             last_request = now
-        if now - last_request >= busy.patience or now - began >= LONGEST_WAIT or now >= deadline:
+        if now - last_request >= busy.patience or now - began >= LONGEST_WAIT or clock.step_seconds_left < margin:
             habitual = {address for address, seen in requested.items() if seen > (began + now) / 2}
             tab.restless = (tab.restless or set()) | habitual
             return busy.reason

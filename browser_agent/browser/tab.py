@@ -200,8 +200,8 @@ class Tab:
         if self.dialog:
             raise DialogOpen(str(self.dialog))
 
-    def abandon_navigation_if_late(self) -> None:
-        if (request := self.navigation) and self.context.clock.step_seconds_left < GIVE_UP_MARGIN_SECONDS:
+    def abandon_navigation_if_late(self, margin: float = GIVE_UP_MARGIN_SECONDS) -> None:
+        if (request := self.navigation) and self.context.clock.step_seconds_left < margin:
             self.stop_loading()
             waited = time.monotonic() - request.started
             raise ActionFailed(

@@ -1,8 +1,9 @@
 """The `browser-agent` command."""
 
 import gc
+import io
 import sys
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -49,6 +50,8 @@ def main() -> None:
     # Imports make many objects and free none; collecting less often takes a fifth off the start.
     gc.set_threshold(50_000)
     signals.interrupt_on_signals()
+    # An answer can hold any character, whatever the locale of the pipe that it goes to.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="replace")
     arguments = sys.argv[1:]
     is_engine_turn = arguments[:1] == ["engine"] and arguments[1:] != ["--help"]
     try:

@@ -61,7 +61,7 @@ class TerminalProgress(Progress):
     def step_ended(self, step: Step) -> None:
         for note in step.notes:
             say(one_line(note), indent=2)
-        say(shorten(step.output, 500), "dim", indent=2)
+        say(one_line(step.output), "dim", indent=2)
         say(step.error or "", "red", indent=2)
         facts = [*filter(None, [step.url]), f"{step.seconds:.1f} s", *spent(step.usage, step.cost_usd)]
         say(("Opened " if step.number == 0 else "  ") + " · ".join(facts), "dim")

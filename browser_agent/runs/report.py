@@ -7,6 +7,7 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import UTC
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -37,6 +38,7 @@ def write_report(run_dir: Path) -> Path:
     return path
 
 
+@cache
 def template_environment(package: str = "browser_agent.runs") -> Environment:
     """Jinja over `package`'s `templates` folder and then ours, so that its pages can extend `page.html`."""
     loader = ChoiceLoader([PackageLoader(package), PackageLoader("browser_agent.runs")])

@@ -31,6 +31,7 @@ def test_the_run_goes_on_after_a_page_hangs(model, site, code, told):
     start = site.page("<a href=/hang>Hang</a> <button onclick='while (true);'>Spin</button>")
     result = browser_agent.run("Go", url=start, step_timeout=10 if "frame" in code else 5)
     assert told in model.requests[1].latest
+    assert ("new browser" in model.requests[1].latest) == ("new browser" in told)
     assert result.answer is True
 
 
@@ -48,6 +49,17 @@ def test_the_run_goes_on_after_a_crash(model, site, victim):
     assert browser_agent.run("Go", url=site.page("<p>Start")).answer is True
     told = model.requests[1].latest
     assert f"logins are lost. You were at {site.url()}" in told
+
+
+def test_a_chrome_that_died_between_runs_is_replaced(model, site):
+    others = set(psutil.Process().children(recursive=True))
+    model.respond = lambda _: RECOVERED
+    with browser_agent.BrowserAgent() as agent:
+        agent.run("First", url=site.page("<p>Fine"))
+        for process in set(psutil.Process().children(recursive=True)) - others:
+            if "--remote-debugging-port" in " ".join(process.cmdline()):
+                process.kill()
+        assert agent.run("Second", url=site.url()).answer is True
 
 
 def test_a_chrome_that_cannot_start_fails_in_one_line(model):

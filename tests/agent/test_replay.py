@@ -132,6 +132,14 @@ def test_a_missing_tracker_is_only_listed(url):
     assert f"GET {url}other.gif" in StoredRun(Path(result.run_dir)).info.not_recorded
 
 
+def test_a_ref_follows_its_control_when_the_numbers_shift(model, site):
+    model.script("click(Ref(2))", "final_answer(Window().title)")
+    url = site.page("".join(f"<button onclick=document.title={n}>Go</button>" for n in (1, 2)))
+    browser_agent.run("Go", url=url, record="tape")
+    edit("tape/pages.har", "<button onclick=document.title=1>", "<input><button onclick=document.title=1>")
+    assert browser_agent.run("Go", url=url, replay="tape").answer == "2"
+
+
 def test_a_live_model_sees_the_frozen_pages_and_is_told_of_a_miss(url, model):
     model.script("go_to('/prices?id=2')", "go_to('/prices?id=1')\nfinal_answer(read_page())")
     result = browser_agent.run("Another task", url=url, replay="tape", live_model=True)

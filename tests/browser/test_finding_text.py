@@ -103,3 +103,4 @@ def test_a_pdf_can_be_read_and_searched(browse, site):
     assert "This is a PDF" in steps[0].observation
     assert "## PDF page 2\n\nSecond page" in steps[1].output
     assert steps[2].output == "Match 1 of 1, on PDF page 3: …The silver circlet…"
+    assert [shot.getpixel((800, 700)) for shot in browse.requests[2].screenshots] == [(255, 255, 255)] * 2

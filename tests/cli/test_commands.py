@@ -33,6 +33,11 @@ def test_the_answer_is_printed_even_if_nobody_reads_the_progress(model):
         assert (process.stdout.read(), process.wait()) == ("ok\n", 0)
 
 
+def test_any_answer_can_be_printed_in_any_locale(model):
+    model.script("final_answer('夜鷺 é')")
+    assert run_cli("run", "Go", "--no-browser", env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout == "夜鷺 é\n"
+
+
 def test_an_unfinished_run_exits_1_with_nothing_on_stdout(model):
     model.script("print(1)")
     done = run_cli("run", "Go", "--no-browser", "--max-steps", "1")
