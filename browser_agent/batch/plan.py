@@ -49,7 +49,10 @@ class Plan:
             raise SetupError("Rows run apart and unattended. Unset BROWSER_AGENT_SESSION and BROWSER_AGENT_STEP.")
         if self.url and settings.no_browser:
             raise SetupError("--url needs the browser, and --no-browser turns it off.")
-        self._check_paths()
+        try:
+            self._check_paths()
+        except OSError as error:
+            raise SetupError(f"Cannot use {error.filename}: {error.strerror}.") from error
 
     @property
     def summary(self) -> Path:

@@ -1,0 +1,35 @@
+"""The coordinator's peak memory at 100 and at 1,000 rows: `python -m benchmarks.batch_memory`."""
+
+import time
+from contextlib import suppress
+
+import psutil
+
+from benchmarks.batch_workload import workload
+
+ROWS = (100, 1000)
+WORKERS = 4
+REPLIES = ("print('looking')", "print('thinking')", "final_answer('A long answer. ' * 200)")
+LEVEL_WITHIN = 1.1
+
+
+def main() -> None:
+    peaks = []
+    print("| Rows | Peak resident memory | Time |\n|---|---|---|", flush=True)
+    for rows in ROWS:
+        with workload(rows, REPLIES, reply_seconds=0, browser=False) as work:
+            began, process, peak = time.monotonic(), work.start(WORKERS), 0
+            while process.poll() is None:
+                with suppress(psutil.NoSuchProcess):
+                    peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+                time.sleep(0.05)
+            work.check_succeeded(process)
+            peaks.append(peak)
+            print(f"| {rows:,} | {peak / 2**20:.0f} MB | {time.monotonic() - began:.0f} s |", flush=True)
+    print(
+        f"\nTarget, level within {LEVEL_WITHIN - 1:.0%}: {'met' if peaks[1] <= LEVEL_WITHIN * peaks[0] else 'MISSED'}."
+    )
+
+
+if __name__ == "__main__":
+    main()
