@@ -9,6 +9,7 @@ from browser_agent.errors import SetupError
 from browser_agent.exchanges import NOT_RECORDED, Request, Response, Tape, header
 from browser_agent.files import MEGABYTE
 from browser_agent.images import MAX_MEGABYTES
+from browser_agent.imports import preload
 from browser_agent.policy import HostPolicy, host_and_port, is_link_local
 from browser_agent.text import one_line
 
@@ -46,6 +47,7 @@ def fetch_image(url: str, policy: HostPolicy, tape: Tape | None) -> bytes:
 
 
 def _get(request: Request, policy: HostPolicy) -> Response:
+    preload("requests")
     import requests
 
     url, deadline = request.url, time.monotonic() + TOTAL_SECONDS

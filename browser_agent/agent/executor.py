@@ -68,7 +68,7 @@ class GuardedExecutor(PythonExecutor):
             guard.SETTABLE: _Attributes,
             guard.TICK: self._tick,
             guard.IMPORT: self._import,
-            guard.ECHO: lambda value: value is None or self._print(value),
+            guard.ECHO: lambda value: None if value is None else self._print(value),
             guard.UNCATCHABLE: (Answer, StepTimedOut, RunEnded, KeyboardInterrupt),
         }
         self.variables: dict[str, Any] = {}

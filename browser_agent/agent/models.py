@@ -11,6 +11,7 @@ from browser_agent.agent.replies import Reply
 from browser_agent.agent.transcript import Message
 from browser_agent.errors import SetupError
 from browser_agent.images import Picture
+from browser_agent.imports import preload
 from browser_agent.results import Usage
 from browser_agent.settings import Settings, environment
 from browser_agent.text import well_formed
@@ -66,10 +67,9 @@ def build_model(settings: Settings) -> Any:
         return smolagents.LiteLLMModel(
             name, settings.base_url, key, flatten_messages_as_text=False, timeout=seconds, max_retries=0
         )
+    preload("openai.resources.chat")
     client_options = {"max_retries": 0, "timeout": seconds}
-    model = smolagents.OpenAIModel(name, settings.base_url, key or "none", client_kwargs=client_options)
-    _ = model.client.chat.completions  # Its imports would otherwise compete with Chrome's start.
-    return model
+    return smolagents.OpenAIModel(name, settings.base_url, key or "none", client_kwargs=client_options)
 
 
 def _hugging_face_token() -> str | None:
@@ -82,6 +82,7 @@ def _prepare_litellm() -> None:
     # LiteLLM reads each provider's key from the process's environment, and fetches a price list unless told not to.
     for name, value in {**environment(), "LITELLM_LOCAL_MODEL_COST_MAP": "True"}.items():
         os.environ.setdefault(name, value)
+    preload("litellm")
     import litellm
 
     litellm.suppress_debug_info = True

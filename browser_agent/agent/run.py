@@ -20,6 +20,7 @@ from browser_agent.clock import in_background
 from browser_agent.errors import RunEnded, SetupError, Status
 from browser_agent.files import cannot_write
 from browser_agent.images import Picture
+from browser_agent.imports import preload
 from browser_agent.results import Result, Step, Usage
 from browser_agent.runs.folder import RunFolder, RunInfo
 from browser_agent.runs.recording import RecordedRun
@@ -107,7 +108,8 @@ class Run:
             result.status, result.error = "failed", cannot_write(self._folder.path, error)
 
     def _take_steps(self, start_url: str | None, earlier_images: list[Picture]) -> None:
-        # Imported here, while Chrome starts and after all input has been checked: smolagents takes over a second.
+        # Imported here, while Chrome starts and after all input has been checked: smolagents is slow to load.
+        preload("browser_agent.agent.code_agent", "browser_agent.agent.steps")
         from browser_agent.agent.code_agent import BrowsingCodeAgent
         from browser_agent.agent.stepping import Stepper
         from browser_agent.agent.steps import Steps

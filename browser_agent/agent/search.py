@@ -18,7 +18,6 @@ RESULTS = 8
 SEARCH_SECONDS = 15
 RESULT_PICTURE_SIDE = 768
 WHAT_TO_TRY = "Try other words, or go_to a site and use its own search."
-NOTHING_FOUND = f"The search worked, but nothing was found. {WHAT_TO_TRY}"
 DUCKDUCKGO = "https://duckduckgo.com"
 
 
@@ -29,12 +28,12 @@ class Search:
     def web_search(self, query: str) -> str:
         hits = self._hits("web", query)
         lines = (f"{one_line(hit.title, 150)}\n   {hit.url}\n   {one_line(hit.snippet)}".rstrip() for hit in hits)
-        return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)) or NOTHING_FOUND
+        return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)) or _nothing("pages", query)
 
     def image_search(self, query: str) -> str:
         hits = [hit for hit in self._hits("images", query) if hit.image]
         if not hits:
-            return NOTHING_FOUND
+            return _nothing("pictures", query)
         shown: list[Picture] = []
         lines, problem = [], ""
         while hits and len(shown) < OTHER_PICTURES:
@@ -84,6 +83,10 @@ class Search:
         except ActionFailed as error:
             return RecordedSearch(kind=kind, query=query, error=str(error))
         return RecordedSearch(kind=kind, query=query, hits=hits[:RESULTS])
+
+
+def _nothing(kind: str, query: str) -> str:
+    return f'The search for {kind} worked, but nothing was found for "{one_line(query, 80)}". {WHAT_TO_TRY}'
 
 
 def _duckduckgo(kind: str, query: str) -> list[SearchHit]:

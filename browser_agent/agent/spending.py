@@ -5,6 +5,7 @@ import time
 from functools import cache
 
 from browser_agent.errors import SetupError
+from browser_agent.imports import preload
 from browser_agent.results import Usage
 
 
@@ -14,6 +15,7 @@ def is_priced(model: str) -> bool:
 
 
 def _price(model: str, usage: Usage) -> float | None:
+    preload("genai_prices")
     import genai_prices
 
     # A route or provider in front of the name does not change what the model costs.

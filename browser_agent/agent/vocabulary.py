@@ -9,6 +9,7 @@ from browser_agent.agent.tools import UserTool
 from browser_agent.browser.real_helium import helium_drives
 from browser_agent.browser.session import Browser
 from browser_agent.errors import ActionFailed
+from browser_agent.imports import preload
 
 Functions = dict[str, Callable[..., Any]]
 
@@ -19,6 +20,7 @@ PAGE_VERBS = ("go_to", "go_back", "click", "write", "scroll_down", "read_page", 
 def page_names(browser: Browser) -> dict[str, Any]:
     if browser.settings.no_browser:
         return dict.fromkeys(PAGE_VERBS, _no_browser)
+    preload("browser_agent.browser.verbs")
     from browser_agent.browser.verbs import vocabulary
 
     return vocabulary(browser)

@@ -6,7 +6,6 @@ from collections import deque
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +16,14 @@ from browser_agent.batch.rows import Row
 from browser_agent.batch.worker import ATTEMPTS, Assignment, CannotWork, Worker
 from browser_agent.clock import POLL_SECONDS, in_background
 from browser_agent.errors import SetupError, Status
+from browser_agent.imports import preload
 from browser_agent.results import Result, Usage
 from browser_agent.runs.report import write_report
 from browser_agent.text import one_line
 
 STOP_SECONDS, CLOSE_SECONDS = 0.6, 1.2
 BROWSER_RETRY_SECONDS = 2
-# A run imports these when it first needs them. Threads that do so at once can deadlock, and cannot be stopped.
+# A run imports these when it first needs them, and a worker in the middle of an import cannot be stopped.
 LAZY_MODULES = ("browser_agent.agent.code_agent", "browser_agent.agent.steps", "browser_agent.browser.verbs")
 
 
@@ -41,8 +41,8 @@ class Pool:
 
     def run(self) -> None:
         """Work until the rows, the budget or the browsers run out. However it ends, the browsers are closed."""
-        for name in LAZY_MODULES if self._workers else ():
-            import_module(name)
+        if self._workers:
+            preload(*LAZY_MODULES)
         threads = []
         try:
             for worker in self._workers:

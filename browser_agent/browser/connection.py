@@ -12,6 +12,7 @@ from browser_agent.browser.grid import GridChrome
 from browser_agent.browser.interception import Interception
 from browser_agent.browser.tabs import Tabs
 from browser_agent.browser.traffic import watch_traffic
+from browser_agent.imports import preload
 
 FLUSH_SECONDS = 2
 COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "expires", "partitionKey")
@@ -20,6 +21,11 @@ COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameS
 class Connection:
     def __init__(self, chrome: LocalChrome | GridChrome, context: RunContext) -> None:
         """Starts Chrome, so it is called in the background."""
+        preload(
+            "selenium.webdriver.remote.webdriver",
+            "selenium.webdriver.chrome.service",
+            "selenium.webdriver.chrome.options",
+        )
         self.chrome, self._context = chrome, context
         self.devtools = DevTools(chrome.start())
         self.tabs = Tabs(self.devtools, context)

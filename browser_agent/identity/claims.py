@@ -56,6 +56,7 @@ def _situation(job: Job, gallery: Gallery | None, entry: Entry | None, can_brows
     if gallery:
         parts.append(prompt("gallery", count=len(gallery.entries), sheets=sheet_count(gallery)))
         if not entry:
+            parts.append("No entry has the claimed name.")
             parts += [f"The entry {other.source} has a similar name." for other in gallery.containing(job.task)]
     if not job.images:
         parts.append('There is no guest photo. Give the expected traits with their sources, and "inconclusive".')

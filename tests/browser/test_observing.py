@@ -42,7 +42,8 @@ def test_controls_with_one_name_are_told_apart_by_their_rows(browse, site):
 
 
 def test_text_in_view_keeps_titles_and_code_lines_and_puts_a_dialog_first(browse):
-    page = """<p><a href=/a>Menu</a><p><a href=/b>Title</a><p>Snippet<pre><i>a</i>\n<i>b</i></pre>
+    snippet = "The first words of the page that this result leads to."
+    page = f"""<p><a href=/a>Menu</a><p><a href=/b>Title</a><p>{snippet}<pre><i>a</i>\n<i>b</i></pre>
     <p><span style=display:inline-block>json.</span><span style=display:inline-block>dump</span></p>
     <dialog open style=top:500px>Offer</dialog>"""
     assert browse(page)[0].observation.splitlines()[-9:-1] == [
@@ -50,7 +51,7 @@ def test_text_in_view_keeps_titles_and_code_lines_and_puts_a_dialog_first(browse
         "Offer",
         "(On the page behind that:)",
         "Title",
-        "Snippet",
+        snippet,
         "a",
         "b",
         "json.dump",

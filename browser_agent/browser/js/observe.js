@@ -4,6 +4,7 @@ const LONG_CHILD_LIST = 150;
 const EDGE_CHILDREN = 30;
 const SEEDS_PER_END = 250;
 const SMALLEST_PICTURE = 48;
+const SHORTEST_PASSAGE = 50;
 const TEXT_LIMIT = 12000;
 
 // Of thousands of rows, those around the viewport, and both ends, where pop-ups are usually attached.
@@ -144,7 +145,8 @@ function linesOf(pieces) {
     });
   }
   const lines = all.filter((line) => line.element);
-  return lines.filter((line, index) => line.prose || lines[index + 1]?.prose);
+  const isPassage = (line) => line?.prose && squash(line.text).length >= SHORTEST_PASSAGE;
+  return lines.filter((line, index) => line.prose || isPassage(lines[index + 1]));
 }
 
 function textInView(pieces, covers) {
