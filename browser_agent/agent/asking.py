@@ -12,6 +12,7 @@ from browser_agent.agent.replies import Reply
 from browser_agent.agent.spending import Spending
 from browser_agent.agent.transcript import Message, Transcript
 from browser_agent.browser.context import RunContext
+from browser_agent.clock import in_background
 from browser_agent.errors import RunEnded
 from browser_agent.results import Usage
 from browser_agent.settings import Settings
@@ -34,7 +35,7 @@ class LiveModel:
     spending: Spending
     notify: Callable[[str], None]
 
-    def reply_to(self, transcript: Transcript) -> Reply:
+    def reply_to(self, transcript: Transcript, while_waiting: Callable[[], None]) -> Reply:
         clock = self.context.clock
         attempts = silences = 0
         while True:
@@ -42,9 +43,10 @@ class LiveModel:
                 clock.sleep(seconds + random.uniform(0, 0.2))
             if reason := self.spending.exhausted:
                 raise RunEnded("budget", reason)
+            clock.check()
             messages, began = transcript.messages(), clock.elapsed
             try:
-                reply = clock.call(partial(models.ask, self.model, messages))
+                reply = clock.wait(in_background(partial(models.ask, self.model, messages)), while_waiting)
             except Exception as error:
                 fault = diagnose(error, self.name, self.settings.provider)
             else:

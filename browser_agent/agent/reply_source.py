@@ -25,7 +25,7 @@ class ReplySource:
         self._run, self._tape, self._browser, self._live, self._progress = run, tape, browser, live, progress
         self._live_name = run.model
         self._replay: Replay | None = None
-        self.before_first_request: Callable[[], None] = lambda: None
+        self.while_waiting: Callable[[], None] = lambda: None
         if tape:
             tape.begin(run)
             if tape.playing and replays_replies(browser.settings):
@@ -56,10 +56,7 @@ class ReplySource:
         if saved:
             self._browser.context.clock.check()
             return Reply("\n".join(saved.reply), saved.cut_off, saved=True)
-        live = self._live()
-        if number == 1:
-            self.before_first_request()
-        return live.reply_to(transcript)
+        return self._live().reply_to(transcript, self.while_waiting)
 
     def notes_for_live_model(self) -> list[str]:
         if self._replay or not self._tape:

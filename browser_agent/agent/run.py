@@ -135,7 +135,7 @@ class Run:
             executor.functions = vocabulary.other_names(browser, search, runner.tools, job.functions(context))
             executor.variables |= job.variables
 
-        self._replies.before_first_request = self._use_the_wait
+        self._replies.while_waiting = cache(self._use_the_wait)
         stepper = Stepper(browser, executor) if settings.step else None
         self._steps = steps = Steps(
             job, settings, browser, executor, self._replies, self.transcript, self._folder, sources,
@@ -160,7 +160,8 @@ class Run:
         """Work that the first step needs, done while the model thinks."""
         browser = self._runner.browser
         if self._job.expects_to_browse and not self._settings.no_browser:
-            browser.warm_up()
+            with suppress(SetupError):  # It is raised again if the browser is really needed.
+                browser.warm_up()
         in_background(lambda: (vocabulary.page_names(browser), is_priced(self._replies.model_name)))
 
     def _end(self, status: Status, reason: str) -> None:

@@ -60,7 +60,7 @@ class Interception:
 
     def _copy(self, event: Json, tape: Tape) -> None:
         request, status = self._request(event), event.get("responseStatusCode", 0)
-        headers = self._headers_of(event.get("networkId", event["requestId"]), "held")
+        headers = self._headers_of(event.get("networkId") or event["requestId"], "held")
         headers += [(entry["name"], entry["value"]) for entry in event.get("responseHeaders", [])]
 
         def keep(body: bytes | bytearray) -> None:
@@ -111,4 +111,4 @@ class Interception:
         """A frame that has not been announced yet is taken for one inside the current tab."""
         known = next((tab.frames[frame_id] for tab in self._tabs.open if frame_id in tab.frames), None)
         tab = self._tabs.current
-        return known or (tab and Frame(frame_id, tab, tab.session, tab.main))
+        return known or (Frame(frame_id, tab, tab.session, tab.main) if tab else None)

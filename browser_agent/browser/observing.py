@@ -2,12 +2,13 @@
 
 import base64
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from browser_agent.browser import pdf
 from browser_agent.browser.devtools import BrowserLost, Json
 from browser_agent.browser.element import Element
-from browser_agent.browser.geometry import call_each, views
+from browser_agent.browser.geometry import View, call_each, views
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import LONGEST_WAIT, settle
 from browser_agent.browser.tab import DialogOpen, PageChanged, Tab
@@ -71,9 +72,22 @@ def observe(browser: Browser) -> Observation | None:
     return None
 
 
-def screenshot(tab: Tab) -> bytes:
-    reply = tab.send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY, optimizeForSpeed=True)
-    return base64.b64decode(reply["data"])
+def screenshot(tab: Tab, meanwhile: Callable[[], None] = lambda: None) -> bytes:
+    options = {"format": "jpeg", "quality": JPEG_QUALITY, "optimizeForSpeed": True}
+    reply = tab.devtools.send("Page.captureScreenshot", tab.session, **options)
+    meanwhile()
+    return base64.b64decode(tab.main.reply_to(reply)["data"])
+
+
+def _capture(tab: Tab) -> tuple[bytes, list[tuple[View, Json]]]:
+    """The screenshot, and what each frame has in view, which is gathered while Chrome draws."""
+    answers: list[tuple[View, Json]] = []
+
+    def survey() -> None:
+        in_view = [view for view in views(tab) if view.visible.area]
+        answers.extend(call_each(in_view, "observe", lambda view: view.from_screen(view.visible)))
+
+    return screenshot(tab, survey), answers
 
 
 def keep_whole_text(browser: Browser, tab: Tab) -> None:
@@ -85,18 +99,11 @@ def keep_whole_text(browser: Browser, tab: Tab) -> None:
 
 
 def _look(browser: Browser) -> Observation:
-    still_busy = settle(browser)
+    captures: list[tuple[bytes, list[tuple[View, Json]]]] = []
+    still_busy = settle(browser, lambda: captures.append(_capture(browser.tab)))
     tab = browser.tab
     tab.check_usable()
-    quiet_since = tab.last_traffic
-    picture = screenshot(tab)
-    if not still_busy and (tab.last_traffic != quiet_since or _began_requests(browser, tab)):
-        # Drawing the page can itself start lazy loading.
-        still_busy, tab = settle(browser), browser.tab
-        picture = screenshot(tab)
-
-    in_view = [view for view in views(tab) if view.visible.area]
-    answers = list(call_each(in_view, "observe", lambda view: view.from_screen(view.visible)))
+    picture, answers = captures[-1] if captures and not still_busy else _capture(tab)
     page = answers[0][1]
     observation = Observation(tab.url, page["title"], screenshot=picture, tab=tab.id, document=tab.main.document)
     if page["contentType"] == pdf.CONTENT_TYPE:
@@ -128,10 +135,6 @@ def _once_pdf_is_drawn(tab: Tab, picture: bytes) -> bytes:
     return picture
 
 
-def _began_requests(browser: Browser, tab: Tab) -> bool:
-    return any(r.started >= browser.action_began and not r.idle_since for r in list(tab.requests.values()))
-
-
 def _scroll_line(frames: list[Json]) -> str:
     def position(state: Json) -> str:
         sideways = f", {state['right']} px more to the right" if state["right"] > 1 else ""
@@ -156,8 +159,10 @@ def _cover_lines(covers: list[Json]) -> list[str]:
 
 def _tab_lines(browser: Browser) -> list[str]:
     tabs = browser.connection.tabs
+    if len(tabs.open) < 2:
+        return []
     titles = [f'"{one_line(tab.title, 50)}"{" (this one)" if tab is tabs.current else ""}' for tab in tabs.open[-10:]]
-    return [f"Tabs: {', '.join(titles)}. switch_to(title) changes tab."] if len(titles) > 1 else []
+    return [f"Tabs: {', '.join(titles)}. switch_to(title) changes tab."]
 
 
 def _list_controls(browser: Browser, controls: list[tuple[Element, Json]]) -> str:

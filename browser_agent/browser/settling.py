@@ -1,6 +1,7 @@
 """Waiting until a page has done what the last action set going, and no longer."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -25,13 +26,24 @@ class Busy:
     is_request: bool = False
 
 
-def settle(browser: Browser) -> str | None:
-    """Wait for the page. Returns what it was still doing, if that went on too long."""
+@dataclass(frozen=True)
+class Quiet:
+    last_changes: tuple[float, ...]
+    is_long_enough: bool
+
+
+def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str | None:
+    """Wait for the page. Returns what it was still doing, if that went on too long.
+
+    `capture` is called so that the page, if it settles, has not changed since the last call began. Drawing the page is
+    what starts lazy loading, and takes as long as the quiet that is waited for, so the two overlap.
+    """
     clock = browser.context.clock
     browser.unsettled_action = False
     began = last_request = clock.elapsed
     margin = min(SCREENSHOT_SECONDS, clock.step_seconds_left / 2)
     requested: dict[str, float] = {}
+    captured: tuple[float, ...] | None = None
     while True:
         tab = browser.tab
         try:
@@ -44,20 +56,26 @@ def settle(browser: Browser) -> str | None:
                 began, last_request = began + clock.elapsed - before, clock.elapsed
                 continue
             requested |= {_address(request): clock.elapsed for request in list(tab.requests.values())}
-            busy = what_is_busy(browser, tab)
+            state = _state_of(browser, tab)
+            if isinstance(state, Quiet) and state.last_changes != captured and (state.is_long_enough or not captured):
+                capture()
+                captured = state.last_changes
+                state = _state_of(browser, tab)
         except DialogOpen:
             return None
         except PageChanged:
-            busy = Busy("it keeps reloading", LONGEST_WAIT)
-        if busy is None:
-            return None
+            state = Busy("it keeps reloading", LONGEST_WAIT)
+        if isinstance(state, Quiet):
+            if state.is_long_enough and state.last_changes == captured:
+                return None
+            state = Busy("it keeps changing", _patience(tab))
         now = clock.elapsed
-        if busy.is_request:
+        if state.is_request:
             last_request = now
-        if now - last_request >= busy.patience or now - began >= LONGEST_WAIT or clock.step_seconds_left < margin:
+        if now - last_request >= state.patience or now - began >= LONGEST_WAIT or clock.step_seconds_left < margin:
             habitual = {address for address, seen in requested.items() if seen > (began + now) / 2}
             tab.restless = (tab.restless or set()) | habitual
-            return busy.reason
+            return state.reason
         clock.sleep(POLL_SECONDS)
 
 
@@ -70,11 +88,7 @@ def ready(browser: Browser) -> Tab:
     return tab
 
 
-def what_is_busy(browser: Browser, tab: Tab) -> Busy | None:
-    since_action = time.monotonic() - browser.action_began
-    in_view = [view for view in views(tab) if view.visible.area]
-    # Asked first: its reply comes after the events of any request that the page has already made.
-    states = [state for _, state in call_each(in_view, "activity")]
+def _awaited(browser: Browser, tab: Tab) -> Busy | None:
     now = time.monotonic()
     for request in list(tab.requests.values()):
         unread = request.idle_since and now - request.idle_since > UNREAD_RESPONSE_SECONDS
@@ -88,19 +102,34 @@ def what_is_busy(browser: Browser, tab: Tab) -> Busy | None:
     if now < tab.expecting_until or tab.navigation or tab is not browser.tab:
         return Busy("it is about to open a page", LONGEST_WAIT)
 
-    patience = LONGEST_WAIT if tab.restless is None else RESTLESS_WAIT
-    if any(state["parsing"] for state in states):
-        return Busy("it is still loading", patience)
-    if any(state["animating"] for state in states):
-        return Busy("it is animating", patience)
-    # A page with a short interval is quiet only once a tick has passed with nothing done.
-    quiet_needed = QUIET_SECONDS + max(state["interval"] for state in states) / 1000
-    quiet = min(since_action, now - tab.last_traffic, *(state["quietMs"] / 1000 for state in states))
-    if quiet < quiet_needed or any(state["pending"] for state in states):
-        return Busy("it keeps changing", patience)
-    if any(state["endless"] for state in states):
-        return Busy("an animation keeps running", ENDLESS_ANIMATION_WAIT if tab.restless is None else 0)
     return None
+
+
+def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
+    # Asking a page that is still loading makes it lay itself out again and again.
+    if busy := _awaited(browser, tab):
+        return busy
+    states = [state for _, state in call_each([view for view in views(tab) if view.visible.area], "activity")]
+    # The page's reply comes after the events of any request that it has made by then.
+    if busy := _awaited(browser, tab):
+        return busy
+    now = time.monotonic()
+    if any(state["parsing"] for state in states):
+        return Busy("it is still loading", _patience(tab))
+    if any(state["animating"] for state in states):
+        return Busy("it is animating", _patience(tab))
+    if any(state["pending"] for state in states):
+        return Busy("it keeps changing", _patience(tab))
+    since = max(browser.action_began, tab.last_traffic, *(now - state["quietMs"] / 1000 for state in states))
+    # A page with a short interval is quiet only once a tick has passed with nothing done.
+    is_long_enough = now - since >= QUIET_SECONDS + max(state["interval"] for state in states) / 1000
+    if is_long_enough and any(state["endless"] for state in states):
+        return Busy("an animation keeps running", ENDLESS_ANIMATION_WAIT if tab.restless is None else 0)
+    return Quiet((tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states)), is_long_enough)
+
+
+def _patience(tab: Tab) -> float:
+    return LONGEST_WAIT if tab.restless is None else RESTLESS_WAIT
 
 
 def _address(request: PendingRequest) -> str:

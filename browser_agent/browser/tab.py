@@ -101,8 +101,11 @@ class Frame:
         return self._owner
 
     def send(self, method: str, **params: Any) -> Json:
+        return self.reply_to(self.tab.devtools.send(method, self.session, **params))
+
+    def reply_to(self, command: Future[Json]) -> Json:
         try:
-            return self.tab.wait(self.tab.devtools.send(method, self.session, **params), self)
+            return self.tab.wait(command, self)
         except CommandFailed as error:
             raise PageChanged(f"The page changed meanwhile ({error}). Look at it again.") from error
 

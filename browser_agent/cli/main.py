@@ -47,8 +47,10 @@ def _about(
 
 
 def main() -> None:
-    # Imports make many objects and free none; collecting less often takes a fifth off the start.
+    # Imports make many objects and free none; collecting less often shortens the start.
     gc.set_threshold(50_000)
+    # The HTTP client loads trio if it can, for a tenth of the start, though nothing here runs on it.
+    sys.modules.setdefault("trio", None)  # type: ignore[arg-type]
     signals.interrupt_on_signals()
     # An answer can hold any character, whatever the locale of the pipe that it goes to.
     cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="replace")

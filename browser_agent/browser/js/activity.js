@@ -19,7 +19,14 @@ addEventListener("DOMContentLoaded", () => {
   lastChange = performance.now();
   watchRoot(document);
 });
-addEventListener("scroll", () => (lastChange = performance.now()), { capture: true, passive: true });
+
+// A jump is over by the time that it is reported; only a run of scroll events is the page still moving.
+let lastScroll = -Infinity;
+function noteScroll() {
+  if (performance.now() - lastScroll < 100) lastChange = performance.now();
+  lastScroll = performance.now();
+}
+addEventListener("scroll", noteScroll, { capture: true, passive: true });
 
 // The page's timers live in its own world; timers.js answers there.
 function pageTimers() {
@@ -34,7 +41,8 @@ function pageTimers() {
 const LONGEST_ANIMATION_MS = 3000;
 
 agent.activity = () => {
-  if (document.readyState !== "loading") watchRoot(document);
+  if (document.readyState === "loading") return { parsing: true };
+  watchRoot(document);
   for (const root of watchedRoots) if (!root.isConnected) watchedRoots.delete(root);
   const inView = (element) => element?.checkVisibility({ visibilityProperty: true }) && overlaps(rectOf(element), viewport());
   const timeLeft = [...watchedRoots]
@@ -44,7 +52,8 @@ agent.activity = () => {
     .filter(([left, target]) => left <= LONGEST_ANIMATION_MS || inView(target))
     .map(([left]) => left);
   return {
-    parsing: document.readyState === "loading",
+    parsing: false,
+    lastChange,
     quietMs: performance.now() - lastChange,
     animating: timeLeft.some((left) => left <= LONGEST_ANIMATION_MS),
     endless: timeLeft.some((left) => left > LONGEST_ANIMATION_MS),
