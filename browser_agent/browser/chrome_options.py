@@ -21,8 +21,6 @@ QUIET_FLAGS = (
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--mute-audio",
-    # A page restored from this cache sends none of the events by which its frames and requests are followed.
-    "--disable-back-forward-cache",
     "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,"
     "NetworkTimeServiceQuerying,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 )
@@ -47,6 +45,9 @@ def chrome_options(settings: Settings, offline: bool) -> "Options":
     preferences: dict[str, Any] = dict(PREFERENCES)
     if not settings.headed:
         flags.append("--headless=new")
+    if settings.record or settings.replay:
+        # Whether a page is kept there varies, and a recording has to hold every request that a replay may make.
+        flags.append("--disable-back-forward-cache")
     if offline or policy.allowed:
         # A proxy resolves names itself, and WebRTC resolves none; either would get round the rules.
         flags.append("--no-proxy-server")

@@ -143,6 +143,7 @@ class Tab:
         self.main = Frame(self.id, self, session)
         self.frames = {self.id: self.main}
         self.loader = ""
+        self.loaders_with_frames: set[str] = set()
         self.is_error_page = False
         self.dialog: Dialog | None = None
         self.file_chooser: tuple[Frame, int] | None = None

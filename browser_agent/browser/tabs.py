@@ -151,6 +151,7 @@ def _drop_children(frame: Frame) -> None:
 
 def _frame_attached(tab: Tab, event: Json, session: str) -> None:
     _frame(tab, event["frameId"], event["parentFrameId"], session)
+    tab.loaders_with_frames.add(tab.loader)
 
 
 def _frame_navigated(tab: Tab, event: Json, session: str) -> None:
@@ -167,6 +168,10 @@ def _frame_navigated(tab: Tab, event: Json, session: str) -> None:
         tab.loader, tab.is_error_page = found["loaderId"], "unreachableUrl" in found
         tab.restless, tab.file_chooser, tab.expecting_until = None, None, 0
         tab.context.journal.view_moved = True
+    if event.get("type") == "BackForwardCacheRestore" and tab.loader in tab.loaders_with_frames:
+        # A page that comes back from the cache does not announce its frames again.
+        tab.expect_more()
+        tab.devtools.send("Page.reload", session)
 
 
 def _frame_detached(tab: Tab, event: Json, _: str) -> None:

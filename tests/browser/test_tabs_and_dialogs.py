@@ -39,6 +39,21 @@ def test_a_window_that_its_opener_writes_into_can_be_used(browse, site):
     assert "The tab closed" in steps[2].observation
 
 
+@pytest.mark.parametrize("away", ["127.0.0.1", "localhost"])
+def test_frames_work_after_going_back(browse, site, away):
+    button = "<button onclick=\"ev('{0}')\">{0}</button>".format
+    inner = site.page(button("inner"), "/inner", host="localhost")
+    foreign = site.page(f"{button('foreign')}<iframe src={inner}></iframe>", "/foreign", host="localhost")
+    own = site.page(button("own"), "/own")
+    page = f"{button('top')}<iframe src={own}></iframe><iframe src={foreign} width=600 height=300></iframe>"
+    names = ["top", "own", "foreign", "inner"]
+    steps = browse(
+        page, f"go_to('{site.page('<p>Away', '/away', host=away)}')", "go_back()", f"for name in {names}: click(name)"
+    )
+    assert all(f'button "{name}"' in steps[2].observation for name in names)
+    assert site.events == names
+
+
 def test_go_back_refresh_and_relative_addresses(browse, site):
     site.page("<p>Second", "/second")
     steps = browse("<p>First", "go_to('/second')", "refresh()", "go_back()", "go_back()", may_fail=True)
