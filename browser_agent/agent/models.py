@@ -11,7 +11,7 @@ from browser_agent.agent.replies import Reply
 from browser_agent.agent.transcript import Message
 from browser_agent.errors import SetupError
 from browser_agent.images import Picture
-from browser_agent.imports import preload
+from browser_agent.imports import defer_init, preload
 from browser_agent.results import Usage
 from browser_agent.settings import Settings, environment
 from browser_agent.text import well_formed
@@ -67,6 +67,7 @@ def build_model(settings: Settings) -> Any:
         return smolagents.LiteLLMModel(
             name, settings.base_url, key, flatten_messages_as_text=False, timeout=seconds, max_retries=0
         )
+    defer_init("openai.types.responses")  # Hundreds of classes for an API that is not called: a quarter of the start.
     preload("openai.resources.chat.completions.completions")
     client_options = {"max_retries": 0, "timeout": seconds}
     return smolagents.OpenAIModel(name, settings.base_url, key or "none", client_kwargs=client_options)

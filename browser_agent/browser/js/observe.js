@@ -2,7 +2,8 @@
 
 const LONG_CHILD_LIST = 150;
 const EDGE_CHILDREN = 30;
-const SEEDS_PER_END = 250;
+const ELEMENTS_PER_END = 2000;
+const SEEDS = "button, dialog, [role=dialog], [role=button], input, select, nav, header, iframe";
 const SMALLEST_PICTURE = 48;
 const SHORTEST_PASSAGE = 50;
 const TEXT_LIMIT = 12000;
@@ -62,6 +63,18 @@ function textWithin(node, clip) {
   return node.data.slice(offsetAt(clip.top), offsetAt(clip.bottom + 20));
 }
 
+function seedsAtBothEnds() {
+  const seeds = new Set();
+  for (const step of ["nextNode", "previousNode"]) {
+    const walker = document.createTreeWalker(pageRoot(), NodeFilter.SHOW_ELEMENT);
+    if (step === "previousNode") while (walker.lastChild());
+    for (let count = 0, more = true; more && count < ELEMENTS_PER_END; count++, more = walker[step]()) {
+      if (walker.currentNode.matches(SEEDS)) seeds.add(walker.currentNode);
+    }
+  }
+  return seeds;
+}
+
 function survey(view) {
   const seen = { controls: [], pieces: [], layers: [], panels: [], visited: new Set(), drawn: false };
 
@@ -112,10 +125,7 @@ function survey(view) {
   if (!pageRoot()) return seen;
   visit(pageRoot(), view, null, "auto");
   // A fixed banner can belong to a part of the page that is itself off screen.
-  const seeds = document.querySelectorAll("button, dialog, [role=dialog], [role=button], input, select, nav, header, iframe");
-  for (let i = 0; i < seeds.length; i++) {
-    if (i === SEEDS_PER_END) i = Math.max(i, seeds.length - SEEDS_PER_END);
-    const seed = seeds[i];
+  for (const seed of seedsAtBothEnds()) {
     if (seen.visited.has(seed) || !overlaps(seed.getBoundingClientRect(), view)) continue;
     const layer = closest(seed, (element) => /fixed|absolute/.test(styleOf(element).position));
     if (layer && !seen.visited.has(layer) && isShown(layer)) visit(layer, view, null, "auto");
