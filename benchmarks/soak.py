@@ -19,7 +19,7 @@ from browser_agent.runs.report import write_report
 from tests.support.processes import start_cli, still_running
 from tests.support.servers import HANG, Http, ModelRequest, ScriptedModel, Site, api_error, completion
 
-WORKERS = 2
+WORKERS = 3
 HANG_SECONDS = 90
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
 VICTIMS = ("--type=renderer", "--remote-debugging-port", "chromedriver")

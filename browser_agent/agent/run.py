@@ -13,8 +13,8 @@ from browser_agent.agent.progress import Progress
 from browser_agent.agent.prompting import instructions, prompt
 from browser_agent.agent.reply_source import ReplySource
 from browser_agent.agent.search import Search
-from browser_agent.agent.sources import Sources
 from browser_agent.agent.spending import Spending, is_priced
+from browser_agent.agent.step_log import StepLog
 from browser_agent.agent.transcript import Transcript
 from browser_agent.clock import in_background
 from browser_agent.errors import RunEnded, SetupError, Status
@@ -122,11 +122,7 @@ class Run:
         task = context.secrets.redact(f"{job.prompt}\n\n{instructions(settings, context.secrets, tools, has_page)}")
         pictures = [*(self.images or earlier_images), *job.references]
         self.transcript = Transcript(prompt("system"), runner.conversation.turns, task, pictures)
-        sources = Sources(self._folder)
-        for picture in job.references:
-            sources.add_picture(0, str(picture.source))
-        for source, text in job.reference_texts.items():
-            sources.add_text(0, source, text)
+        log = StepLog(self._folder, job, context.secrets)
 
         @cache
         def load_names() -> None:
@@ -138,7 +134,7 @@ class Run:
         self._replies.while_waiting = cache(self._use_the_wait)
         stepper = Stepper(browser, executor) if settings.step else None
         self._steps = steps = Steps(
-            job, settings, browser, executor, self._replies, self.transcript, self._folder, sources,
+            job, settings, browser, executor, self._replies, self.transcript, log,
             Tally(self.result, self._progress), stepper, runner.step_callbacks, load_names,
         )  # fmt: skip
         model: Any = None if self._replies.is_replaying else runner.model

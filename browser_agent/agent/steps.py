@@ -1,4 +1,4 @@
-"""One step: get a reply, run its code, then look at the page and store what happened."""
+"""One step: get a reply, run its code, then look at the page."""
 
 import inspect
 from collections.abc import Callable
@@ -13,8 +13,8 @@ from browser_agent.agent.job import Accepted, Job
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.replies import Reply, parse_reply
 from browser_agent.agent.reply_source import ReplySource
-from browser_agent.agent.sources import Sources
 from browser_agent.agent.spending import cost_of
+from browser_agent.agent.step_log import StepLog
 from browser_agent.agent.stepping import Decision, Stepper
 from browser_agent.agent.transcript import OTHER_PICTURES, SCREENSHOTS, Entry, Transcript
 from browser_agent.browser.journal import Journal
@@ -25,7 +25,6 @@ from browser_agent.browser.session import Browser
 from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
 from browser_agent.images import Picture
 from browser_agent.results import Step
-from browser_agent.runs.folder import RunFolder
 from browser_agent.runs.recording import RecordedStep
 from browser_agent.settings import Settings
 from browser_agent.text import one_line
@@ -55,8 +54,7 @@ class Steps:
     executor: GuardedExecutor
     replies: ReplySource
     transcript: Transcript
-    folder: RunFolder
-    sources: Sources
+    log: StepLog
     progress: Progress
     stepper: Stepper | None
     user_callbacks: list[Callable[..., Any]]
@@ -66,7 +64,6 @@ class Steps:
     accepted: Accepted | None = None
     _underway: Underway | None = None
     _last_page: Observation | None = None
-    _last_screenshot: str | None = None
     _unusable_replies: int = 0
     _recent: list[tuple[object, ...]] = field(default_factory=list)
 
@@ -82,7 +79,7 @@ class Steps:
                 underway.entry.error = self.browser.context.secrets.redact(str(error)) or f"{url} did not load in time."
             underway.action_seconds = self._action_limit - clock.step_seconds_left
         self.transcript.opening = underway.entry
-        self._store(underway, self._look(underway))
+        self._end(underway, self._look(underway))
 
     def take(self, memory: ActionStep) -> tuple[bool, str | None]:
         clock = self.browser.context.clock
@@ -125,7 +122,7 @@ class Steps:
             if isinstance(old, ActionStep):
                 old.observations, old.observations_images = one_line(old.observations, 300), None
         self.transcript.add(entry)
-        self._store(underway, journal)
+        self._end(underway, journal)
         self._call_user_callbacks(memory, agent)
         if memory.observations != described:
             entry.rewritten = self.browser.context.secrets.redact(str(memory.observations or ""))
@@ -134,8 +131,7 @@ class Steps:
         """Keep the reply of a step that the run's end has cut short."""
         if (underway := self._underway) and underway.reply:
             underway.entry.error = underway.entry.error or reason
-            self._underway = None
-            self._write(underway)
+            self._store(underway, Journal())
 
     @property
     def _action_limit(self) -> float:
@@ -161,11 +157,10 @@ class Steps:
 
     def _judge(self, answer: Answer, number: int) -> str | None:
         context = self.browser.context
-        for source, text in list(context.journal.texts):
-            self.sources.add_text(number, source, text)
+        self.log.add_texts(number, context.journal)
         try:
             value, evidence = context.secrets.redact(as_json_value([answer.value, answer.evidence]))
-            self.accepted = self.job.check(value, evidence, self.sources)
+            self.accepted = self.job.check(value, evidence, self.log.sources)
         except ActionFailed as error:
             return f"The answer was not accepted: {error}"
         return None
@@ -197,45 +192,19 @@ class Steps:
         self._recent = [*self._recent, outcome][-REPEATS_REMEMBERED:]
 
     def _store(self, underway: Underway, journal: Journal) -> None:
-        step, entry, number = underway.step, underway.entry, underway.step.number
-        if journal.marks:
-            before = journal.marked_view and self.folder.add_file(
-                f"screenshots/{number:03}-before.jpg", journal.marked_view
-            )
-            step.marks, step.marked_screenshot = journal.marks, before or self._last_screenshot
-        if entry.screenshot:
-            step.screenshot = self._last_screenshot = self.folder.add_file(
-                f"screenshots/{number:03}.jpg", entry.screenshot.jpeg
-            )
-        if entry.page:
-            step.url, step.title = entry.page.url, entry.page.title
-        step.pictures = [self.folder.add_picture(picture) for picture in entry.pictures]
-        step.console_errors = journal.console_errors
-        if self.job.keeps_text:
-            self._note_sources(number, entry, journal)
-        self._underway = None
-        self._write(underway)
-        seen = RecordedStep(
-            number=number, failed=bool(entry.error), url=step.url, found=journal.found, refs=journal.refs_used
-        )
-        self.replies.step_ended(seen, underway.reply, entry.error)
-
-    def _note_sources(self, number: int, entry: Entry, journal: Journal) -> None:
-        for source, text in journal.texts:
-            self.sources.add_text(number, self.browser.context.secrets.redact(source), text)
-        if entry.page:
-            self.sources.add_view(number, entry.page.url, entry.page.text)
-        for picture in entry.pictures:
-            for source in filter(None, [picture.source, *picture.also_shows]):
-                self.sources.add_picture(number, source)
-
-    def _write(self, underway: Underway) -> None:
         step, entry = underway.step, underway.entry
-        step.output, step.error, step.observation = entry.output, entry.error, entry.describe()
-        step.notes = [*entry.notes, *entry.advice]
+        self._underway = None
         step.seconds = round(self.browser.context.clock.elapsed - underway.began, 3)
-        self.folder.add_step(step)
+        self.log.add(step, entry, journal)
         self.progress.step_ended(step)
+
+    def _end(self, underway: Underway, journal: Journal) -> None:
+        self._store(underway, journal)
+        step = underway.step
+        seen = RecordedStep(
+            number=step.number, failed=bool(step.error), url=step.url, found=journal.found, refs=journal.refs_used
+        )
+        self.replies.step_ended(seen, underway.reply, step.error)
 
     def _call_user_callbacks(self, memory: ActionStep, agent: Any) -> None:
         for callback in self.user_callbacks:

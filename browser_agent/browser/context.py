@@ -19,8 +19,11 @@ class RunContext:
     downloads: Path | None = None
     keeps_text: bool = False
     """Whether each page's whole text is kept, for checking evidence."""
-    journal: Journal = field(default_factory=Journal)
+    journal: Journal = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.journal = Journal(lambda text: self.secrets.redact(text))
 
     def take_journal(self) -> Journal:
-        journal, self.journal = self.journal, Journal()
+        journal, self.journal = self.journal, Journal(self.journal.redact)
         return journal

@@ -1,5 +1,6 @@
 """What happened in the browser since the last observation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from browser_agent.images import Picture
@@ -12,6 +13,8 @@ MOST_CONSOLE_ERRORS = 20
 
 @dataclass
 class Journal:
+    redact: Callable[[str], str] = str
+    """Applied before a line is shortened, which could cut a secret in half."""
     notes: list[str] = field(default_factory=list)
     """Lines for the model: what each action did, and what the page did in turn."""
     console_errors: list[str] = field(default_factory=list)
@@ -32,14 +35,14 @@ class Journal:
 
     def note(self, line: str) -> None:
         if len(self.notes) < MOST_NOTES:
-            self.notes.append(one_line(line, 400))
+            self.notes.append(one_line(self.redact(line), 400))
 
     def event(self, line: str) -> None:
         """Note something that the page did, once however often it does it."""
         self.page_reacted = True
-        if one_line(line, 400) not in self.notes:
+        if one_line(self.redact(line), 400) not in self.notes:
             self.note(line)
 
     def console_error(self, text: str) -> None:
         if len(self.console_errors) < MOST_CONSOLE_ERRORS:
-            self.console_errors.append(one_line(text, 500))
+            self.console_errors.append(one_line(self.redact(text), 500))

@@ -21,28 +21,30 @@ AROUND_A_POINT = 400
 def picture_of(browser: Browser, target: Element | tuple[float, float]) -> Picture:
     tab = browser.tab
     keep_whole_text(browser, tab)
+
+    def picture(jpeg: bytes, what: str, source: str = "") -> Picture:
+        source = browser.context.secrets.redact(source or tab.url)
+        return Picture(jpeg, f"{what}, source {source}", source, (tab.url,))
+
     if not isinstance(target, Element):
         x, y = target
         box = Box(x - AROUND_A_POINT / 2, y - AROUND_A_POINT / 2, AROUND_A_POINT, AROUND_A_POINT).within(SCREEN)
-        return Picture(_capture(browser, box), f"The page around ({x:g}, {y:g})", tab.url)
+        return picture(_capture(browser, box), f"The page around ({x:g}, {y:g})")
     label = f"The {target.role} that you asked to see"
     # A lazily loaded picture is not fetched until it nears the view.
     target.call("reveal", "nearest")
     browser.context.journal.view_moved = True
     browser.begin_action(should_change_page=False)
     settle(browser)
-    source = target.call("pictureSource")
-    if source and source.startswith("http"):
+    if source := target.call("pictureSource"):
         # The file itself can be far larger than the page draws it.
         with suppress(PageChanged, SetupError):
             file = target.frame.send("Page.getResourceContent", frameId=target.frame.id, url=source)
             data = base64.b64decode(file["content"]) if file["base64Encoded"] else b""
-            return Picture(images.encode(images.decode(data, source)), f"{label}, source {source}", source, (tab.url,))
+            return picture(images.encode(images.decode(data, source)), label, source)
     x, y, width, height = target.box
     box = Box(x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN)
-    return Picture(
-        _capture(browser, box), label, source if source and source.startswith("http") else tab.url, (tab.url,)
-    )
+    return picture(_capture(browser, box), label, source)
 
 
 def _capture(browser: Browser, box: Box) -> bytes:

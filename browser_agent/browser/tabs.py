@@ -206,13 +206,13 @@ def _world_destroyed(tab: Tab, event: Json, session: str) -> None:
 def _script_failed(tab: Tab, event: Json, _: str) -> None:
     details = event["exceptionDetails"]
     text = details.get("exception", {}).get("description", details["text"])
-    tab.context.journal.console_error(tab.context.secrets.redact(text))
+    tab.context.journal.console_error(text)
 
 
 def _console_called(tab: Tab, event: Json, _: str) -> None:
     if event["type"] in ("error", "assert"):
         text = " ".join(str(value.get("value", value.get("description", ""))) for value in event["args"])
-        tab.context.journal.console_error(tab.context.secrets.redact(text))
+        tab.context.journal.console_error(text)
 
 
 def _file_chooser_opened(tab: Tab, event: Json, _: str) -> None:

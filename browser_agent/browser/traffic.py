@@ -46,7 +46,7 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
     response, request = event["response"], tab.requests.get(event["requestId"])
     if not request:
         return
-    journal, url = tab.context.journal, tab.context.secrets.redact(request.url)
+    journal, url = tab.context.journal, request.url
     if response["status"] >= 400:
         problem = f"HTTP {response['status']} {response['statusText']}".strip()
         if event["type"] == "Document" or event["type"] in CALLS:
@@ -75,9 +75,7 @@ def _ended(tab: Tab, event: Json, _: str) -> None:
         return
     tab.last_traffic = time.monotonic()
     if "errorText" in event and not event.get("canceled"):
-        failure = tab.context.secrets.redact(
-            f"Could not load {request.url}: {event['errorText'].removeprefix('net::')}"
-        )
+        failure = f"Could not load {request.url}: {event['errorText'].removeprefix('net::')}"
         tab.context.journal.console_error(failure)
         if (request.is_navigation or event["type"] in CALLS) and not tab.context.policy.refusal(request.url):
             tab.context.journal.event(failure)

@@ -45,7 +45,8 @@ agent.documentBytes = async (limit) => {
 agent.pictureSource = (id) => {
   const element = byId(id);
   const images = element.localName === "img" ? [element] : squash(textOf(element)) ? [] : [...element.querySelectorAll("img")];
-  return images.length === 1 ? images[0].currentSrc || images[0].src : null;
+  const source = images.length === 1 ? images[0].currentSrc || images[0].src : "";
+  return source.startsWith("http") ? source : "";
 };
 
 agent.contentType = () => document.contentType;

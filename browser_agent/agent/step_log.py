@@ -1,0 +1,49 @@
+"""Putting each step into the run folder, and noting what it showed the model."""
+
+from browser_agent.agent.job import Job
+from browser_agent.agent.sources import Sources
+from browser_agent.agent.transcript import Entry
+from browser_agent.browser.journal import Journal
+from browser_agent.redaction import Secrets
+from browser_agent.results import Step
+from browser_agent.runs.folder import RunFolder
+
+
+class StepLog:
+    def __init__(self, folder: RunFolder, job: Job, secrets: Secrets) -> None:
+        self._folder, self._keeps_text, self._secrets = folder, job.keeps_text, secrets
+        self._last_screenshot: str | None = None
+        self.sources = Sources(folder)
+        for picture in job.references:
+            self.sources.add_picture(0, str(picture.source))
+        for source, text in job.reference_texts.items():
+            self.sources.add_text(0, source, text)
+
+    def add(self, step: Step, entry: Entry, journal: Journal) -> None:
+        """Complete the step with what came of it, and store it."""
+        folder, name = self._folder, f"screenshots/{step.number:03}"
+        if journal.marks:
+            before = folder.add_file(f"{name}-before.jpg", journal.marked_view) if journal.marked_view else None
+            step.marks, step.marked_screenshot = journal.marks, before or self._last_screenshot
+        if entry.screenshot:
+            step.screenshot = self._last_screenshot = folder.add_file(f"{name}.jpg", entry.screenshot.jpeg)
+        if entry.page:
+            step.url, step.title = entry.page.url, entry.page.title
+        step.pictures = [folder.add_picture(picture) for picture in entry.pictures]
+        step.output, step.error, step.observation = entry.output, entry.error, entry.describe()
+        step.notes, step.console_errors = [*entry.notes, *entry.advice], journal.console_errors
+        if self._keeps_text:
+            self._add_sources(step.number, entry, journal)
+        folder.add_step(step)
+
+    def add_texts(self, number: int, journal: Journal) -> None:
+        for source, text in journal.texts:
+            self.sources.add_text(number, self._secrets.redact(source), text)
+
+    def _add_sources(self, number: int, entry: Entry, journal: Journal) -> None:
+        self.add_texts(number, journal)
+        if entry.page:
+            self.sources.add_view(number, entry.page.url, entry.page.text)
+        for picture in entry.pictures:
+            for source in filter(None, [picture.source, *picture.also_shows]):
+                self.sources.add_picture(number, self._secrets.redact(source))

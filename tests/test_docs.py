@@ -1,0 +1,54 @@
+"""The examples in the docs, run against a loopback site and a scripted model."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from browser_agent import Settings
+from tests.support.processes import run_cli
+from tests.support.terminal import virtual_display
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+
+
+def examples(page, language, site):
+    text = re.sub(r"https://(shop\.example|example\.org)", site.page("<h1>Capes</h1>"), (ROOT / page).read_text())
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+def test_the_stepping_and_conversation_examples(model, site):
+    model.respond = lambda _: "final_answer(S('h1').value)"
+    commands = [line for block in examples("docs/interactive.md", "sh", site) for line in block.splitlines()]
+    with virtual_display() as display:
+        environment = os.environ | {"DISPLAY": display}
+        answers = [run_cli(*shlex.split(line)[1:], stdin="c\n", env=environment).stdout for line in commands]
+    assert answers == ["Capes\n"] * 3
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/reference.md"])
+def test_the_python_examples(model, site, capsys, page):
+    model.respond = lambda _: "final_answer({'heading': S('h1').value})"
+    (example,) = examples(page, "python", site)
+    exec(example, {})
+    assert re.match("done .*Capes", capsys.readouterr().out)
+
+
+def test_the_reference_lists_every_setting():
+    reference = (ROOT / "docs/reference.md").read_text()
+    assert [name for name in Settings.model_fields if f"| `{name}` |" not in reference] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    def exists(target, anchor):
+        path = page.parent / target if target else page
+        return path.is_file() and (not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text().lower())
+
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text())
+    assert [link for link in links if not exists(*link)] == []
