@@ -18,6 +18,7 @@ Locate = Callable[[], Element | Spot]
 
 STEADY_SECONDS = 2
 REDRAWS = 3
+PRESS_ATTEMPTS = 5
 DRAG_MOVES = 8
 DONE = {"click": "Clicked", "double-click": "Double-clicked", "right-click": "Right-clicked"}
 
@@ -26,25 +27,45 @@ def click(browser: Browser, locate: Locate, gesture: str = "click") -> None:
     target = locate()
     if gesture == "click" and isinstance(target, Element) and choosing.click_if_native(browser, target):
         return
-    name, aim = _move_onto(browser, locate, target, gesture)
-    browser.begin_action()
-    browser.context.journal.note(f"{DONE[gesture]} {name}.")
-    button = "right" if gesture == "right-click" else "left"
-    tab = browser.tab
+    for _ in range(PRESS_ATTEMPTS):
+        target, aim = _move_onto(browser, locate, target, gesture)
+        browser.begin_action()
+        notes, done = browser.context.journal.notes, f"{DONE[gesture]} {_name(browser, target)}."
+        position = len(notes)
+        if _press_and_release(browser, target, aim, gesture):
+            notes.insert(position, done)  # Before what the click has caused meanwhile.
+            return
+    raise ActionFailed(f"Something keeps moving over the {target}. Wait, or try close_popups().")
+
+
+def _press_and_release(browser: Browser, target: Element | Spot, aim: Aim, gesture: str) -> bool:
+    """False if the press met something else, which was then kept from seeing it."""
+    tab, missed = browser.tab, False
+    frame = target.frame if isinstance(target, Element) else None
+    mouse = {"x": aim.x, "y": aim.y, "button": "right" if gesture == "right-click" else "left"}
+    if isinstance(target, Element):
+        target.call("watchPress")
     with suppress(DialogOpen, PageChanged):  # The click itself opened the dialog, or closed the tab.
         for count in (1, 2) if gesture == "double-click" else (1,):
-            for kind in ("mousePressed", "mouseReleased"):
-                tab.send("Input.dispatchMouseEvent", type=kind, x=aim.x, y=aim.y, button=button, clickCount=count)
+            tab.send("Input.dispatchMouseEvent", type="mousePressed", clickCount=count, **mouse)
+            with suppress(PageChanged):
+                missed = bool(frame and count == 1 and frame.call("pressMissed", True))
+            tab.send("Input.dispatchMouseEvent", type="mouseReleased", clickCount=count, **mouse)
+            if frame and missed:
+                frame.call("pressMissed", False)
+                break
+    return not missed
 
 
 def hover(browser: Browser, locate: Locate) -> None:
-    name, _ = _move_onto(browser, locate, locate(), "hover")
-    browser.context.journal.note(f"The mouse is over {name}.")
+    target, _ = _move_onto(browser, locate, locate(), "hover")
+    browser.context.journal.note(f"The mouse is over {_name(browser, target)}.")
     browser.context.journal.acted = browser.hovering = True
 
 
 def press_on(browser: Browser, locate: Locate) -> str:
-    name, aim = _move_onto(browser, locate, locate(), "drag")
+    target, aim = _move_onto(browser, locate, locate(), "drag")
+    name = _name(browser, target)
     browser.begin_action()
     browser.button_held = True
     _send(browser, "mousePressed", aim.x, aim.y, clickCount=1)
@@ -77,7 +98,7 @@ def drag(browser: Browser, source: Locate, destination: Locate) -> None:
     browser.context.journal.note(f"Dragged {what} to {release_over(browser, lambda: target)}.")
 
 
-def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture: str) -> tuple[str, Aim]:
+def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture: str) -> tuple[Element | Spot, Aim]:
     """Put the mouse on the target, and check that it is still there once the page has seen the mouse arrive."""
     clock, must_be_enabled = browser.context.clock, gesture != "hover"
     give_up, redraws = clock.elapsed + STEADY_SECONDS, 0
@@ -95,7 +116,7 @@ def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture
         # A pulsing button never stands quite still.
         if gesture == "hover" or (isinstance(again, Aim) and abs(again.x - aim.x) + abs(again.y - aim.y) < 2):
             mark(browser, aim.box, gesture)
-            return _name(browser, target), aim
+            return target, aim
         if clock.elapsed > give_up:
             raise ActionFailed(
                 f"The {target} {again if isinstance(again, str) else 'keeps moving. Wait, and try again.'}"

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Barrier
 
 import psutil
@@ -8,6 +9,13 @@ import browser_agent
 from tests.support.servers import HANG, Http, ScriptedModel
 
 RECOVERED = "final_answer(Text('Fine').exists())"
+
+
+def kill_new_children(others, argument):
+    for process in set(psutil.Process().children(recursive=True)) - others:
+        with suppress(psutil.NoSuchProcess):  # It has died with its parent.
+            if argument in " ".join(process.cmdline()):
+                process.kill()
 
 
 @pytest.mark.parametrize(
@@ -40,9 +48,7 @@ def test_the_run_goes_on_after_a_crash(model, site, victim):
     others = set(psutil.Process().children(recursive=True))
 
     def crash(_):
-        for process in set(psutil.Process().children(recursive=True)) - others:
-            if victim in " ".join(process.cmdline()):
-                process.kill()
+        kill_new_children(others, victim)
         return "press(ENTER)"
 
     model.script(crash, f"go_to({site.page('<p>Fine', '/fine')!r})\npress(ENTER)", RECOVERED)
@@ -56,9 +62,7 @@ def test_a_chrome_that_died_between_runs_is_replaced(model, site):
     model.respond = lambda _: RECOVERED
     with browser_agent.BrowserAgent() as agent:
         agent.run("First", url=site.page("<p>Fine"))
-        for process in set(psutil.Process().children(recursive=True)) - others:
-            if "--remote-debugging-port" in " ".join(process.cmdline()):
-                process.kill()
+        kill_new_children(others, "--remote-debugging-port")
         assert agent.run("Second", url=site.url()).answer is True
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from browser_agent.browser import pointer
+
 RIGHT, WRONG = "onclick=\"ev('right')\"", "onclick=\"ev('wrong')\""
 TALL = "<div style='height:3000px'></div>"
 
@@ -104,6 +106,21 @@ def test_a_covered_target_is_not_clicked_and_the_cover_is_named(browse, site):
     assert 'is covered by "Spring sale"' in steps[1].error
     assert 'hidden under "Spring sale"' in steps[0].observation
     assert site.events == []
+
+
+def test_a_cover_that_arrives_just_before_the_press_does_not_get_the_click(browse, site, monkeypatch):
+    mark, arrivals = pointer.mark, ["cover.hidden = false; setTimeout(() => cover.remove(), 700)"]
+
+    def mark_then_cover(browser, *arguments):
+        mark(browser, *arguments)
+        if arrivals:
+            browser.tab.send("Runtime.evaluate", expression=arrivals.pop())
+
+    monkeypatch.setattr(pointer, "mark", mark_then_cover)
+    browse(
+        f"<button {RIGHT}>Buy</button><div id=cover hidden style=position:fixed;inset:0 {WRONG}></div>", "click('Buy')"
+    )
+    assert site.events == ["right"]
 
 
 def test_a_cover_over_a_frame_stops_a_click_inside_it(browse, site):

@@ -17,7 +17,7 @@ LATE = {
 RESTLESS = {
     "polls": "<script>setInterval(() => fetch('/poll?' + Date.now()).then(() => out.title = Date.now()), 200)</script>",
     "ticks": "<script>(function tick() { out.title = performance.now(); requestAnimationFrame(tick) })()</script>",
-    "spins": "<script>out.animate({rotate: ['0deg', '9deg']}, {duration: 500, iterations: Infinity})</script>",
+    "pulses": "<script>out.animate({opacity: [1, 0.5]}, {duration: 500, iterations: Infinity})</script>",
     "has a picture that hangs": "<img src=/hang>",
 }
 

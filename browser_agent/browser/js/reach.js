@@ -79,3 +79,24 @@ agent.outline = (id) => {
   const frame = { outline: "3px solid #e5173f", outlineOffset: "2px" };
   outline = faceOf(byId(id)).animate([frame, frame], { duration: 0, fill: "forwards" });
 };
+
+const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "contextmenu"];
+let press = null;
+
+// Something can slide over the target between the last look and the press. It then gets none of the events.
+agent.watchPress = (id) => {
+  const target = faceOf(byId(id));
+  press?.watch.abort();
+  press = { missed: null, watch: new AbortController() };
+  const check = (event) => {
+    if (!event.isTrusted) return;
+    press.missed ??= !landsOn(target, event.composedPath()[0]);
+    if (press.missed) event.preventDefault(), event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal: press.watch.signal });
+};
+
+agent.pressMissed = (keepBlocking) => {
+  if (!(press?.missed && keepBlocking)) press?.watch.abort();
+  return press?.missed === true;
+};
