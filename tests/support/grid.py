@@ -4,7 +4,7 @@ import json
 import os
 import socket
 import subprocess
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -54,8 +54,14 @@ stereotype = {stereotype}
 
 
 def free_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+    """Below the range that the system hands out, where another test could take one while Java is starting."""
+    ports = []
+    for port in range(20_000 + os.getpid() % 1000 * 10, 32_000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.append(port)
+        if len(ports) == count:
+            return ports
+    raise OSError("There are no free ports for a Grid.")
 
 
 class Component:
