@@ -1,8 +1,10 @@
 import os
 
+import psutil
 import pytest
 from hypothesis import settings
 
+from tests.support.processes import still_running
 from tests.support.servers import ScriptedModel, Site
 
 settings.register_profile("seeded", derandomize=True, database=None, max_examples=150, deadline=None)
@@ -33,3 +35,10 @@ def model(home, monkeypatch):
 def site():
     with Site() as server:
         yield server
+
+
+@pytest.fixture
+def new_processes():
+    """`new_processes(argument)` lists what this test has started and is still running with that in its command."""
+    older = set(psutil.Process().children(recursive=True))
+    return lambda argument="": still_running(set(psutil.Process().children(recursive=True)) - older, argument)

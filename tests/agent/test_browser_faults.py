@@ -1,21 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from threading import Barrier
 
-import psutil
 import pytest
 
 import browser_agent
+from tests.support.processes import kill
 from tests.support.servers import HANG, Http, ScriptedModel
 
 RECOVERED = "final_answer(Text('Fine').exists())"
-
-
-def kill_new_children(others, argument):
-    for process in set(psutil.Process().children(recursive=True)) - others:
-        with suppress(psutil.NoSuchProcess):  # It has died with its parent.
-            if argument in " ".join(process.cmdline()):
-                process.kill()
 
 
 @pytest.mark.parametrize(
@@ -44,11 +36,9 @@ def test_the_run_goes_on_after_a_page_hangs(model, site, code, told):
 
 
 @pytest.mark.parametrize("victim", ["--type=renderer", "--remote-debugging-port", "chromedriver"])
-def test_the_run_goes_on_after_a_crash(model, site, victim):
-    others = set(psutil.Process().children(recursive=True))
-
+def test_the_run_goes_on_after_a_crash(model, site, new_processes, victim):
     def crash(_):
-        kill_new_children(others, victim)
+        kill(new_processes(victim))
         return "press(ENTER)"
 
     model.script(crash, f"go_to({site.page('<p>Fine', '/fine')!r})\npress(ENTER)", RECOVERED)
@@ -57,12 +47,11 @@ def test_the_run_goes_on_after_a_crash(model, site, victim):
     assert f"logins are lost. You were at {site.url()}" in told
 
 
-def test_a_chrome_that_died_between_runs_is_replaced(model, site):
-    others = set(psutil.Process().children(recursive=True))
+def test_a_chrome_that_died_between_runs_is_replaced(model, site, new_processes):
     model.respond = lambda _: RECOVERED
     with browser_agent.BrowserAgent() as agent:
         agent.run("First", url=site.page("<p>Fine"))
-        kill_new_children(others, "--remote-debugging-port")
+        kill(new_processes("--remote-debugging-port"))
         assert agent.run("Second", url=site.url()).answer is True
 
 

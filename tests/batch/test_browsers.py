@@ -1,8 +1,6 @@
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
+from tests.support.processes import kill
 from tests.support.servers import Http
 
 REMEMBERING = """<h1></h1><a href=/other target=_blank>More</a><script>
@@ -10,22 +8,13 @@ document.querySelector('h1').textContent = `[${document.cookie}|${localStorage.l
 document.cookie = 'seen=1; max-age=999'; localStorage.seen = sessionStorage.seen = 1</script>"""
 
 
-def chromes():
-    found = []
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            command = " ".join(process.cmdline())
-            found += [process] * ("--remote-debugging-port" in command and "--type=" not in command)
-    return found
-
-
-def test_rows_share_a_chrome_but_no_cookie_storage_tab_or_variable(batch, model, site):
+def test_rows_share_a_chrome_but_no_cookie_storage_tab_or_variable(batch, model, site, new_processes):
     batch.write(*"abc")
-    others, used = set(chromes()), set()
+    drivers = set()
     site.page("<p>Second tab", "/other", "Left open")
 
     def respond(request):
-        used.update(set(chromes()) - others)
+        drivers.update(new_processes("chromedriver"))
         if request.step == 2:
             return "final_answer(seen)"
         return "try:\n    seen\nexcept Exception:\n    seen = [S('h1').value, len(find_all(Window()))]\nclick('More')"
@@ -33,20 +22,18 @@ def test_rows_share_a_chrome_but_no_cookie_storage_tab_or_variable(batch, model,
     model.respond = respond
     batch.run(url=site.page(REMEMBERING))
     assert list(batch.column("answer").values()) == [["[|0|0]", 1]] * 3
-    assert len(used) == 1
-    assert set(chromes()) <= others
+    assert len(drivers) == 1
+    assert new_processes() == []
 
 
-def test_a_crash_costs_one_attempt_and_a_row_has_three(batch, model, site):
+def test_a_crash_costs_one_attempt_and_a_row_has_three(batch, model, site, new_processes):
     batch.write("once", "always", "never")
-    others = set(chromes())
 
     def respond(request):
         if request.step == 2:
             return "final_answer(seen)"
         if batch.task_of(request) == "always" or len(model.requests) == 1:
-            for chrome in set(chromes()) - others:
-                chrome.kill()
+            kill(new_processes("--remote-debugging-port"))
         return "press(ENTER)\nseen = S('h1').value"
 
     model.respond = respond

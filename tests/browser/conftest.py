@@ -1,4 +1,4 @@
-"""These tests share one warm Chrome, and go through the whole loop: scripted reply, action, observation."""
+"""Each file's tests share one warm Chrome, and go through the whole loop: scripted reply, action, observation."""
 
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from browser_agent.runs.folder import StoredRun
 from tests.support.servers import ScriptedModel
 
 
-@pytest.fixture(scope="package")
+# Not for longer: an idle Chrome starts processes of its own, which `new_processes` would lay at another test's door.
+@pytest.fixture(scope="module")
 def warm(tmp_path_factory):
     folder = tmp_path_factory.mktemp("warm")
     (folder / "ticket.txt").write_text("admit one")

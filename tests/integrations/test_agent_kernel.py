@@ -5,7 +5,6 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 from PIL import Image
 from pydantic import BaseModel
@@ -42,12 +41,6 @@ class Kernel:
     def __exit__(self, *_):
         self.agent.close()
         self.module.unload()
-
-
-@pytest.fixture
-def new_processes():
-    before = psutil.Process().children(recursive=True)
-    return lambda: still_running(set(psutil.Process().children(recursive=True)) - set(before))
 
 
 def test_the_documented_cli(example, model, site, tmp_path):

@@ -5,7 +5,6 @@ import os
 import signal
 from contextlib import asynccontextmanager
 
-import psutil
 import pytest
 from PIL import Image
 
@@ -32,10 +31,6 @@ async def connect(*arguments, **options):
 def statuses(home):
     results = [json.loads(path.read_text())["result"] for path in home.glob("runs/*/run.json")]
     return [result and result["status"] for result in results]
-
-
-def chromes(parent):
-    return [process for process in still_running(parent.children(recursive=True)) if "chrom" in process.name()]
 
 
 @pytest.mark.anyio
@@ -105,14 +100,13 @@ async def test_refusals_are_tool_errors_and_no_call_loosens_a_guard(model, site)
 
 
 @pytest.mark.anyio
-async def test_cancelling_stops_the_run_and_closes_chrome(model, site, home):
+async def test_cancelling_stops_the_run_and_closes_chrome(model, site, home, new_processes):
     model.script(HANG, "final_answer('still serving')")
-    others = chromes(psutil.Process())
     async with connect() as client:
         async with anyio.create_task_group() as calls:
             calls.start_soon(client.call_tool, "browse", {"task": "Wait", "url": site.page("Hall")})
             await anyio.to_thread.run_sync(wait_for, lambda: model.requests)
-            started = [process for process in chromes(psutil.Process()) if process not in others]
+            started = new_processes("chrom")
             calls.cancel_scope.cancel()
         assert started
         await anyio.to_thread.run_sync(wait_for, lambda: not still_running(started))
@@ -121,7 +115,7 @@ async def test_cancelling_stops_the_run_and_closes_chrome(model, site, home):
 
 
 @pytest.mark.parametrize(("leaves_by", "exit_status"), [("closing", 0), ("sigterm", 128 + signal.SIGTERM)])
-def test_a_client_that_goes_away_leaves_no_chrome(model, site, home, leaves_by, exit_status):
+def test_a_client_that_goes_away_leaves_no_chrome(model, site, home, new_processes, leaves_by, exit_status):
     model.script("print('not protocol')", HANG)
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     call = {"name": "browse", "arguments": {"task": "Wait", "url": site.page("Hall")}, "_meta": {"progressToken": 1}}
@@ -135,7 +129,7 @@ def test_a_client_that_goes_away_leaves_no_chrome(model, site, home, leaves_by, 
             for message in messages:
                 print(json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True)
             wait_for(lambda: len(model.requests) == 2)
-            started = chromes(psutil.Process(server.pid))
+            started = new_processes("chrom")
             server.stdin.close() if leaves_by == "closing" else server.terminate()
             assert server.wait(60) == exit_status
         finally:

@@ -37,10 +37,17 @@ def wait_for(condition, seconds=60):
     return outcome
 
 
-def still_running(processes):
+def still_running(processes, argument=""):
     alive = []
     for process in processes:
         with suppress(psutil.NoSuchProcess):
-            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            is_alive = process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+            if is_alive and argument in " ".join(process.cmdline()):
                 alive.append(process)
     return alive
+
+
+def kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):  # It has died with its parent.
+            process.kill()
