@@ -10,13 +10,12 @@ from pathlib import Path
 
 import browser_agent
 from browser_agent.cli.demo import play_scene
-from browser_agent.results import Result
+from browser_agent.results import VERDICTS, Result
 from browser_agent.text import fold
 from tests.support.servers import FIXTURES, Received, Site
 
 MANUAL = Path("/usr/share/doc/python3.11/html")
 CODEX_PORT = 8800
-VERDICTS = ("match", "mismatch", "inconclusive")
 QUESTIONS = [
     "In the json module's command line interface, which option treats each input line as a separate JSON object, and "
     "in which Python version was it added?",

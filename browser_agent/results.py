@@ -1,13 +1,17 @@
 """What a run hands back: its steps as they end, and its result."""
 
 import json
-from typing import Any
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 from browser_agent.errors import Status
 
 EXIT_STATUS = {"done": 0, "diverged": 3, "interrupted": 130}
+
+VerdictName = Literal["match", "mismatch", "inconclusive"]
+VERDICTS = get_args(VerdictName)
+VERDICT_EXIT_STATUS: dict[VerdictName, int] = {"match": 0, "mismatch": 4, "inconclusive": 5}
 
 
 class Usage(BaseModel):

@@ -18,6 +18,10 @@ def one_line(text: object, limit: int = 300) -> str:
     return line if len(line) <= limit else f"{line[:limit]}…"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def well_formed(text: str) -> str:
     """Replace lone surrogates, which pages and models can produce and UTF-8 cannot hold."""
     return text.encode("utf-8", "replace").decode()

@@ -25,6 +25,7 @@ from browser_agent.results import Result, Step, Usage
 from browser_agent.runs.folder import RunFolder, RunInfo
 from browser_agent.runs.recording import RecordedRun
 from browser_agent.settings import Settings
+from browser_agent.text import counted
 
 if TYPE_CHECKING:
     from browser_agent.agent.runner import Runner
@@ -122,7 +123,6 @@ class Run:
         task = context.secrets.redact(f"{job.prompt}\n\n{instructions(settings, context.secrets, tools, has_page)}")
         pictures = [*(self.images or earlier_images), *job.references]
         self.transcript = Transcript(prompt("system"), runner.conversation.turns, task, pictures)
-        log = StepLog(self._folder, job, context.secrets)
 
         @cache
         def load_names() -> None:
@@ -132,25 +132,29 @@ class Run:
             executor.variables |= job.variables
 
         self._replies.while_waiting = cache(self._use_the_wait)
-        stepper = Stepper(browser, executor) if settings.step else None
         self._steps = steps = Steps(
-            job, settings, browser, executor, self._replies, self.transcript, log,
-            Tally(self.result, self._progress), stepper, runner.step_callbacks, load_names,
-        )  # fmt: skip
+            job=job,
+            settings=settings,
+            browser=browser,
+            executor=executor,
+            replies=self._replies,
+            transcript=self.transcript,
+            log=StepLog(self._folder, job, context.secrets),
+            progress=Tally(self.result, self._progress),
+            stepper=Stepper(browser, executor) if settings.step else None,
+            user_callbacks=runner.step_callbacks,
+            load_names=load_names,
+        )
         model: Any = None if self._replies.is_replaying else runner.model
         if has_page:
             steps.open(start_url)
         agent = BrowsingCodeAgent(model, executor, prompt("system"), steps.take, [steps.after_step])
         agent.work_on(task, settings.max_steps)
         if not steps.accepted:
-            raise RunEnded(
-                "max_steps", f"No answer within {settings.max_steps} steps. Raise --max-steps to allow more."
-            )
-        self.result.status, self.result.answer, self.result.evidence = (
-            "done",
-            steps.accepted.answer,
-            steps.accepted.evidence,
-        )
+            allowed = counted(settings.max_steps, "step")
+            raise RunEnded("max_steps", f"No answer within {allowed}. Raise --max-steps to allow more.")
+        self.result.status = "done"
+        self.result.answer, self.result.evidence = steps.accepted.answer, steps.accepted.evidence
 
     def _use_the_wait(self) -> None:
         """Work that the first step needs, done while the model thinks."""

@@ -12,7 +12,7 @@ from browser_agent.agent.job import Job
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.run import Run
 from browser_agent.agent.spending import Spending
-from browser_agent.agent.tape import RunTape, replays_replies
+from browser_agent.agent.tape import RunTape, may_ask_model, replays_replies
 from browser_agent.agent.tools import UserTool
 from browser_agent.browser.chrome import check_can_start
 from browser_agent.browser.context import RunContext
@@ -40,7 +40,7 @@ class Runner:
         self.step_callbacks = list(step_callbacks)
         self.conversation = Conversation()
         self._one_run_at_a_time = threading.Lock()
-        if model is None and (settings.heal or not replays_replies(settings)):
+        if model is None and may_ask_model(settings):
             models.check_configured(settings)
         for path in settings.file:
             if not path.is_file():
@@ -97,7 +97,7 @@ class Runner:
             raise SetupError(f"Cannot open {job.url}: {refusal}.")
         if not settings.no_browser and (job.expects_to_browse or settings.headed):
             check_can_start(settings)
-        if settings.heal or not replays_replies(settings):
+        if may_ask_model(settings):
             spending.check_enforceable(models.model_name(settings, self.given_model))
 
     def _take_turn(

@@ -46,7 +46,7 @@ class Underway:
     acted: bool = False
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Steps:
     job: Job
     settings: Settings

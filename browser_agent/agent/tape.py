@@ -26,6 +26,10 @@ def replays_replies(settings: Settings) -> bool:
     return settings.replay is not None and not settings.live_model and not recording.is_bare_har(settings.replay)
 
 
+def may_ask_model(settings: Settings) -> bool:
+    return settings.heal or not replays_replies(settings)
+
+
 class RunTape:
     def __init__(self, settings: Settings) -> None:
         self._target, self._heals = settings.record, settings.heal

@@ -7,9 +7,8 @@ from pathlib import Path
 from browser_agent.batch.output import OutputFile, RowResult
 from browser_agent.batch.rows import Row
 from browser_agent.errors import SetupError
+from browser_agent.results import VERDICTS
 from browser_agent.runs.report import write_report
-
-VERDICTS = ("match", "mismatch", "inconclusive")
 
 
 @dataclass(frozen=True)

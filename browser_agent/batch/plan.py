@@ -6,7 +6,7 @@ from pathlib import Path
 from browser_agent.agent.answers import schema_shape
 from browser_agent.agent.models import check_configured, model_name
 from browser_agent.agent.spending import Spending
-from browser_agent.agent.tape import replays_replies
+from browser_agent.agent.tape import may_ask_model
 from browser_agent.batch.rows import Row
 from browser_agent.browser.chrome import check_can_start
 from browser_agent.errors import SetupError
@@ -66,7 +66,7 @@ class Plan:
 
     def check_can_run(self, rows: list[Row], spending: Spending) -> None:
         settings = self.settings
-        if settings.heal or not replays_replies(settings):
+        if may_ask_model(settings):
             check_configured(settings)
             spending.check_enforceable(model_name(settings))
         if settings.replay and is_bare_har(settings.replay):

@@ -1,4 +1,7 @@
-"""Replacing a file in one step, without holding its new content in memory."""
+"""Replacing a file that the user named in one step, without holding its new content in memory.
+
+Unlike `files.write_atomically` it follows links and keeps permissions, and it relies on the batch's lock.
+"""
 
 import os
 import shutil

@@ -8,9 +8,9 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from browser_agent.batch.outcomes import VERDICTS
 from browser_agent.batch.output import RowResult
 from browser_agent.batch.progress import BatchProgress, Tally
+from browser_agent.results import VERDICTS
 from browser_agent.text import one_line, printable
 
 

@@ -6,11 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from browser_agent.cli.options import COMMON, AsJson, Cite, GalleryFolder, Schema, takes
-from browser_agent.cli.signals import interrupted_exit_status
-from browser_agent.cli.terminal import BAD_SETUP, print_json, print_out, say
-from browser_agent.errors import SetupError
-from browser_agent.results import Interrupted, Result
-from browser_agent.text import one_line
+from browser_agent.cli.terminal import outcome_of, print_json, print_out
+from browser_agent.results import Result
+from browser_agent.settings import Settings
 
 
 @takes(COMMON)
@@ -31,25 +29,19 @@ def batch(
     as_json: AsJson = False,
 ) -> None:
     """Run many tasks or claims from a file. The same command continues a batch that was stopped."""
-    try:
+
+    def work() -> Result:
         # Every command imports this module, so the batch's own imports wait until here.
         from browser_agent.batch.plan import Plan, default_workers
         from browser_agent.batch.running import run_batch
         from browser_agent.batch.terminal import TerminalBar
-        from browser_agent.settings import Settings
 
-        workers = default_workers() if workers is None else workers
-        plan = Plan(rows, out, Settings(**options), workers, retry_failed, csv, sheet, url, gallery, schema, cite)
+        count = default_workers() if workers is None else workers
+        plan = Plan(rows, out, Settings(**options), count, retry_failed, csv, sheet, url, gallery, schema, cite)
         with TerminalBar() as progress:
-            result = run_batch(plan, progress)
-        status = result.exit_status
-    except SetupError as error:
-        result, status = Result(status="failed", error=str(error)), BAD_SETUP
-    except Interrupted as interrupt:
-        result, status = interrupt.result, interrupted_exit_status()
-    except KeyboardInterrupt:
-        result, status = Result(status="interrupted", error="Interrupted."), interrupted_exit_status()
-    say(one_line(result.error or "", 2000), "red")
+            return run_batch(plan, progress)
+
+    result, status = outcome_of(work, summarise=lambda _: None)  # The progress bar has shown the counts.
     if as_json:
         print_json(result.model_dump(mode="json"))
     elif result.answer and result.answer["summary"]:

@@ -8,10 +8,9 @@ from typing import Annotated, cast
 import typer
 
 from browser_agent.cli import batch, chat, demo, doctor, history, hosts, signals, tasks
-from browser_agent.cli.terminal import BAD_SETUP, say
+from browser_agent.cli.terminal import BAD_SETUP, say, say_error
 from browser_agent.errors import SetupError
 from browser_agent.results import Result
-from browser_agent.text import one_line
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
@@ -61,7 +60,7 @@ def main() -> None:
             sys.exit(_engine_turn(arguments))
         app(arguments, prog_name="browser-agent")
     except SetupError as error:
-        say(one_line(error, 2000), "red")
+        say_error(error)
         sys.exit(BAD_SETUP)
     except KeyboardInterrupt:
         sys.exit(signals.interrupted_exit_status())

@@ -12,13 +12,12 @@ import typer
 from browser_agent.agent.progress import Progress
 from browser_agent.cli.signals import interrupted_exit_status
 from browser_agent.errors import SetupError
-from browser_agent.results import Interrupted, Result, Step, Usage
-from browser_agent.text import one_line, printable, shorten
+from browser_agent.results import VERDICT_EXIT_STATUS, Interrupted, Result, Step, Usage
+from browser_agent.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-VERDICT_EXIT_STATUS = {"match": 0, "mismatch": 4, "inconclusive": 5}
 BAD_SETUP = 2
 
 
@@ -70,28 +69,32 @@ class TerminalProgress(Progress):
         say(text, "yellow")
 
 
-def outcome_of(work: Callable[[], Result]) -> tuple[Result, int]:
+def say_error(error: object) -> None:
+    say(one_line(error or "", 2000), "red")
+
+
+def _summarise(result: Result) -> None:
+    facts = [result.status, counted(result.steps, "step"), *spent(result.usage, result.cost_usd)]
+    facts += [f"{result.saved_replies} from saved replies"] * bool(result.saved_replies)
+    say(" · ".join([*facts, *filter(None, [result.run_dir])]), "green" if result.status == "done" else "bold")
+    for piece in result.evidence or []:
+        say(f"Evidence, step {piece['step']}: {piece['source']} {piece['quote']}", "dim")
+
+
+def outcome_of(work: Callable[[], Result], summarise: Callable[[Result], None] = _summarise) -> tuple[Result, int]:
     """The result and exit status, however the work ends. What went wrong has then been said."""
     try:
         result = work()
     except SetupError as error:
-        say(one_line(error, 2000), "red")
+        say_error(error)
         return Result(status="failed", error=str(error)), BAD_SETUP
     except Interrupted as interrupt:
         result = interrupt.result
     except KeyboardInterrupt:
         result = Result(status="interrupted", error="Interrupted.")
     summarise(result)
+    say_error(result.error)
     return result, interrupted_exit_status() if result.status == "interrupted" else result.exit_status
-
-
-def summarise(result: Result) -> None:
-    facts = [result.status, f"{result.steps} step{'s' * (result.steps != 1)}", *spent(result.usage, result.cost_usd)]
-    facts += [f"{result.saved_replies} from saved replies"] * bool(result.saved_replies)
-    say(" · ".join([*facts, *filter(None, [result.run_dir])]), "green" if result.status == "done" else "bold")
-    for piece in result.evidence or []:
-        say(f"Evidence, step {piece['step']}: {piece['source']} {piece['quote']}", "dim")
-    say(one_line(result.error or "", 2000), "red")
 
 
 def report_and_exit(work: Callable[[], Result], as_json: bool, is_verdict: bool = False) -> NoReturn:

@@ -1,12 +1,13 @@
 """The verdict: its shape, and the rules that it has to meet before it is returned."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from browser_agent.agent.evidence import check_evidence
 from browser_agent.agent.sources import GALLERY, Sources
 from browser_agent.errors import ActionFailed
+from browser_agent.results import VerdictName
 from browser_agent.text import describe_invalid
 
 
@@ -31,7 +32,7 @@ class Proposed(BaseModel):
     appearance: list[str] = []
     photo_usable: bool = Field(True, exclude=True)
     traits: list[Trait] = []
-    verdict: Literal["match", "mismatch", "inconclusive"]
+    verdict: VerdictName
     resembles: str | None = None
     reason: str = Field(min_length=1)
     evidence: list[Any] = []

@@ -1,31 +1,21 @@
 """A run as one self-contained HTML page."""
 
-import base64
-import hashlib
-import io
 import json
-import re
 from dataclasses import dataclass
 from datetime import UTC
-from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-from PIL import Image
 from pydantic import BaseModel, ValidationError
 
 from browser_agent.errors import SetupError
-from browser_agent.files import cannot_write, read_bytes, write_atomically
-from browser_agent.results import Mark, Step, StoredPicture, Usage
+from browser_agent.files import cannot_write, write_atomically
+from browser_agent.results import Mark, Step, StoredPicture, Usage, VerdictName
 from browser_agent.runs.folder import RunInfo, StoredRun
-from browser_agent.text import one_line
+from browser_agent.runs.html import PictureEmbedder, template_environment
 
 SCREENSHOT_WIDTH, SCREENSHOT_HEIGHT = 1280, 900
 OUTLINE_GAP = 6
-MAX_PICTURE_MEGABYTES = 20
-BROWSER_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 
 
 def write_report(run_dir: Path) -> Path:
@@ -36,26 +26,6 @@ def write_report(run_dir: Path) -> Path:
     except OSError as error:
         raise SetupError(cannot_write(path, error)) from error
     return path
-
-
-@cache
-def template_environment(package: str = "browser_agent.runs") -> Environment:
-    """Jinja over `package`'s `templates` folder and then ours, so that its pages can extend `page.html`."""
-    loader = ChoiceLoader([PackageLoader(package), PackageLoader("browser_agent.runs")])
-    environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.globals["inline"] = lambda names: Markup("".join(loader.get_source(environment, n)[0] for n in names))
-    environment.filters.update(
-        csp_hash=_csp_hash,
-        dollars=lambda cost: f"${cost:,.2f}" if cost >= 1 or cost == 0 else f"${cost:.4f}",
-        duration=_duration,
-        one_line=one_line,
-        pretty_json=lambda value: json.dumps(value, indent=2, ensure_ascii=False),
-        thousands=lambda number: f"{number:,}",
-    )
-    environment.tests["web_url"] = lambda text: bool(re.fullmatch(r"https?://\S+", str(text), re.IGNORECASE))
-    return environment
 
 
 class Trait(BaseModel):
@@ -74,7 +44,7 @@ class Evidence(BaseModel):
 class ShownVerdict(BaseModel):
     """A stored verdict, read leniently: it was checked when it was given."""
 
-    verdict: Literal["match", "mismatch", "inconclusive"]
+    verdict: VerdictName
     reason: str | None = None
     resembles: str | None = None
     appearance: list[str] | None = None
@@ -87,38 +57,6 @@ class Citation:
     evidence: Evidence
     step: Step | None
     picture: StoredPicture | None
-
-
-@dataclass(frozen=True)
-class PlacedPicture:
-    name: str
-    width: int
-    height: int
-    data_url: str | None
-    """None after the picture's first place on the page, from which the page's script copies it."""
-
-
-class PictureEmbedder:
-    """Hands out each distinct picture's bytes once, and only from inside the run folder."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder.resolve()
-        self._embedded: set[str] = set()
-
-    def place(self, stored_path: str) -> PlacedPicture | None:
-        try:
-            path = (self._folder / stored_path).resolve()
-            if not path.is_relative_to(self._folder):
-                return None
-            data = read_bytes(path, MAX_PICTURE_MEGABYTES)
-            image = Image.open(io.BytesIO(data), formats=BROWSER_FORMATS)
-        except (SetupError, OSError, ValueError, RuntimeError, Image.DecompressionBombError):
-            return None
-        name = f"picture-{hashlib.sha256(data).hexdigest()[:16]}"
-        if name in self._embedded:
-            return PlacedPicture(name, *image.size, data_url=None)
-        self._embedded.add(name)
-        return PlacedPicture(name, *image.size, f"data:{image.get_format_mimetype()};base64,{_base64(data)}")
 
 
 def _render(run: StoredRun) -> str:
@@ -208,18 +146,3 @@ def _outline(mark: Mark) -> dict[str, float]:
     top, bottom = (100 * y / SCREENSHOT_HEIGHT for y in (mark.y - OUTLINE_GAP, mark.y + mark.height + OUTLINE_GAP))
     left, right, top, bottom = (min(max(edge, 0), 100) for edge in (left, right, top, bottom))
     return {"left": round(left, 2), "top": round(top, 2), "right": round(right, 2), "bottom": round(bottom, 2)}
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 60:
-        return f"{seconds:.1f} s"
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
-
-
-def _csp_hash(source: str) -> Markup:
-    return Markup(f"'sha256-{_base64(hashlib.sha256(source.encode()).digest())}'")
-
-
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()

@@ -12,7 +12,8 @@ from selenium.webdriver.chrome.service import Service
 from browser_agent.errors import SetupError
 from browser_agent.images import Picture, encode
 from browser_agent.results import Mark, Result, Step, Usage
-from browser_agent.runs.report import template_environment, write_report
+from browser_agent.runs.html import template_environment
+from browser_agent.runs.report import write_report
 
 ARTICLE = "https://codex.example/kiln-warden"
 PORTRAIT = "https://codex.example/kiln-warden.jpg"
