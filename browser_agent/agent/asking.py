@@ -33,7 +33,6 @@ class LiveModel:
     settings: Settings
     context: RunContext
     spending: Spending
-    notify: Callable[[str], None]
 
     def reply_to(self, transcript: Transcript, while_waiting: Callable[[], None]) -> Reply:
         clock = self.context.clock
@@ -55,7 +54,7 @@ class LiveModel:
                 return reply
             message = one_line(self.context.secrets.redact(fault.message), 400)
             if fault.response == "shrink" and transcript.shrink():
-                self.notify("The request was too long for the model; sending less history.")
+                self.context.notify("The request was too long for the model; sending less history.")
                 continue
             attempts += 1
             silences += clock.elapsed - began >= self.settings.model_timeout
@@ -68,7 +67,7 @@ class LiveModel:
                 raise RunEnded("failed", f"{message} Gave up after {attempts} attempts.")
             if fault.is_rate_limit:
                 self.spending.hold_off(wait)
-            self.notify(f"{message} Retrying in {wait:g} s (attempt {attempts + 1} of {ATTEMPTS}).")
+            self.context.notify(f"{message} Retrying in {wait:g} s (attempt {attempts + 1} of {ATTEMPTS}).")
             clock.sleep(wait)
 
 

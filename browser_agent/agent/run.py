@@ -62,7 +62,7 @@ class Run:
 
         @cache
         def live_model() -> LiveModel:
-            return LiveModel(runner.model, name, settings, context, spending, progress.notice)
+            return LiveModel(runner.model, name, settings, context, spending)
 
         self._replies = ReplySource(self._recorded, runner.tape, runner.browser, live_model, progress)
         info = RunInfo(kind=job.kind, task=task, url=url, model=self._replies.model_name, started=datetime.now(UTC))

@@ -74,9 +74,11 @@ class Runner:
     def run(self, job: Job, settings: Settings, spending: Spending, progress: Progress) -> Result:
         """`settings` may differ from the runner's own in its limits."""
         self._check(job, settings, spending)
-        clock = self.browser.context.clock
+        context = self.browser.context
+        clock = context.clock
         with self._one_run_at_a_time:
             clock.restart(settings.timeout)
+            context.notify = progress.notice
             try:
                 with self._saved.taking_turn(clock) if self._saved else nullcontext(self.conversation) as conversation:
                     return self._take_turn(job, settings, spending, progress, conversation)
@@ -84,6 +86,7 @@ class Runner:
                 return Result(status=ended.status, error=str(ended), session_id=settings.session)
             finally:
                 clock.restart(None)
+                context.notify = Progress().notice
 
     def forget(self) -> None:
         self.browser.reset()

@@ -135,7 +135,9 @@ class Steps:
 
     @property
     def _action_limit(self) -> float:
-        return self.settings.step_timeout - min(LONGEST_RESERVE, OBSERVATION_SHARE * self.settings.step_timeout)
+        whole = self.settings.step_timeout
+        reserve = max(SHORTEST_OBSERVATION, min(LONGEST_RESERVE, OBSERVATION_SHARE * whole))
+        return whole - min(reserve, whole / 2)
 
     def _act(self, underway: Underway) -> None:
         clock, entry = self.browser.context.clock, underway.entry

@@ -5,7 +5,6 @@ import os
 import sys
 import urllib.request
 from concurrent.futures import wait
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from browser_agent.browser.binaries import find_binaries
@@ -40,7 +39,7 @@ class LocalChrome:
         self._settings, self._offline = settings, offline
         self._service: Service | None = None
         self._processes = ProcessGroup()
-        self.downloads: Path | None = self._processes.folder / "downloads"
+        self.downloads = str(self._processes.folder / "downloads")
 
     def start(self) -> str:
         """Start Chrome and return the address of its DevTools socket. `end` may be called meanwhile."""

@@ -30,7 +30,7 @@ class Connection:
         self.devtools = DevTools(chrome.start())
         self.tabs = Tabs(self.devtools, context)
         watch_traffic(self.tabs)
-        self.downloads = Downloads(self.devtools, context, chrome.downloads)
+        self.downloads = Downloads(self.devtools, context, chrome.downloads, isinstance(chrome, GridChrome))
         self._interception = Interception(self.devtools, self.tabs, context)
         self._interception.start()
         self.downloads.enable(None)

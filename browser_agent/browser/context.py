@@ -1,5 +1,6 @@
 """What every part of the browser shares with the run that is using it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,8 @@ class RunContext:
     downloads: Path | None = None
     keeps_text: bool = False
     """Whether each page's whole text is kept, for checking evidence."""
+    notify: Callable[[str], None] = lambda _: None
+    """Tells the user, where the journal tells the model."""
     journal: Journal = field(init=False)
 
     def __post_init__(self) -> None:

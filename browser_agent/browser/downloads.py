@@ -3,30 +3,35 @@
 import itertools
 import re
 import shutil
+import threading
 import time
 from pathlib import Path
 
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.devtools import DevTools, Json
+from browser_agent.browser.remote_files import copy_from_chrome
+from browser_agent.clock import in_background
+from browser_agent.errors import ActionFailed
 from browser_agent.files import cannot_write
 
 LONGEST_STEM = 60
 
 
 class Downloads:
-    def __init__(self, devtools: DevTools, context: RunContext, staging: Path | None) -> None:
-        """`staging` is None on a Grid, whose disk we cannot read."""
-        self._devtools, self._context, self._staging = devtools, context, staging
+    def __init__(self, devtools: DevTools, context: RunContext, staging: str, is_remote: bool) -> None:
+        """`staging` is a folder on Chrome's machine that is removed with Chrome."""
+        self._devtools, self._context, self._staging, self._is_remote = devtools, context, staging, is_remote
         self.under_way: dict[str, tuple[str, float]] = {}
+        self._one_at_a_time = threading.Lock()
         devtools.on("Browser.downloadWillBegin", self._began)
         devtools.on("Browser.downloadProgress", self._progressed)
 
     def enable(self, browser_context: str | None) -> None:
         self._devtools.send(
             "Browser.setDownloadBehavior",
-            behavior="allowAndName" if self._staging else "deny",
+            behavior="allowAndName",
             browserContextId=browser_context,
-            downloadPath=self._staging and str(self._staging),
+            downloadPath=self._staging,
             eventsEnabled=True,
         )
 
@@ -34,21 +39,37 @@ class Downloads:
         self.under_way[event["guid"]] = (self._context.secrets.redact(event["suggestedFilename"]), time.monotonic())
 
     def _progressed(self, event: Json, _: str | None) -> None:
-        if event["state"] == "inProgress" or event["guid"] not in self.under_way:
-            return
-        name, folder = self.under_way[event["guid"]][0], self._context.downloads
-        outcome = f"The download of {name} failed."
-        if not self._staging:
-            outcome = f"{name} was not downloaded: downloads are off on a Grid."
-        elif event["state"] == "completed" and folder:
+        if event["state"] != "inProgress" and event["guid"] in self.under_way:
+            folder = self._context.downloads if event["state"] == "completed" else None
+            in_background(lambda: self._finish(event["guid"], folder))
+
+    def _finish(self, guid: str, folder: Path | None) -> None:
+        with self._one_at_a_time:  # Two files of one name must not be given the same free path.
+            if guid not in self.under_way:
+                return
+            name = self.under_way[guid][0]
+            outcome = f"The download of {name} failed."
             try:
-                folder.mkdir(mode=0o700, exist_ok=True)
-                saved = Path(shutil.move(self._staging / event["guid"], _free_path(folder, name)))
-                outcome = f"Downloaded {name} ({saved.stat().st_size:,} bytes) to {folder.name}/{saved.name}."
+                if folder:
+                    saved = self._keep(guid, folder, name)
+                    outcome = f"Downloaded {name} ({saved.stat().st_size:,} bytes) to {folder.name}/{saved.name}."
             except OSError as error:
-                outcome += f" {cannot_write(folder, error)}"
-        self._context.journal.event(outcome)
-        del self.under_way[event["guid"]]
+                outcome += f" {cannot_write(Path(str(folder)), error)}"
+            except ActionFailed as error:
+                outcome += f" It could not be copied from the Grid: {error}."
+            finally:
+                self._context.journal.event(outcome)
+                del self.under_way[guid]
+
+    def _keep(self, guid: str, folder: Path, name: str) -> Path:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        source, unfinished = f"{self._staging}/{guid}", folder / f".{guid}"
+        try:
+            copy_from_chrome(self._devtools, source, unfinished) if self._is_remote else shutil.move(source, unfinished)
+            unfinished.chmod(0o600)
+            return unfinished.rename(_free_path(folder, name))
+        finally:
+            unfinished.unlink(missing_ok=True)
 
 
 def _free_path(folder: Path, suggested: str) -> Path:

@@ -8,7 +8,6 @@ import threading
 import time
 from concurrent.futures import wait
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
@@ -80,8 +79,6 @@ class SessionWatchdog:
 
 class GridChrome:
     driver: "WebDriver"
-    downloads: Path | None = None
-    """A node's disk cannot be read from here."""
 
     def __init__(self, settings: Settings, offline: bool) -> None:
         self._settings, self._offline = settings, offline
@@ -89,6 +86,11 @@ class GridChrome:
         self._name = f"The Grid at {without_login(self._grid)}"
         self._ended = threading.Event()
         self._released = threading.Event()
+
+    @property
+    def downloads(self) -> str:
+        """A folder on the node, inside the profile that its driver removes with the session."""
+        return f"{self.driver.capabilities['chrome']['userDataDir']}/browser-agent-downloads"
 
     def start(self) -> str:
         """Get a session and return the address of its DevTools socket. `end` may be called meanwhile."""
@@ -107,8 +109,8 @@ class GridChrome:
         watchdog.tell(str(self.driver.session_id))
         in_background(lambda: self._hold_session(watchdog))
         address = self.driver.capabilities.get("se:cdp")
-        if not address:
-            raise SetupError(f"{self._name} does not pass on DevTools (no `se:cdp` capability).")
+        if not address or "chrome" not in self.driver.capabilities:
+            raise SetupError(f"{self._name} does not pass on Chrome's DevTools (capabilities `se:cdp` and `chrome`).")
         # The Grid may advertise an address inside its own network; the one that we reached is known to work.
         reached = urlsplit(self._grid)
         scheme = reached.scheme.replace("http", "ws")

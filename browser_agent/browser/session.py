@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import Future
+from functools import cache
 from typing import TYPE_CHECKING
 
 from browser_agent.browser.chrome import LocalChrome
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from selenium.webdriver.remote.webdriver import WebDriver
 
 MISS_SECONDS = 2.5
+USUAL_START_SECONDS = 5
 
 
 class Browser:
@@ -32,9 +34,12 @@ class Browser:
         self._starting: Future[Connection] | None = None
         self._needs_fresh_start = False
         self.cookies_to_restore: list[Json] = open_profile(settings.profile) if settings.profile else []
+        self.losses = 0
+        self._forget_actions()
+
+    def _forget_actions(self) -> None:
         self.in_use = False
         """Whether anything has needed a page yet. Until then there is nothing to observe."""
-        self.losses = 0
         self.refs = Refs()
         self.action_began = 0.0
         self.unsettled_action = False
@@ -125,7 +130,7 @@ class Browser:
             self.close()
         self._needs_fresh_start = self._starting is not None
         self.cookies_to_restore = open_profile(self.settings.profile) if self.settings.profile else []
-        self.in_use, self.refs, self.last_target, self.button_held = False, Refs(), None, False
+        self._forget_actions()
         self.context.take_journal()
 
     def close(self) -> None:
@@ -140,9 +145,8 @@ class Browser:
 
     def _get_ready(self) -> Connection:
         self.warm_up()
-        assert self._starting
         try:
-            connection = self.context.clock.wait(self._starting)
+            connection = self._wait_for_start()
             if self._needs_fresh_start:
                 connection.start_afresh()
             if self.cookies_to_restore:
@@ -156,6 +160,21 @@ class Browser:
             raise RunEnded("failed", str(error)) from error
         self._needs_fresh_start, self.cookies_to_restore = False, []
         return connection
+
+    def _wait_for_start(self) -> Connection:
+        assert self._starting
+        clock = self.context.clock
+        began = clock.elapsed
+
+        @cache
+        def say_so() -> None:
+            self.context.notify(f"Waiting up to {self.settings.grid_timeout:g} s for a free Chrome on the Grid.")
+
+        def meanwhile() -> None:
+            if self.settings.grid and clock.elapsed - began > USUAL_START_SECONDS:
+                say_so()
+
+        return clock.wait(self._starting, meanwhile)
 
     def _end(self) -> None:
         running, chrome = self.running, self._chrome

@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 from threading import Event
 
@@ -8,9 +9,15 @@ import browser_agent
 from browser_agent.clock import in_background
 from tests.support.grid import JAR, NO_JAR, Grid, free_ports
 from tests.support.processes import start_cli, still_running, wait_for
-from tests.support.servers import HANG, Site
+from tests.support.servers import HANG, Http, Site
 
 READ = "final_answer(S('h1').value)"
+
+
+class Notices(browser_agent.Progress):
+    def __init__(self):
+        self.notices = []
+        self.notice = self.notices.append
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +63,23 @@ def test_a_run_sees_is_guarded_and_uploads_from_a_grid_that_listens_on_loopback(
     assert "not among the allowed hosts" in model.requests[-1].latest
 
 
+def test_downloads_come_from_the_node_into_the_run_folder(grid, model, site):
+    files = {"big.bin": random.Random(1).randbytes(1_500_000), "latin.txt": "é\r\n".encode("latin-1"), "empty.txt": b""}
+    for name, content in files.items():
+        site.routes[f"/{name}"] = Http(
+            content, headers={"Content-Type": "text/plain", "Content-Disposition": "attachment"}
+        )
+    url = site.page("".join(f"<p><a href=/{name}>{name}</a>" for name in files))
+    with browser_agent.BrowserAgent(browser_agent.Settings(grid=grid.url)) as agent:
+        for _ in ("in a new browser", "after a reset"):
+            model.script(*(f"click({name!r})" for name in files), "final_answer(len(find_all(Window())))")
+            result = agent.run("Get them", url=url)
+            downloads = Path(result.run_dir, "downloads")
+            wait_for(lambda: all((downloads / name).exists() for name in files))  # noqa: B023
+            assert ({path.name: path.read_bytes() for path in downloads.iterdir()}, result.answer) == (files, 1)
+            agent.reset()
+
+
 def test_more_workers_than_slots_record_and_replay_every_row(grid, batch, model, site):
     page = "<h1>{}</h1><script>document.querySelector('h1').append(document.cookie); document.cookie = 'a=1'</script>"
     batch.write(*({"id": name, "task": "Read", "url": site.page(page.format(name), f"/{name}")} for name in "abcd"))
@@ -71,6 +95,7 @@ def test_more_workers_than_slots_record_and_replay_every_row(grid, batch, model,
 
 def test_a_full_grid_is_waited_for_and_a_killed_batch_gives_its_slots_back(grid, batch, model, site):
     batch.write(*"abc")
+    progress = Notices()
     model.respond, url = lambda _: HANG, site.page("<h1>Hi</h1>")
     with start_cli(*batch.command, "--grid", grid.url, "--url", url, "--workers", 3) as process:
         try:
@@ -79,12 +104,14 @@ def test_a_full_grid_is_waited_for_and_a_killed_batch_gives_its_slots_back(grid,
             assert "had no free Chrome for 1 s" in impatient.error
             model.respond = lambda _: READ
             wait_for(lambda: grid.queued() <= 1)
-            patient = in_background(lambda: browser_agent.run("Read", url=url, grid=grid.url))
+            patient = in_background(lambda: browser_agent.run("Read", url=url, grid=grid.url, progress=progress))
             wait_for(lambda: grid.queued() == 2)
             wait_for(lambda: grid.queued() < 2)  # The Grid's own queue has given up on a request.
+            wait_for(lambda: progress.notices)
         finally:
             process.kill()
     assert patient.result(60).answer == "Hi"
+    assert progress.notices == ["Waiting up to 300 s for a free Chrome on the Grid."]
 
 
 def test_a_session_that_was_still_starting_when_its_batch_was_killed_is_ended(grid, batch):

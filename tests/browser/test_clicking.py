@@ -100,6 +100,11 @@ def test_nested_frames_are_searched_and_scrolled_to(browse, site, host):
     assert 'button "Pay"' in steps[1].observation
 
 
+def test_a_reset_forgets_the_patience_that_earlier_code_set(browse):
+    browse("<p>One", "Config.implicit_wait_secs = 0")
+    assert browse("<p>Two", "Config.implicit_wait_secs")[1].output == "2.5"
+
+
 def test_a_covered_target_is_not_clicked_and_the_cover_is_named(browse, site):
     page = f"<button {RIGHT}>Buy</button><div style='position:fixed;inset:0;background:#0008' {WRONG}>Spring sale</div>"
     steps = browse(page, "click('Buy')", may_fail=True)
