@@ -1,19 +1,11 @@
 import pytest
 
 import browser_agent
-from browser_agent import Progress
 from browser_agent.agent.replies import Reply, parse_reply
+from tests.support.notices import Notices
 from tests.support.servers import HANG, Http, api_error, code, completion
 
 ANSWER = "final_answer('ok')"
-
-
-class Notices(Progress):
-    def __init__(self):
-        self.lines = []
-
-    def notice(self, text):
-        self.lines.append(text)
 
 
 def run(**options):

@@ -8,16 +8,11 @@ import pytest
 import browser_agent
 from browser_agent.clock import in_background
 from tests.support.grid import JAR, NO_JAR, Grid, free_ports
+from tests.support.notices import Notices
 from tests.support.processes import start_cli, still_running, wait_for
 from tests.support.servers import HANG, Http, Site
 
 READ = "final_answer(S('h1').value)"
-
-
-class Notices(browser_agent.Progress):
-    def __init__(self):
-        self.notices = []
-        self.notice = self.notices.append
 
 
 @pytest.fixture(scope="module")
@@ -107,11 +102,11 @@ def test_a_full_grid_is_waited_for_and_a_killed_batch_gives_its_slots_back(grid,
             patient = in_background(lambda: browser_agent.run("Read", url=url, grid=grid.url, progress=progress))
             wait_for(lambda: grid.queued() == 2)
             wait_for(lambda: grid.queued() < 2)  # The Grid's own queue has given up on a request.
-            wait_for(lambda: progress.notices)
+            wait_for(lambda: progress.lines)
         finally:
             process.kill()
     assert patient.result(60).answer == "Hi"
-    assert progress.notices == ["Waiting up to 300 s for a free Chrome on the Grid."]
+    assert progress.lines == ["Waiting up to 300 s for a free Chrome on the Grid."]
 
 
 def test_a_session_that_was_still_starting_when_its_batch_was_killed_is_ended(grid, batch):
