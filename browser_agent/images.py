@@ -4,10 +4,11 @@ import base64
 import io
 import math
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from browser_agent.errors import SetupError
 
@@ -57,7 +58,7 @@ def decode(data: bytes, name: str, longest_side: int = LONGEST_SIDE) -> Image.Im
 
 
 def flatten(image: Image.Image, longest_side: int = LONGEST_SIDE) -> Image.Image:
-    image = ImageOps.exif_transpose(image)
+    image = _upright(image)
     if image.mode.startswith("I"):
         # A plain conversion clips 16-bit values at 255, which turns the picture white.
         image = image.convert("I").point(lambda value: value * (1 / 257)).convert("L")
@@ -66,11 +67,21 @@ def flatten(image: Image.Image, longest_side: int = LONGEST_SIDE) -> Image.Image
         image = Image.alpha_composite(backdrop, image.convert("RGBA"))
     elif image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
         srgb = ImageCms.createProfile("sRGB")
-        image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
+        with suppress(ImageCms.PyCMSError):  # Viewers, too, ignore a profile that does not fit its picture.
+            image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
     image = image.convert("RGB")
     image.thumbnail((longest_side, longest_side))
     image.info.clear()
     return image
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Turned on a copy with no other tags: Pillow would write them again, and fails on those that cameras misuse."""
+    upright, orientation = image.copy(), ExifTags.Base.Orientation
+    upright.info = {name: value for name, value in image.info.items() if name in ("transparency", "icc_profile")}
+    upright.getexif()[orientation] = image.getexif().get(orientation, 1)
+    ImageOps.exif_transpose(upright, in_place=True)
+    return upright
 
 
 def encode(image: Image.Image) -> bytes:

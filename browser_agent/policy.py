@@ -4,7 +4,7 @@ import ipaddress
 import re
 import socket
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 DEFAULT_PORTS = {"http": 80, "ws": 80, "https": 443, "wss": 443}
@@ -75,6 +75,16 @@ class HostPattern:
             return False
         host_fits = host.endswith(f".{self.host}") if self.subdomains else host == self.host
         return host_fits and self.port in (None, port)
+
+    def gets_cookies_of(self, domain: str) -> bool:
+        """Cookies know no ports, and a domain with a leading dot also covers the hosts below it."""
+        bare = domain.lstrip(".")
+        covers = domain.startswith(".") and f".{self.host}".endswith(domain)
+        return covers or replace(self, port=None).matches(f"https://{bare}")
+
+    @property
+    def example_url(self) -> str:
+        return f"https://{str(self).replace('*', 'any')}"
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host

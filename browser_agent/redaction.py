@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html.entities import codepoint2name
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from browser_agent.errors import ActionFailed
 from browser_agent.policy import HostPattern
@@ -22,6 +23,8 @@ class Secret:
     name: str
     host: HostPattern
     value: str = field(repr=False)
+    is_stand_in: bool = False
+    """Made up for a replay, which needs no real value."""
 
 
 def parse_secret(text: str) -> tuple[str, HostPattern]:
@@ -41,11 +44,12 @@ class Secrets:
         hidden = {key: "[API key]" for key in api_keys if len(key) >= SHORTEST_REAL_KEY}
         hidden |= {secret.value: placeholder(secret.name) for secret in self.typeable}
         values = sorted(hidden, key=len, reverse=True)
-        self._stand_ins = [hidden[value] for value in values]
-        alternatives = [f"({_spellings(value)})" for value in values]
-        # Stand-ins match last and are kept, so that redacting twice changes nothing.
-        alternatives += map(re.escape, self._stand_ins)
-        self._pattern = re.compile("|".join(alternatives), re.IGNORECASE) if values else None
+        patterns = [(_spellings(value), hidden[value]) for value in values]
+        # Placeholders match last and are kept, so that redacting twice changes nothing. On replay, Chrome escapes
+        # those that a recorded page has in an address.
+        patterns += [("".join(map(_escapable, shown)), shown) for shown in hidden.values()]
+        self._shown = [shown for _, shown in patterns]
+        self._pattern = re.compile("|".join(f"({p})" for p, _ in patterns), re.IGNORECASE) if values else None
 
     def fill(self, text: str, url: str) -> str:
         """`text` with each placeholder replaced by its value, for typing into the page at `url`."""
@@ -62,6 +66,22 @@ class Secrets:
 
         return PLACEHOLDER.sub(value, text)
 
+    def conceal(self, text: str, url: str) -> str | None:
+        """A cookie or address of `url`'s host in a form that `reveal` undoes, or None if there is no such form."""
+        concealed, rest = text, text
+        for value, shown in self._own_spellings(url):
+            concealed, rest = concealed.replace(value, shown), rest.replace(value, "\0")
+        return concealed if self.redact(rest) == rest and self.reveal(concealed, url) == text else None
+
+    def reveal(self, text: str, url: str) -> str:
+        for value, shown in self._own_spellings(url):
+            text = text.replace(shown, value)
+        return text
+
+    def _own_spellings(self, url: str) -> list[tuple[str, str]]:
+        plain = [(secret.value, placeholder(secret.name)) for secret in self.typeable if secret.host.matches(url)]
+        return plain + [(quote(value, safe=""), quote(shown)) for value, shown in plain]
+
     def redact(self, value: Value) -> Value:
         """Text, or JSON-like data, with every secret replaced."""
         return value if self._pattern is None else self._redact(value, self._pattern)
@@ -73,7 +93,7 @@ class Secrets:
 
     def _redact(self, value: Any, pattern: re.Pattern[str]) -> Any:
         if isinstance(value, str):
-            return pattern.sub(lambda m: self._stand_ins[m.lastindex - 1] if m.lastindex else m[0], value)
+            return pattern.sub(lambda m: self._shown[(m.lastindex or 0) - 1], value)
         if isinstance(value, Mapping):
             return {self._redact(key, pattern): self._redact(item, pattern) for key, item in value.items()}
         if isinstance(value, list | tuple):
@@ -87,18 +107,29 @@ def _spellings(value: str) -> str:
     return "".join(map(_character_spellings, value)) + f"|{re.escape(encoded)}=*"
 
 
+def _percent_escaped(data: bytes) -> str:
+    return "".join(f"%(?:25)*{byte:02x}" for byte in data)
+
+
+def _escapable(character: str) -> str:
+    return character if character.isalnum() else f"(?:{re.escape(character)}|{_percent_escaped(character.encode())})"
+
+
 def _character_spellings(character: str) -> str:
     if character.isascii() and character.isalnum():
         return character
     code = ord(character)
     utf16 = character.encode("utf-16-be").hex()
+    backslash, ampersand, number, semicolon = map(_escapable, "\\&#;")
     forms = [
-        "".join(f"%(?:25)*{byte:02x}" for byte in character.encode()),
-        "".join(rf"\\u{utf16[start : start + 4]}" for start in range(0, len(utf16), 4)),
-        f"&#0*{code};|&#x0*{code:x};",
+        _percent_escaped(character.encode()),
+        "".join(f"{backslash}u{utf16[start : start + 4]}" for start in range(0, len(utf16), 4)),
+        f"{ampersand}{number}(?:0*{code}|x0*{code:x}){semicolon}",
     ]
     if name := (codepoint2name | {39: "apos"}).get(code):
-        forms.append(f"&{name};")
+        forms.append(f"{ampersand}{name}{semicolon}")
+    if not character.isascii() and (legacy := character.encode("cp1252", "ignore")):
+        forms += [_percent_escaped(legacy), legacy.decode("utf-8", "surrogateescape")]
     if character.isspace():
-        forms.append(r"\s+|\+|\\[nrt]")
-    return rf"(?:{'|'.join(forms)}|\\?{re.escape(character)})"
+        forms.append(rf"\s+|\+|{backslash}[nrt]")
+    return f"{backslash}?(?:{'|'.join(forms)}|{re.escape(character)})"

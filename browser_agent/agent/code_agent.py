@@ -15,10 +15,10 @@ class BrowsingCodeAgent(CodeAgent):
         model: Any,
         executor: GuardedExecutor,
         system_prompt: str,
-        take_step: Callable[[ActionStep], tuple[bool, str | None]],
+        take_step: Callable[[ActionStep], str | None],
         step_callbacks: list[Callable[..., Any]],
     ) -> None:
-        """`take_step` gets a reply and runs it. It returns whether that gave the answer, and any error."""
+        """`take_step` gets a reply, runs it and returns any error. A callback marks the step that is the last."""
         self._system_prompt, self._take_step = system_prompt, take_step
         super().__init__(
             tools=[],
@@ -41,10 +41,10 @@ class BrowsingCodeAgent(CodeAgent):
         return self._system_prompt
 
     def _step_stream(self, memory_step: ActionStep) -> Generator[ActionOutput]:
-        answered, error = self._take_step(memory_step)
-        if error:
+        if error := self._take_step(memory_step):
             raise AgentExecutionError(error, self.logger)
-        yield ActionOutput(output=memory_step.action_output, is_final_answer=answered)
+        # Whether an answer stands is known only once the page has been looked at.
+        yield ActionOutput(output=None, is_final_answer=False)
 
     def _handle_max_steps_reached(self, task: str) -> str:
         # smolagents would ask the model once more, and pass off that unchecked text as the answer.

@@ -69,8 +69,9 @@ def _plain(text: str) -> str:
 
 
 def _pattern(quote: str) -> re.Pattern[str]:
-    """The quote with any spacing, but not as part of a longer word: "male" is not in "female"."""
+    """The quote with any spacing, but not as part of a word or number: "male" is not in "female", nor 1 in 1,299."""
     characters = re.sub(r"\s", "", _plain(quote))
-    start = "(?<![a-z0-9])" if characters[0].isascii() and characters[0].isalnum() else ""
-    end = "(?![a-z0-9])" if characters[-1].isascii() and characters[-1].isalnum() else ""
+    first, last = characters[0], characters[-1]
+    start = "(?<![a-z0-9])" * (first.isascii() and first.isalnum()) + r"(?<!\d[.,])" * first.isdigit()
+    end = "(?![a-z0-9])" * (last.isascii() and last.isalnum()) + r"(?![.,]\d)" * last.isdigit()
     return re.compile(start + r"\s*".join(map(re.escape, characters)) + end, re.IGNORECASE)

@@ -45,6 +45,7 @@ class Job:
     references: list[Picture] = field(default_factory=list)
     """Shown after the task's own images."""
     reference_texts: dict[str, str] = field(default_factory=dict)
+    reference_digests: list[str] = field(default_factory=list)
     functions: Callable[[RunContext], dict[str, Callable[..., Any]]] = lambda _: {}
     """Further names for the model's code."""
     variables: dict[str, Any] = field(default_factory=dict)
@@ -70,8 +71,12 @@ class Job:
             else:
                 data = _bytes_of(source, context)
                 image = images.decode(data, label if isinstance(source, bytes) else str(source))
-            loaded.append((Picture(images.encode(image), label), hashlib.sha256(data).hexdigest()[:16]))
+            loaded.append((Picture(images.encode(image), label), digest(data)))
         return loaded
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _bytes_of(source: str | Path | bytes, context: RunContext) -> bytes:

@@ -13,7 +13,8 @@ from browser_agent.text import one_line
 TOO_LONG = re.compile(
     r"context.(length|window|size)|too (long|large)|too many (tokens|images)|at most \d+ image|maximum.*tokens"
 )
-NO_IMAGES = re.compile(r"image|vision|multi-?modal|content must be a string")
+NO_IMAGES = re.compile(r"image|\bvision|multi-?modal|content must be a string")
+LASTING = re.compile(r"context.(length|window|size)|image input|(not |un)support.*(image|\bvision|multi-?modal)")
 NO_SUCH_MODEL = re.compile(r"model.*(not.found|does not exist)|(unknown|invalid|no such) model|not a valid model")
 NO_CONNECTION = re.compile(r"Connect|Timeout|Protocol|ReadError")
 KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "huggingface": "HF_TOKEN"}
@@ -42,12 +43,14 @@ def diagnose(error: Exception, model: str, provider: str) -> Fault:
         return Fault("stop", f"The model server refused the key. Check {KEY_VARIABLES.get(provider, 'it')}. ({said})")
     if status == 402 or "insufficient_quota" in words:
         return Fault("stop", f"The model account is out of credit. ({said})")
-    if status == 413 or (status != 429 and TOO_LONG.search(words)):
-        return Fault("shrink", f"The request is too long for {model}. Use a model with a longer context. ({said})")
-    if status != 429 and NO_IMAGES.search(words):
-        return Fault("stop", f"{model} does not take images. Choose a vision model with --model. ({said})")
-    if status in (408, 409, 429) or status >= 500:
+    # Local servers answer 500 for a request that can never work; any other 5xx is passing, whatever its words.
+    is_passing = status in (408, 409, 429) or (status >= 500 and not (status == 500 and LASTING.search(words)))
+    if is_passing:
         return Fault("retry", f"The model server answered {said}", _retry_after(response), status == 429)
+    if status == 413 or TOO_LONG.search(words):
+        return Fault("shrink", f"The request is too long for {model}. Use a model with a longer context. ({said})")
+    if NO_IMAGES.search(words) and not NO_SUCH_MODEL.search(words):
+        return Fault("stop", f"{model} does not take images. Choose a vision model with --model. ({said})")
     if status == 404 or NO_SUCH_MODEL.search(words):
         return Fault("stop", f"The server does not know the model {model}. Check --model and the base URL. ({said})")
     return Fault("stop", f"The model server rejected the request. ({said})")

@@ -1,15 +1,8 @@
 """Whether a replayed run still does what it did when it was recorded."""
 
-import re
-
 from browser_agent.agent.tape import RunTape
 from browser_agent.runs.recording import RecordedRun, RecordedStep
-from browser_agent.text import one_line
-
-# Times of day, timestamps and random tokens differ from one run to the next by themselves.
-SELF_CHANGING = re.compile(
-    r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?|\b1\d{9}(\d{3})?\b|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-)
+from browser_agent.text import one_line, without_self_changing
 
 
 class Replay:
@@ -42,6 +35,8 @@ class Replay:
         for number, (expected, seen) in enumerate(zip(recorded.images, run.images, strict=True), 1):
             if expected != seen:
                 return f"The task's picture {number} is another file. Expected the digest {expected}; saw {seen}."
+        if recorded.references not in (None, run.references):
+            return f"The gallery's entry differs. Expected the digests {recorded.references}; saw {run.references}."
         return None
 
     def check_step(self, seen: RecordedStep, error: str | None) -> str | None:
@@ -54,9 +49,9 @@ class Replay:
             return f"Expected the action to work, as it did; saw: {one_line(error)} {self._nearest()}"
         if expected.url and not (seen.url and self._tape.matcher.same_address(seen.url, expected.url)):
             return f"Expected to end on {expected.url}; saw {seen.url}. {self._nearest()}"
-        found_now = {SELF_CHANGING.sub("", text) for text in seen.found}
+        found_now = {without_self_changing(text) for text in seen.found}
         for text in expected.found:
-            if SELF_CHANGING.sub("", text) not in found_now:
+            if without_self_changing(text) not in found_now:
                 instead = next((_quoted(other) for other in seen.found if other not in expected.found), "no such text")
                 return f"Expected to find {_quoted(text)}; saw {instead}. {self._nearest()}"
         return None

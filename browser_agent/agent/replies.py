@@ -9,7 +9,8 @@ from browser_agent.results import Usage
 
 OPENING = re.compile(r"```(?:python3?|py|tool_code)?[ \t]*\n|<code>", re.IGNORECASE)
 CLOSING = re.compile(r"```[ \t]*$|</code>", re.MULTILINE)
-REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+# Some chat templates supply the opening tag themselves. A closing tag in a line of code is not one.
+REASONING = re.compile(r"\A\s*<think>.*?(</think>|\Z)|\A.*?</think>[ \t]*$", re.DOTALL | re.MULTILINE)
 OTHER_BLOCK = re.compile(
     r"^```(?!python|py\b|tool_code)\w+[ \t]*\n.*?^```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE
 )
@@ -22,6 +23,8 @@ class Reply:
     cut_off: bool = False
     usage: Usage = field(default_factory=Usage)
     saved: bool = False
+    pause: float = 0
+    """See RecordedStep."""
 
 
 @dataclass
@@ -38,7 +41,7 @@ class Action:
 
 def parse_reply(reply: Reply) -> Action:
     """No stop sequence is ever sent, as some models reject them, so whatever follows the first block is dropped."""
-    text = REASONING.sub("", reply.text.replace("\r\n", "\n"))
+    text = REASONING.sub("", reply.text.replace("\r\n", "\n"), count=1)
     # A block of JSON or text in the thought is blanked, so that its closing fence is not taken for an opening one.
     searchable = OTHER_BLOCK.sub(lambda block: " " * len(block[0]), text)
     opening = OPENING.search(searchable)
@@ -46,15 +49,14 @@ def parse_reply(reply: Reply) -> Action:
         text[: opening.start() if opening else None].strip().removeprefix("Thought:").removesuffix("Code:").strip()
     )
     ends = [closing.start() for closing in CLOSING.finditer(text, opening.end())] if opening else []
-    if opening and ends:
+    # Even a whole block may be a draft, if the reply had more to say.
+    if opening and ends and not reply.cut_off:
         # A fence inside a string is not the end of the block.
         end = next((end for end in ends if _compiles(text[opening.end() : end])), ends[0])
         if code := _dedent(text[opening.end() : end]):
             return Action(thought, code, more_blocks=bool(re.search(r"```py", text[end + 3 :])))
     if reply.cut_off or (opening and not ends):
-        return Action(
-            thought, problem=f"Your reply was cut off before its code ended, so nothing was run. Be briefer. {FORMAT}"
-        )
+        return Action(thought, problem=f"Your reply was cut off, so nothing was run. Be briefer. {FORMAT}")
     return Action(thought, problem=f"Your reply {'had no code' if text.strip() else 'was empty'}. {FORMAT}")
 
 

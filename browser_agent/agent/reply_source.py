@@ -8,6 +8,7 @@ from browser_agent.agent.replay import Replay
 from browser_agent.agent.replies import Reply
 from browser_agent.agent.tape import RunTape, replays_replies
 from browser_agent.agent.transcript import Transcript
+from browser_agent.browser.idling import IdlePage
 from browser_agent.browser.session import Browser
 from browser_agent.errors import RunEnded
 from browser_agent.runs.recording import RecordedRun, RecordedStep
@@ -54,9 +55,12 @@ class ReplySource:
         saved = self._replay and self._replay.step(number)
         self._browser.refs.recorded = saved.refs if saved else {}
         if saved:
-            self._browser.context.clock.check()
-            return Reply("\n".join(saved.reply), saved.cut_off, saved=True)
-        return self._live().reply_to(transcript, self.while_waiting)
+            self._browser.context.clock.sleep(saved.pause)
+            return Reply("\n".join(saved.reply), saved.cut_off, saved=True, pause=saved.pause)
+        idle_page = IdlePage(self._browser) if self._browser.settings.record else None
+        reply = self._live().reply_to(transcript, self.while_waiting)
+        reply.pause = idle_page.seconds_of_change() if idle_page else 0
+        return reply
 
     def notes_for_live_model(self) -> list[str]:
         if self._replay or not self._tape:
@@ -64,14 +68,17 @@ class ReplySource:
         notes, self._tape.missing_pages = self._tape.missing_pages, []
         return [f"This run sees only recorded pages. {note}" for note in notes[:3]] if self._tape.playing else []
 
-    def step_ended(self, seen: RecordedStep, reply: Reply | None, error: str | None) -> None:
+    def step_ended(self, seen: RecordedStep, reply: Reply | None, error: str | None, answered: bool) -> None:
+        """Record the step and hold it to the replay. Sets `seen.answer_outdated`."""
         if not self._tape:
             return
         if reply:
-            seen.reply, seen.cut_off = reply.text.split("\n"), reply.cut_off
+            seen.reply, seen.cut_off, seen.pause = reply.text.split("\n"), reply.cut_off, reply.pause
         self._run.steps.append(seen)
-        if self._replay:
-            self._diverge_if(self._replay.check_step(seen, error), f"at step {seen.number}")
+        if replay := self._replay:
+            self._diverge_if(replay.check_step(seen, error), f"at step {seen.number}")
+            saved = replay.step(seen.number)
+            seen.answer_outdated = answered and (not self.is_replaying or bool(saved and saved.answer_outdated))
 
     def _diverge_if(self, difference: str | None, when: str) -> None:
         if not difference or not self._tape:

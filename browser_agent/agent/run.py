@@ -58,7 +58,10 @@ class Run:
         self.images = [picture for picture, _ in loaded]
         task, url = context.secrets.redact(job.task), context.secrets.redact(job.url)
         name = models.model_name(settings, runner.given_model)
-        self._recorded = RecordedRun(kind=job.kind, task=task, url=url, images=[d for _, d in loaded], model=name)
+        digests = [digest for _, digest in loaded]
+        self._recorded = RecordedRun(
+            kind=job.kind, task=task, url=url, images=digests, references=job.reference_digests, model=name
+        )
 
         @cache
         def live_model() -> LiveModel:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from browser_agent.agent import models
+from browser_agent.agent.credentials import secrets_of
 from browser_agent.agent.job import Job
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.run import Run
@@ -22,10 +23,10 @@ from browser_agent.clock import Clock
 from browser_agent.errors import RunEnded, SetupError
 from browser_agent.images import Picture
 from browser_agent.policy import HostPolicy
-from browser_agent.redaction import Secret, Secrets, parse_secret
+from browser_agent.redaction import Secrets
 from browser_agent.results import Interrupted, Result
 from browser_agent.runs.conversations import Conversation, ConversationFile, SavedImage, Turn
-from browser_agent.settings import Settings, environment
+from browser_agent.settings import Settings
 
 if TYPE_CHECKING:
     from browser_agent.agent.executor import GuardedExecutor
@@ -53,7 +54,7 @@ class Runner:
         """Take up the recording and the session that these settings name."""
         tape = RunTape(settings) if settings.record or settings.replay else None
         context = self.browser.context
-        context.secrets = Secrets(_secrets(settings, tape), models.api_keys(settings, self.given_model))
+        context.secrets = secrets_of(settings, self.given_model, tape.made.secrets if tape else None)
         if tape:
             tape.secrets = context.secrets
         self.settings = self.browser.settings = settings
@@ -109,8 +110,9 @@ class Runner:
         start_url = job.url
         if conversation.turns != self.conversation.turns or not self.browser.in_use:
             # Another process has moved the conversation on, or its browser has been closed.
-            start_url = job.url or (None if settings.no_browser else conversation.url)
-            self.browser.cookies_to_restore += conversation.cookies
+            url, cookies = conversation.page(self.browser.context.secrets)
+            start_url = job.url or (None if settings.no_browser else url)
+            self.browser.cookies_to_restore += cookies
         self.conversation = conversation
         will_browse_at_once = start_url or (job.expects_to_browse and replays_replies(settings))
         if will_browse_at_once and not settings.no_browser:
@@ -141,18 +143,6 @@ class Runner:
             ]
         running = self.browser.running if self.browser.in_use else None
         if running and (tab := running.tabs.current) and (cookies := running.cookies()) is not None:
-            conversation.url = redact(tab.url) if tab.url.startswith("http") else None
-            conversation.cookies = [cookie for cookie in cookies if redact(cookie) == cookie]
+            conversation.keep_page(tab.url, cookies, self.browser.context.secrets)
         if self._saved:
             self._saved.save(conversation)
-
-
-def _secrets(settings: Settings, tape: RunTape | None) -> list[Secret]:
-    variables, secrets = environment(), []
-    for name, host in map(parse_secret, settings.secret or (tape.made.secrets if tape else [])):
-        # A recording names secrets but may come from anyone, so only the user's own --secret reads the environment.
-        value = variables.get(name) if settings.secret else None
-        if value is None and (not settings.replay or settings.heal):
-            raise SetupError(f"The secret {name} has no value. Set {name}, and pass --secret {name}@{host}.")
-        secrets.append(Secret(name, host, value or f"Stand-in.{name}@replay.invalid"))
-    return secrets

@@ -11,7 +11,11 @@ GALLERY = "gallery:"
 
 def source_key(source: str) -> str:
     source = source.strip()
-    return source if source.startswith(GALLERY) else unquote(urldefrag(source).url).rstrip("/")
+    if source.startswith(GALLERY):
+        return source
+    address, fragment = (unquote(part).rstrip("/") for part in urldefrag(source))
+    # `#history` is a place on a page; `#/joker` and `#!joker` are pages of their own.
+    return f"{address}/#{fragment}" if fragment.startswith(("/", "!")) else address
 
 
 @dataclass

@@ -81,7 +81,7 @@ class Steps:
         self.transcript.opening = underway.entry
         self._end(underway, self._look(underway))
 
-    def take(self, memory: ActionStep) -> tuple[bool, str | None]:
+    def take(self, memory: ActionStep) -> str | None:
         clock = self.browser.context.clock
         began = clock.elapsed
         reply = self.replies.next(memory.step_number, self.transcript)
@@ -104,9 +104,8 @@ class Steps:
             entry.advice.append("Only your first code block was run. Write one block per reply.")
         if not action.problem:
             self._act(underway)
-        memory.action_output = self.accepted and self.accepted.answer
         underway.acted = True
-        return self.accepted is not None, entry.error
+        return entry.error
 
     def after_step(self, memory: ActionStep, agent: Any) -> None:
         """The screenshot callback. smolagents also calls it for a step that the run's end has cut short."""
@@ -116,13 +115,15 @@ class Steps:
         entry = underway.entry
         journal = self._look(underway)
         self._warn_of_repeat(underway)
+        self._end(underway, journal)
+        memory.is_final_answer = self.accepted is not None
+        memory.action_output = self.accepted and self.accepted.answer
         memory.observations = described = entry.describe()
         memory.observations_images = [entry.screenshot.open()] if entry.screenshot else None
         for old in agent.memory.steps[-SCREENSHOTS:][:1]:
             if isinstance(old, ActionStep):
                 old.observations, old.observations_images = one_line(old.observations, 300), None
         self.transcript.add(entry)
-        self._end(underway, journal)
         self._call_user_callbacks(memory, agent)
         if memory.observations != described:
             entry.rewritten = self.browser.context.secrets.redact(str(memory.observations or ""))
@@ -201,12 +202,18 @@ class Steps:
         self.progress.step_ended(step)
 
     def _end(self, underway: Underway, journal: Journal) -> None:
-        self._store(underway, journal)
-        step = underway.step
+        entry = underway.entry
+        url = entry.page.url if entry.page else None
         seen = RecordedStep(
-            number=step.number, failed=bool(step.error), url=step.url, found=journal.found, refs=journal.refs_used
+            number=underway.step.number, failed=bool(entry.error), url=url, found=journal.found, refs=journal.refs_used
         )
-        self.replies.step_ended(seen, underway.reply, step.error)
+        try:
+            self.replies.step_ended(seen, underway.reply, entry.error, answered=self.accepted is not None)
+            if seen.answer_outdated:
+                self.accepted = None
+                entry.advice.append("The answer was not accepted: it was written before the site changed. Check it.")
+        finally:
+            self._store(underway, journal)
 
     def _call_user_callbacks(self, memory: ActionStep, agent: Any) -> None:
         for callback in self.user_callbacks:

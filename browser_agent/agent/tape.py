@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from browser_agent.exchanges import NOT_RECORDED, Pins, Request, Response
+from browser_agent.files import MEGABYTE
 from browser_agent.redaction import Secrets
 from browser_agent.runs import recording
 from browser_agent.runs.har import Exchange
@@ -20,6 +21,9 @@ from browser_agent.text import one_line
 # Pages show local times, so a recording made on a laptop and replayed in CI needs one zone for both.
 TIMEZONE = "UTC"
 MOST_MISSES_LISTED = 200
+# Chrome drops a DevTools connection that sends it a message of 100 MB, and a body goes in one, as base64.
+MAX_BODY_MEGABYTES = 64
+TOO_LARGE = f" (larger than the limit of {MAX_BODY_MEGABYTES} MB)"
 
 
 def replays_replies(settings: Settings) -> bool:
@@ -28,6 +32,10 @@ def replays_replies(settings: Settings) -> bool:
 
 def may_ask_model(settings: Settings) -> bool:
     return settings.heal or not replays_replies(settings)
+
+
+def _fits(response: Response) -> bool:
+    return len(response.body) <= MAX_BODY_MEGABYTES * MEGABYTE
 
 
 class RunTape:
@@ -64,21 +72,28 @@ class RunTape:
             exchange = self.matcher.match(redacted)
         if exchange:
             self.keep(request, exchange.response)
-            return exchange.response
+            return exchange.response if _fits(exchange.response) else NOT_RECORDED
         if request.is_page:
             self.missing_pages.append(self.explain_miss(redacted))
             if self._heals:
                 self.playing = False
                 return None
-        if len(self.not_recorded) < MOST_MISSES_LISTED:
-            self.not_recorded[f"{redacted.method} {one_line(redacted.url)}"] = redacted
+        self._list_as_missing(redacted)
+        # A new recording has to fail here too, even if the same request is answered later on.
+        self.keep(request, NOT_RECORDED)
         return NOT_RECORDED
+
+    def _list_as_missing(self, request: Request, why: str = "") -> None:
+        if len(self.not_recorded) < MOST_MISSES_LISTED:
+            self.not_recorded[f"{request.method} {one_line(request.url)}{why}"] = request
 
     def explain_miss(self, request: Request) -> str:
         return f"{request.method} {one_line(request.url)} is not in the recording. {self.matcher.nearest(request)}"
 
     def keep(self, request: Request, response: Response) -> None:
-        if self._target:
+        if not _fits(response):
+            self._list_as_missing(redact_request(request, self.secrets), TOO_LARGE)
+        elif self._target:
             self._kept.append(Exchange(request, response, datetime.fromtimestamp(self._now(), UTC)))
 
     def search(self, kind: str, query: str, live: Callable[[], RecordedSearch]) -> RecordedSearch:
@@ -99,8 +114,7 @@ class RunTape:
             return None
         spares_previous = self.made.runs[-1].status != "done" and (self._target / recording.INDEX).exists()
         folder = run_dir / "recording" if spares_previous else self._target
-        redacted = Recording.model_validate(self.secrets.redact(self.made.model_dump()))
-        recording.save(folder, redacted, scrub(list(self._kept), self.secrets))
+        recording.save(folder, *scrub(self.made, list(self._kept), self.secrets))
         if spares_previous:
             return f"The run did not finish, so {self._target} is unchanged. This attempt is in {folder}."
         return None

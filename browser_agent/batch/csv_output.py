@@ -37,7 +37,7 @@ def _cells(outcome: Outcome) -> tuple[object, ...]:
     if result is None:
         return of_row + (None,) * len(RUN_COLUMNS)
     tokens = (result.usage.input_tokens, result.usage.output_tokens)
-    return (*of_row, result.error, result.steps, *tokens, result.cost_usd, outcome.report())
+    return (*of_row, outcome.error, result.steps, *tokens, result.cost_usd, outcome.report())
 
 
 def _line(cells: Iterable[object]) -> bytes:

@@ -10,6 +10,8 @@ from browser_agent.errors import SetupError
 from browser_agent.results import VERDICTS
 from browser_agent.runs.report import write_report
 
+OUTDATED = "The row was edited after it was done. To run it again, give it a new id."
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -17,18 +19,27 @@ class Outcome:
     result: RowResult | None
 
     @property
+    def is_outdated(self) -> bool:
+        """Whether the result answers what the row asked before it was edited."""
+        return bool(self.result and self.result.status == "done" and self.result.fingerprint != self.row.fingerprint)
+
+    @property
     def status(self) -> str:
-        return self.result.status if self.result else "unfinished"
+        return "outdated" if self.is_outdated else self.result.status if self.result else "unfinished"
+
+    @property
+    def error(self) -> str | None:
+        return OUTDATED if self.is_outdated else self.result.error if self.result else None
 
     @property
     def verdict(self) -> str | None:
-        answer = self.result.answer if self.result and self.row.claim else None
+        answer = self.result.answer if self.result and self.row.claim and not self.is_outdated else None
         return answer["verdict"] if isinstance(answer, dict) and answer.get("verdict") in VERDICTS else None
 
     @property
     def answer(self) -> str:
         """For a claim, the verdict's reason."""
-        if self.result is None or self.result.answer is None:
+        if self.result is None or self.result.answer is None or self.is_outdated:
             return ""
         return str(self.result.answer.get("reason", "")) if self.verdict else self.result.answer_text
 

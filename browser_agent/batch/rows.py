@@ -5,13 +5,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from browser_agent.batch.csv_input import csv_records
 from browser_agent.batch.jsonl_input import jsonl_records
 from browser_agent.batch.tables import MAX_ROWS, Record, field_of
 from browser_agent.errors import SetupError
+from browser_agent.redaction import Secrets
 from browser_agent.text import fold, one_line
 
 MAX_ID_CHARACTERS = 200
@@ -35,6 +36,10 @@ class Row:
         """A name for the row's recording that is safe and distinct on any file system, whatever the id holds."""
         readable = "-".join(re.findall("[a-z0-9]+", fold(self.id)))[:40]
         return f"{readable or 'row'}-{_digest(self.id)}"
+
+    def redacted(self, secrets: Secrets) -> "Row":
+        task, claim, url = secrets.redact([self.task, self.claim, self.url])
+        return replace(self, task=task, claim=claim, url=url, images=tuple(secrets.redact(self.images)))
 
     def image_sources(self, folder: Path) -> list[str | Path]:
         return [name if re.match("https?://", name, re.IGNORECASE) else _located(name, folder) for name in self.images]

@@ -1,5 +1,6 @@
 """A batch from start to end: read the rows, skip the finished ones, run the rest, and sum up."""
 
+from browser_agent.agent.credentials import secrets_of
 from browser_agent.agent.spending import Spending
 from browser_agent.batch.csv_output import write_csv
 from browser_agent.batch.output import OutputFile
@@ -16,6 +17,7 @@ def run_batch(plan: Plan, progress: BatchProgress) -> Result:
     """The result's `answer` holds the counts and the files' paths. Its usage is that of this call."""
     rows = read_rows(plan.file, plan.sheet, progress.notice)
     spending = Spending(plan.settings.max_tokens, plan.settings.max_cost)
+    secrets = secrets_of(plan.settings)
     with OutputFile(plan.out) as output:
         pending = _pending(rows, output, plan.retry_failed)
         if runnable := [row for row in pending if not row.problem]:
@@ -28,9 +30,10 @@ def run_batch(plan: Plan, progress: BatchProgress) -> Result:
         pool = Pool(plan, pending, output, tally, progress)
         try:
             pool.run()
-            write_summary(plan.summary, plan.file.name, rows, output)
+            shown = [row.redacted(secrets) for row in rows]
+            write_summary(plan.summary, plan.file.name, shown, output)
             if plan.csv:
-                write_csv(plan.csv, rows, output)
+                write_csv(plan.csv, shown, output)
         except KeyboardInterrupt as interrupt:
             pool.stopped = ("interrupted", "Interrupted.")
             raise Interrupted(_outcome(plan, tally, pool)) from interrupt

@@ -38,7 +38,7 @@ def write_summary(path: Path, name: str, rows: list[Row], output: OutputFile) ->
 
 
 def _group(outcome: Outcome) -> str:
-    return outcome.verdict or (outcome.status if outcome.status in ("done", "unfinished") else "failed")
+    return outcome.verdict or (outcome.status if outcome.status in ("done", "outdated", "unfinished") else "failed")
 
 
 def _link(report: Path, folder: Path) -> str:

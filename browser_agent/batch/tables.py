@@ -87,9 +87,14 @@ def records_below_header(name: str, rows: Iterator[Cells], can_overflow: bool) -
         raise SetupError(f"{name}, row {header.number}: more than one column is named {repeated}. Rename one.")
     for row in chain(top, rows):
         # Exports that were joined, or made for printing, repeat their header.
-        if row.number > header.number and (row.problem or (any(row.texts) and row.texts != header.texts)):
+        if row.number > header.number and (row.problem or (any(row.texts) and not _repeats(row, header))):
             values = list(zip_longest(header.texts, row.texts, fillvalue=""))
             yield Record(row.number, values, row.problem or (_overflow(row, header) if can_overflow else None))
+
+
+def _repeats(row: Cells, header: Cells) -> bool:
+    pairs = zip_longest(row.texts, header.texts, fillvalue="")
+    return all(name_key(ours[:100]) == name_key(theirs[:100]) for ours, theirs in pairs)
 
 
 def _overflow(row: Cells, header: Cells) -> str | None:

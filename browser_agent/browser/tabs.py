@@ -62,7 +62,7 @@ class Tabs:
 
     def _attached(self, event: Json, parent_session: str | None) -> None:
         target, session = event["targetInfo"], event["sessionId"]
-        tab = self._by_session.get(parent_session or "")
+        tab = self._by_session.get(parent_session or "") if target["type"] in ("iframe", "worker") else None
         is_ours = self.browser_context in (None, target.get("browserContextId"))
         if not parent_session and is_ours and not target["url"].startswith("devtools:"):
             tab = self._add_tab(target, session)
@@ -105,7 +105,8 @@ class Tabs:
             send(add_script, source=scripts.in_page_world("pins", pins.clock_offset_ms, pins.seed))
             send("Emulation.setTimezoneOverride", timezoneId=pins.timezone or "")
         send("Page.setInterceptFileChooserDialog", enabled=True)
-        send("Target.setAutoAttach", filter=[{"type": "iframe"}, {"type": "worker"}], **AUTO_ATTACH)
+        # With no filter: Chrome also holds a service worker that a filter leaves out, and nothing would let it go.
+        send("Target.setAutoAttach", **AUTO_ATTACH)
         if kind == "page":
             send("Emulation.setDeviceMetricsOverride", width=WIDTH, height=HEIGHT, deviceScaleFactor=1, mobile=False)
             send("Emulation.setFocusEmulationEnabled", enabled=True)

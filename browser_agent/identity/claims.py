@@ -31,6 +31,7 @@ def claim_job(
     entry = gallery.find(claim) if gallery else None
     if entry:
         job.references, job.expects_to_browse = entry.pictures(), bool(url)
+        job.reference_digests = entry.digests()
         job.reference_texts = {entry.source: notes} if (notes := entry.notes()) else {}
     situation = _situation(job, gallery, entry, can_browse)
     job.prompt = prompt("verify", claim=f"\n{untrusted(claim)}", situation="\n\n".join(situation))

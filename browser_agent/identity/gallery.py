@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from browser_agent import images
+from browser_agent.agent.job import digest
 from browser_agent.agent.sources import GALLERY
 from browser_agent.errors import SetupError
 from browser_agent.files import read_bytes, read_text
@@ -37,6 +38,11 @@ class Entry:
 
     def notes(self) -> str:
         return shorten(read_text(self.notes_path).replace("\r\n", "\n").strip(), NOTES_LIMIT) if self.notes_path else ""
+
+    def digests(self) -> list[str]:
+        """Of what `pictures` and `notes` are made from."""
+        files = [read_bytes(file, images.MAX_MEGABYTES) for file in self.files()[:PICTURES_PER_ENTRY]]
+        return [digest(data) for data in (*files, self.notes().encode()) if data]
 
     def pictures(self) -> list[Picture]:
         label = f"Reference picture, source {self.source}"

@@ -1,7 +1,7 @@
 """Saved conversations: one private JSON file each, written whole under a lock."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,11 @@ from pydantic import BaseModel
 from browser_agent.clock import Clock
 from browser_agent.errors import SetupError
 from browser_agent.files import cannot_write, read_versioned, write_atomically
+from browser_agent.redaction import Secrets
 
 MAX_MEGABYTES = 1000
+
+Cookie = dict[str, Any]
 
 
 class Turn(BaseModel):
@@ -36,14 +39,29 @@ class Conversation(BaseModel):
     images: list[SavedImage] = []
     """Those of the latest turn that had any, for questions that follow on."""
     url: str | None = None
-    cookies: list[dict[str, Any]] = []
+    cookies: list[Cookie] = []
+
+    def keep_page(self, url: str, cookies: list[Cookie], secrets: Secrets) -> None:
+        """A user name can be a secret and also part of an address or a cookie. It is stored as its placeholder."""
+        self.url = secrets.conceal(url, url) if url.startswith("http") else None
+        changed = (_changed(cookie, secrets.conceal, secrets) for cookie in cookies)
+        self.cookies = [cookie for cookie in changed if None not in cookie.values()]
+
+    def page(self, secrets: Secrets) -> tuple[str | None, list[Cookie]]:
+        url = self.url and secrets.reveal(self.url, self.url)
+        return url, [_changed(cookie, secrets.reveal, secrets) for cookie in self.cookies]
+
+
+def _changed(cookie: Cookie, change: Callable[[str, str], str | None], secrets: Secrets) -> Cookie:
+    url = next((s.host.example_url for s in secrets.typeable if s.host.gets_cookies_of(cookie["domain"])), "")
+    return cookie | {part: change(cookie[part], url) for part in ("name", "value", "domain", "path")}
 
 
 class ConversationFile:
     def __init__(self, home: Path, session_id: str) -> None:
         if not re.fullmatch(r"\w[\w.:@=+-]{0,79}", session_id, re.ASCII):
             raise SetupError(
-                f"{session_id[:100]!r} is not a session id. Use up to 80 letters, digits and . _ - : @ = +"
+                f"{session_id[:100]!r} is not a session id. Use a letter or digit, then up to 79 more or . _ - : @ = +"
             )
         self._path = home / "conversations" / f"{quote(session_id, safe='')}.json"
 

@@ -6,27 +6,35 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from urllib.parse import parse_qsl, urlsplit
 
 from browser_agent.exchanges import Request, header
 from browser_agent.runs.har import Exchange
+from browser_agent.runs.scrubbing import PLACEHOLDER
 from browser_agent.text import one_line
 
 Fields = tuple[tuple[str, str], ...]
 
 CLOCK_SLACK_SECONDS = 3600
-BUSTER_NAME = re.compile(
-    r"|_+|_?(t|ts|r|cb|dc|rnd|rand|random|nonce|time|timestamp|(no)?cache_?(bust(er)?)?|bust)", re.I
-)
+# How far from the clock a time can be and still have been worked out from it, as "a month ago" is.
+DERIVED_TIME_SECONDS = 400 * 86400
+BUSTER_NAME = re.compile(r"_+|_(t|ts|r|dc)|_?(cb|rnd|rand|random|nonce|(no)?cache_?(bust(er)?)?|bust)", re.I)
+# Cache busters on some sites; a topic, a region or a moment on others.
+MAYBE_BUSTER_NAME = re.compile(r"|t|ts|r|dc|time|timestamp", re.I)
 MEANINGFUL_NAME = re.compile(
-    r"(.*[_.-])?(id|ids|uuid|sku|key|code|q|query|search|ref|from|to|date|start|end)|.*[a-z]Id"
+    r"(.*[_.-])?(id|ids|uuid|sku|key|code|q|query|search|ref|from|to|date|start|end|order|invoice|account|number|no)"
+    r"|.*[a-z]Id"
 )
 # Such an id names the request itself, not the thing asked for.
 REQUEST_ID_NAME = re.compile(r"(.*[_.-])?(request|req|trace|correlation|idempotency)[_-]?(id|key)", re.I)
+# So do these, and the response has to repeat them. A value must be long enough to be found there without mistake.
+ECHOED_NAME, ECHOED_VALUE = re.compile(r"callback|jsonp|jsonrpc-id"), re.compile(r"(?=.*\d)[\w.$-]{10,}")
 LONG_NONCE = re.compile(r"0\.\d{8,}(e-\d+)?|(?=.*\d)(?=.*[a-zA-Z])[\w-]{16,}")
 SHORT_NONCE = re.compile(r"(0\.)?\d{5,}|(?=.*\d)(0\.)?[a-zA-Z0-9]{6,}")
+RANDOM_FRACTION = re.compile(r"0\.\d{8,}(e-\d+)?")
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,8 @@ class Matcher:
         found = [exchange for recorded, exchange in alike if recorded == shape]
         found = found or [exchange for recorded, exchange in alike if self._differ_by(shape, recorded, self._is_noise)]
         if not found:
-            candidates = [pair for pair in alike if self._differ_by(shape, pair[0], self._is_nonce)]
+            is_nonce = partial(self._is_nonce, is_page=request.is_page)
+            candidates = [pair for pair in alike if self._differ_by(shape, pair[0], is_nonce)]
             if len({recorded for recorded, _ in candidates}) == 1:
                 found = [exchange for _, exchange in candidates]
         if not found:
@@ -80,11 +89,11 @@ class Matcher:
         if self._served[id(exchange)] and "event-stream" in header(exchange.response.headers, "content-type"):
             return None  # Its events would arrive twice.
         self._served[id(exchange)] += 1
-        return exchange
+        return _addressed_to(shape, exchange)
 
     def same_address(self, seen: str, recorded: str) -> bool:
         ours, theirs = (Shape.of(Request("GET", url, body=urlsplit(url).fragment.encode())) for url in (seen, recorded))
-        return ours.outline == theirs.outline and self._differ_by(ours, theirs, self._is_nonce)
+        return ours.outline == theirs.outline and self._differ_by(ours, theirs, partial(self._is_nonce, is_page=True))
 
     def nearest(self, request: Request) -> str:
         """The recorded request most like this one, and how it differs."""
@@ -113,31 +122,51 @@ class Matcher:
 
     def _is_noise(self, name: str, ours: str, theirs: str) -> bool:
         """A reading of the clock, or a cache buster. Requests that differ only so are one request, repeated."""
+        if PLACEHOLDER in ours:  # The page has copied a cookie or a token, whose value the recording does not hold.
+            start, *_, end = ours.split(PLACEHOLDER)
+            return theirs.startswith(start) and theirs.endswith(end)
+        values = (ours, theirs)
+        if ECHOED_NAME.fullmatch(name):
+            return all(map(ECHOED_VALUE.fullmatch, values))
         if MEANINGFUL_NAME.fullmatch(name):
             return False
-        ours_time, theirs_time = _as_time(ours), _as_time(theirs)
         if BUSTER_NAME.fullmatch(name):
-            values = (ours, theirs)
-            return all(
-                _as_time(value) or SHORT_NONCE.fullmatch(value) or LONG_NONCE.fullmatch(value) for value in values
-            )
-        if ours_time is None or theirs_time is None:
-            return False
-        return all(abs(moment - self._now()) < CLOCK_SLACK_SECONDS for moment in (ours_time, theirs_time))
+            return all(_as_time(v) or SHORT_NONCE.fullmatch(v) or LONG_NONCE.fullmatch(v) for v in values)
+        if MAYBE_BUSTER_NAME.fullmatch(name) and all(map(RANDOM_FRACTION.fullmatch, values)):
+            return True
+        return all(map(self._is_now, values))
 
-    def _is_nonce(self, name: str, ours: str, theirs: str) -> bool:
+    def _is_nonce(self, name: str, ours: str, theirs: str, is_page: bool) -> bool:
         """Probably made up by the page, which is good enough only when there is a single candidate."""
         if self._is_noise(name, ours, theirs):
             return True
-        ours_time, theirs_time = _as_time(ours), _as_time(theirs)
         if MEANINGFUL_NAME.fullmatch(name) and not REQUEST_ID_NAME.fullmatch(name):
             return False
+        ours_time, theirs_time = _as_time(ours), _as_time(theirs)
         if ours_time and theirs_time:
-            return min(abs(ours_time - theirs_time), abs(ours_time - self._now())) < CLOCK_SLACK_SECONDS
-        if not (LONG_NONCE.fullmatch(ours) and LONG_NONCE.fullmatch(theirs)):
+            is_derived = abs(ours_time - self._now()) < DERIVED_TIME_SECONDS
+            return self._is_now(ours) or (is_derived and abs(ours_time - theirs_time) < CLOCK_SLACK_SECONDS)
+        may_be_short = MAYBE_BUSTER_NAME.fullmatch(name) and not is_page
+        if not all(
+            LONG_NONCE.fullmatch(value) or (may_be_short and len(value) >= 8 and SHORT_NONCE.fullmatch(value))
+            for value in (ours, theirs)
+        ):
             return False
         # What a site handed out is the name of something.
         return not any(value.encode() in e.response.body for e in self._exchanges for value in (ours, theirs))
+
+    def _is_now(self, value: str) -> bool:
+        moment = _as_time(value)
+        return moment is not None and abs(moment - self._now()) < CLOCK_SLACK_SECONDS
+
+
+def _addressed_to(shape: Shape, exchange: Exchange) -> Exchange:
+    """The response with this request's own id or JSONP callback in place of the recorded one."""
+    body = exchange.response.body
+    for name, ours, theirs in shape.differences(Shape.of(exchange.request)):
+        if ECHOED_NAME.fullmatch(name.rpartition("/")[2]):
+            body = body.replace(theirs.encode(), ours.encode())
+    return replace(exchange, response=replace(exchange.response, body=body))
 
 
 def _as_time(value: str) -> float | None:
@@ -166,7 +195,10 @@ def _body_fields(request: Request) -> Iterator[tuple[str, str]]:
         yield from ((f"body/{name}", value) for name, value in _form(text))
     else:
         try:
-            yield from list(_json_fields("body/json", json.loads(text)))
+            content = json.loads(text)
+            if isinstance(content, dict) and {"jsonrpc", "id"} <= set(content):
+                content["jsonrpc-id"] = content.pop("id")
+            yield from list(_json_fields("body/json", content))
         except (ValueError, RecursionError):
             yield "body/text", text
 

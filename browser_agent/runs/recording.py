@@ -38,6 +38,10 @@ class RecordedStep(BaseModel):
     url: str | None = None
     found: list[str] = []
     refs: dict[int, str] = {}
+    pause: float = 0
+    """Seconds for which the page went on changing while the model wrote this reply."""
+    answer_outdated: bool = False
+    """The reply was a saved one whose answer a heal did not take, because its step had diverged."""
 
 
 class RecordedRun(BaseModel):
@@ -46,6 +50,8 @@ class RecordedRun(BaseModel):
     url: str | None = None
     images: list[str] = []
     """A digest of each picture that came with the task."""
+    references: list[str] | None = None
+    """The same for the claimed gallery entry's pictures and notes. None if they are not to be compared."""
     model: str
     status: str | None = None
     steps: list[RecordedStep] = []

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import replace
+from urllib.parse import quote, unquote
 
 from browser_agent.exchanges import Headers, Request, Response
 from browser_agent.redaction import Secrets
 from browser_agent.runs.har import Exchange
+from browser_agent.runs.recording import Recording
 
-PLACEHOLDER = "redacted"
+PLACEHOLDER = "redacted-by-browser-agent"
 CREDENTIAL_HEADER = re.compile(r"(proxy-)?authorization|.*(api[-_]?key|token|secret|csrf|xsrf).*", re.I)
 # Shorter cookie values are settings, such as "en", which turn up in requests by coincidence.
 SHORTEST_TOKEN = 12
@@ -17,21 +19,11 @@ def redact_request(request: Request, secrets: Secrets) -> Request:
     return replace(request, url=secrets.redact(request.url), body=secrets.redact_bytes(request.body))
 
 
-def scrub(exchanges: list[Exchange], secrets: Secrets) -> list[Exchange]:
-    cookie_values = {
-        value
-        for exchange in exchanges
-        for name, line in exchange.response.headers
-        if name.lower() == "set-cookie"
-        for value in re.findall(r"^[^=\n]*=([^;\n]*)", line, re.MULTILINE)
-        if len(value) >= SHORTEST_TOKEN
-    }
-    # A script that copies a cookie into a request will copy the placeholder on replay. A value that is also in a
-    # page's body reaches the script from there, unchanged.
-    echoed = [value for value in cookie_values if not any(value.encode() in e.response.body for e in exchanges)]
+def scrub(recording: Recording, exchanges: list[Exchange], secrets: Secrets) -> tuple[Recording, list[Exchange]]:
+    copied = _copied_cookies(exchanges)
 
     def clean(text: str) -> str:
-        for value in echoed:
+        for value in copied:
             text = text.replace(value, PLACEHOLDER)
         return text
 
@@ -46,7 +38,33 @@ def scrub(exchanges: list[Exchange], secrets: Secrets) -> list[Exchange]:
         body = secrets.redact_bytes(bytes(response.body))
         response = Response(response.status, clean_headers(response.headers), body, response.error)
         scrubbed.append(Exchange(request, response, exchange.time))
-    return scrubbed
+    recording = Recording.model_validate(secrets.redact(recording.model_dump()))
+    for step in (step for run in recording.runs for step in run.steps):
+        step.url = step.url and clean(step.url)
+        step.reply, step.found = list(map(clean, step.reply)), list(map(clean, step.found))
+        step.refs = {number: clean(meant) for number, meant in step.refs.items()}
+    return recording, scrubbed
+
+
+def _copied_cookies(exchanges: list[Exchange]) -> list[str]:
+    """The spellings of cookie values that a site or a script may have copied elsewhere, longest first.
+
+    On replay the placeholder is copied instead. A value that is also in a page's body may come from there, unchanged.
+    """
+    values = {
+        value.strip('" ')
+        for exchange in exchanges
+        for name, line in exchange.response.headers
+        if name.lower() == "set-cookie"
+        for value in re.findall(r"^[^=\n]*=([^;\n]*)", line, re.MULTILINE)
+    }
+    spellings: set[str] = set()
+    for value in values - {PLACEHOLDER}:
+        own = {value, unquote(value), quote(value, safe=""), quote(unquote(value), safe="")}
+        in_a_body = any(spelling.encode() in e.response.body for e in exchanges for spelling in own)
+        if len(unquote(value)) >= SHORTEST_TOKEN and not in_a_body:
+            spellings |= own
+    return sorted(spellings, key=len, reverse=True)
 
 
 def _without_credentials(name: str, value: str) -> str:

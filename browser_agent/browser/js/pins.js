@@ -10,6 +10,16 @@
   };
 
   if (!clockOffsetMs) return;
+  // Cookies expire by the real clock.
+  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
+  const shifted = (whole, start, date) => (isNaN(Date.parse(date)) ? whole : start + new Date(Date.parse(date) - clockOffsetMs).toUTCString());
+  Object.defineProperty(Document.prototype, "cookie", {
+    ...cookie,
+    set(line) {
+      cookie.set.call(this, String(line).replace(/(;\s*expires\s*=)([^;]*)/i, shifted));
+    },
+  });
+
   const realNow = Date.now;
   Date.now = () => realNow() + clockOffsetMs;
   window.Date = Date.prototype.constructor = new Proxy(Date, {

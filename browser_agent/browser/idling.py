@@ -1,0 +1,36 @@
+"""What a page does by itself while the model thinks. A replay has no such wait, so it has to be told."""
+
+from contextlib import suppress
+
+from browser_agent.browser.geometry import call_each, views
+from browser_agent.browser.observing import WHOLE_TEXT_LIMIT
+from browser_agent.browser.session import Browser
+from browser_agent.errors import ActionFailed, StepTimedOut
+from browser_agent.text import without_self_changing
+
+LOOK_SECONDS = 2
+LONGEST_PAUSE = 30
+
+
+class IdlePage:
+    def __init__(self, browser: Browser) -> None:
+        self._browser, self._clock = browser, browser.context.clock
+        self._began = self._clock.elapsed
+        self._text, _ = self._look()
+
+    def seconds_of_change(self) -> float:
+        """From when this was made to the page's last change, or 0 if it still says the same."""
+        text, quiet_seconds = self._look()
+        if text == self._text:
+            return 0
+        return round(max(0, min(LONGEST_PAUSE, self._clock.elapsed - self._began - quiet_seconds)), 1)
+
+    def _look(self) -> tuple[list[str], float]:
+        running = self._browser.running if self._browser.in_use else None
+        # The next observation reports whatever is wrong with the page.
+        with suppress(ActionFailed, StepTimedOut), self._clock.limit(LOOK_SECONDS):
+            if running and (tab := running.tabs.current) and not tab.dialog and not tab.navigation:
+                shown = views(tab)
+                texts = [without_self_changing(text) for _, text in call_each(shown, "wholeText", WHOLE_TEXT_LIMIT)]
+                return texts, min(state.get("quietMs", 0) for _, state in call_each(shown, "activity")) / 1000
+        return [], 0
