@@ -1,4 +1,5 @@
 import io
+import struct
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,18 @@ def test_a_bad_image_is_named_before_any_model_call(model, site):
         with pytest.raises(SetupError, match=f"{source}.*{cause}"):
             browser_agent.verify("Night Heron", [source], no_browser=True)
     assert model.requests == []
+
+
+def test_tags_and_profiles_that_make_no_sense_are_ignored():
+    rotated, text_for_a_number = (274, 3, 1, b"\6\0\0\0"), (282, 2, 3, b"72\0\0")
+    tags = b"".join(struct.pack("<HHI4s", *tag) for tag in (rotated, text_for_a_number))
+    exif = b"Exif\0\0II*\0\x08\0\0\0\2\0" + tags + bytes(4)
+    sent = as_sent(Image.new("CMYK", (40, 30), (0, 255, 255, 0)), "JPEG", exif=exif, icc_profile=b"x" * 300)
+    assert (sent.size, is_near(sent.getpixel((5, 5)), (255, 0, 0))) == ((30, 40), True)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "TIFF", "AVIF"])
+def test_other_formats_are_rotated_once(kind):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    assert as_sent(Image.new("RGB", (40, 30)), kind, exif=exif).size == (30, 40)

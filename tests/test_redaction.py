@@ -19,6 +19,8 @@ SPELLINGS = [
     html.escape,
     lambda v: quote(quote(v)),
     lambda v: json.dumps(v)[1:-1],
+    lambda v: quote(json.dumps(v)[1:-1]),
+    lambda v: quote(v, encoding="cp1252", errors="xmlcharrefreplace"),
     lambda v: base64.b64encode(v.encode()).decode(),
 ]
 
@@ -44,3 +46,15 @@ def test_a_secret_is_filled_in_on_its_own_host_only():
     assert secrets_of("1234").fill("{{PIN}} {{OTHER}}", "https://door.example/a") == "1234 {{OTHER}}"
     with pytest.raises(ActionFailed, match=r"only on door\.example"):
         secrets_of("1234").fill("{{PIN}}", "https://door.example.evil.example/")
+
+
+@given(values, st.sampled_from(SPELLINGS))
+def test_a_cookie_is_concealed_so_that_it_comes_back_whole_or_not_at_all(value, spell):
+    secrets, cookie = secrets_of(value), f"{spell(value)}|signed"
+    concealed = secrets.conceal(cookie, "https://door.example")
+    assert concealed is None or ("q7" not in concealed and secrets.reveal(concealed, "https://door.example") == cookie)
+    assert secrets.conceal(cookie, "https://other.example") is None
+
+
+def test_a_page_cannot_have_a_placeholder_of_its_own_filled_in():
+    assert secrets_of("1234").conceal("https://door.example/?to={{PIN}}", "https://door.example") is None

@@ -17,6 +17,7 @@ from browser_agent.agent.spending import cost_of
 from browser_agent.agent.step_log import StepLog
 from browser_agent.agent.stepping import Decision, Stepper
 from browser_agent.agent.transcript import OTHER_PICTURES, SCREENSHOTS, Entry, Transcript
+from browser_agent.browser.changes import changes_between
 from browser_agent.browser.journal import Journal
 from browser_agent.browser.navigation import open_start_page
 from browser_agent.browser.observing import Observation, observe
@@ -177,7 +178,7 @@ class Steps:
             page.url, page.title = context.secrets.redact([page.url, page.title])
             page.status = context.secrets.redact(page.status)
             entry.screenshot = Picture(page.screenshot, "Screenshot") if page.screenshot else None
-            journal.notes += _change_between(before, page, journal, failed=bool(entry.error))
+            journal.notes += changes_between(before, page, journal, failed=bool(entry.error))
         if len(journal.pictures) > OTHER_PICTURES:
             journal.note(
                 f"Only the last {OTHER_PICTURES} of the {len(journal.pictures)} pictures can be shown at once."
@@ -223,15 +224,3 @@ class Steps:
             except Exception as error:
                 name = getattr(callback, "__name__", type(callback).__name__)
                 raise RunEnded("failed", f"The step callback {name} raised {type(error).__name__}: {error}") from error
-
-
-def _change_between(before: Observation | None, after: Observation, journal: Journal, failed: bool) -> list[str]:
-    if not before or not before.screenshot or not after.screenshot:
-        return []
-    if (before.tab, before.url) != (after.tab, after.url):
-        return ["Navigated to another address."] if before.tab == after.tab else []
-    if before.document != after.document:
-        return ["The page was loaded again."]
-    if journal.acted and not failed and not journal.page_reacted and after.looks_like(before):
-        return ["No visible change on the page."]
-    return []

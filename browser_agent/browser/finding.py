@@ -30,6 +30,7 @@ class Query:
     noun: str
     anchors: dict[str, tuple[str, Anchor]] = field(default_factory=dict)
     """For `below`, `above`, `to_right_of` and `to_left_of`: the anchor's name, and how to find its boxes."""
+    besides: frozenset[Element] = frozenset()
 
     def __str__(self) -> str:
         places = [f"{place.replace('_', ' ')} {name}" for place, (name, _) in self.anchors.items()]
@@ -58,7 +59,7 @@ def find_all(browser: Browser, query: Query, ranked: bool = True, limit: int = M
             "text": query.text,
             "anchors": {place: [view.from_screen(box) for box in boxes] for place, boxes in anchors.items()},
             "near": browser.last_target and view.from_screen(browser.last_target),
-            "limit": limit,
+            "limit": limit + len(query.besides),
             "ranked": ranked,
         }
 
@@ -67,6 +68,7 @@ def find_all(browser: Browser, query: Query, ranked: bool = True, limit: int = M
         for view, answer in call_each(views(tab), "find", request)
         for found in answer
     ]
+    matches = [match for match in matches if match.element not in query.besides]
     return sorted(matches, key=lambda match: match.order) if ranked else matches
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
 
+from browser_agent.browser.devtools import Json
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import ready
 from browser_agent.browser.tab import DialogOpen, Tab
@@ -23,6 +24,22 @@ SPELLED = {name.replace("_", ""): key for name, key in KEY_NAMES.items()} | {
 MODIFIERS = (Keys.SHIFT, Keys.CONTROL, Keys.ALT, Keys.META)
 # Longer text goes in as a paste would: a key event costs a round trip to the page.
 MOST_KEYSTROKES = 80
+SHIFT_BIT = 8
+UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
+PUNCTUATION_KEYS = {
+    " ": ("Space", 32),
+    ";": ("Semicolon", 186),
+    "=": ("Equal", 187),
+    ",": ("Comma", 188),
+    "-": ("Minus", 189),
+    ".": ("Period", 190),
+    "/": ("Slash", 191),
+    "`": ("Backquote", 192),
+    "[": ("BracketLeft", 219),
+    "\\": ("Backslash", 220),
+    "]": ("BracketRight", 221),
+    "'": ("Quote", 222),
+}
 
 
 def press(browser: Browser, key: str) -> None:
@@ -60,9 +77,18 @@ def type_text(tab: Tab, text: str) -> None:
         tab.send("Input.insertText", text=text)
         return
     for character in text:
-        key = {"key": character, "windowsVirtualKeyCode": ord(character.upper()) if character.isalnum() else 0}
+        key = _key_for(character)
         tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyDown", text=character, **key)
         tab.send("Input.dispatchKeyEvent", type="keyUp", **key)
+
+
+def _key_for(character: str) -> Json:
+    """As a US keyboard reports it. Pages filter what is typed by these numbers."""
+    plain = UNSHIFTED.get(character, character.lower())
+    group = "Digit" if plain.isdigit() else "Key"
+    name, number = PUNCTUATION_KEYS.get(plain) or (group + plain.upper(), ord(plain.upper()))
+    modifiers = SHIFT_BIT * (plain != character)
+    return {"key": character, "code": name, "windowsVirtualKeyCode": number, "modifiers": modifiers}
 
 
 def delete_selection(tab: Tab) -> None:

@@ -36,6 +36,8 @@ class Observation:
     tab: str = ""
     document: int = 0
     change_count: int = 0
+    messages: dict[tuple[int, int], str] = field(default_factory=dict)
+    """Brief texts that have appeared, by document and number. The value is empty unless the text has gone again."""
     drawn: bool = False
     """Whether a canvas or video is in view, which can change with no trace in the DOM."""
 
@@ -114,6 +116,7 @@ def _look(browser: Browser) -> Observation:
         observation.controls = _list_controls(browser, controls)
         observation.text = "\n".join(seen["text"] for _, seen in answers if seen["text"])
         observation.change_count = sum(seen["changeCount"] for _, seen in answers)
+        observation.messages = {(v.frame.document, n): text for v, seen in answers for n, text in seen["messages"]}
         observation.drawn = any(seen["drawn"] for _, seen in answers)
         observation.status = [_scroll_line([seen for _, seen in answers]), *_cover_lines(page["covers"])]
         if len(observation.text) > TEXT_LIMIT:

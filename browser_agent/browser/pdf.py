@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from PIL import Image
 
-from browser_agent.browser.tab import Tab
+from browser_agent.browser.geometry import View, call_each
+from browser_agent.browser.tab import Frame
 from browser_agent.errors import ActionFailed
 from browser_agent.files import MEGABYTE
 from browser_agent.text import one_line
@@ -16,8 +17,12 @@ CONTENT_TYPE = "application/pdf"
 MAX_MEGABYTES = 50
 
 
-def is_open_in(tab: Tab) -> bool:
-    return bool(tab.main.call("contentType") == CONTENT_TYPE)
+def is_open_in(frame: Frame) -> bool:
+    return bool(frame.call("contentType") == CONTENT_TYPE)
+
+
+def frames_among(shown: list[View]) -> list[Frame]:
+    return [view.frame for view, kind in call_each(shown, "contentType") if kind == CONTENT_TYPE]
 
 
 def shows_paper(screenshot: bytes) -> bool:
@@ -26,15 +31,16 @@ def shows_paper(screenshot: bytes) -> bool:
     return any(image.crop((image.width // 3, 100, image.width - 50, image.height - 50)).histogram()[128:])
 
 
-def pages(tab: Tab) -> list[str]:
-    encoded = tab.main.call("documentBytes", MAX_MEGABYTES * MEGABYTE)
+def pages(frame: Frame) -> list[str]:
+    tab = frame.tab
+    encoded = frame.call("documentBytes", MAX_MEGABYTES * MEGABYTE)
     if encoded is None:
         raise ActionFailed(f"This PDF is larger than the limit of {MAX_MEGABYTES} MB. Read it from the screenshots.")
     texts = tab.context.secrets.redact(list(tab.context.clock.call(lambda: _extract(encoded))))
     if not any(text.strip() for text in texts):
         raise ActionFailed("This PDF holds pictures of pages, with no text. Read it from the screenshots.")
     if tab.context.keeps_text:
-        tab.context.journal.texts.append((tab.url, "\n".join(texts)))
+        tab.context.journal.texts += [(url, "\n".join(texts)) for url in {tab.url, frame.url}]
     return texts
 
 

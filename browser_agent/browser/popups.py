@@ -37,11 +37,11 @@ def close_popups(browser: Browser) -> str:
 
 def _close(browser: Browser, popup: Element, found: Json) -> str | None:
     """How the pop-up was closed, or None if it only made way for another."""
-    pressed: set[Element] = set()
+    pressed: list[Element] = []
     known = {other["id"] for other in popup.frame.call("popups")}
     while way_out := next((way for way in _ways_out(popup, found) if way[1] not in pressed), None):
         way, button = way_out
-        pressed.add(button)
+        pressed.append(button)
         try:
             pointer.click(browser, lambda: button)  # noqa: B023 (it is called before the loop goes on)
         except (BrowserLost, DialogOpen):
@@ -49,15 +49,19 @@ def _close(browser: Browser, popup: Element, found: Json) -> str | None:
         except ActionFailed:
             continue
         if _is_gone(browser, popup):
-            return f"with its {button}"
+            return f"with its {button}{_after(pressed[:-1])}"
         if way == "manage" and any(other["id"] not in known for other in popup.frame.call("popups")):
             return None
     keyboard.press(browser, keyboard.KEY_NAMES["ESCAPE"])
     if _is_gone(browser, popup):
-        return "with Escape"
+        return f"with Escape{_after(pressed)}"
     popup.call("hidePopup")
     browser.begin_action()
-    return "by hiding it, without answering it"
+    return f"by hiding it{_after(pressed) or ', without answering it'}"
+
+
+def _after(tried: list[Element]) -> str:
+    return f", after trying its {' and '.join(map(str, tried))}" if tried else ""
 
 
 def _ways_out(popup: Element, found: Json) -> list[tuple[str, Element]]:

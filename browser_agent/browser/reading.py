@@ -8,6 +8,7 @@ from browser_agent.browser.geometry import call_each, views
 from browser_agent.browser.observing import WHOLE_TEXT_LIMIT, keep_whole_text
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import ready
+from browser_agent.browser.tab import Frame
 from browser_agent.errors import ActionFailed
 
 PART_SIZE = 8000
@@ -15,11 +16,17 @@ PART_SIZE = 8000
 
 def read_page(browser: Browser, part: int) -> str:
     tab = ready(browser)
-    if pdf.is_open_in(tab):
-        text = "\n\n".join(f"## PDF page {number}\n\n{page}" for number, page in enumerate(pdf.pages(tab), 1))
+    if pdf.is_open_in(tab.main):
+        text = _pdf_text(tab.main)
     else:
-        html = "".join(f"<div>{html}</div>" for _, html in call_each(views(tab), "mainHtml", WHOLE_TEXT_LIMIT))
+        shown = views(tab)
+        html = "".join(f"<div>{html}</div>" for _, html in call_each(shown, "mainHtml", WHOLE_TEXT_LIMIT))
         text = browser.context.secrets.redact(browser.context.clock.call(lambda: _markdown(html)))
+        for frame in pdf.frames_among(shown[1:]):
+            try:
+                text += f"\n\n{_pdf_text(frame)}"
+            except ActionFailed as error:
+                text += f"\n\n(The page shows a PDF. {error})"
         keep_whole_text(browser, tab)
     parts = _split(text)
     if not parts:
@@ -31,6 +38,10 @@ def read_page(browser: Browser, part: int) -> str:
         return parts[0]
     onward = f"; read_page({part + 1}) goes on" if part < len(parts) else ""
     return f"{parts[part - 1]}\n\n(Part {part} of {len(parts)}{onward}.)"
+
+
+def _pdf_text(frame: Frame) -> str:
+    return "\n\n".join(f"## PDF page {number}\n\n{page}" for number, page in enumerate(pdf.pages(frame), 1))
 
 
 @lru_cache(maxsize=1)

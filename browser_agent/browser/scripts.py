@@ -7,7 +7,7 @@ from importlib.resources import files
 WORLD = "browser-agent"
 """Our scripts run in an isolated world, where a page can neither see nor replace them."""
 
-TOOLKIT = ("dom", "activity", "controls", "reach", "observe", "find", "forms", "scroll", "search", "read", "popups")
+TOOLKIT = "dom activity passing controls reach observe find forms scroll search read popups"
 
 
 @cache
@@ -18,7 +18,7 @@ def _source(name: str) -> str:
 @cache
 def toolkit() -> str:
     """Defines `agent` in the isolated world, once. The files share one scope."""
-    body = "\n".join(map(_source, TOOLKIT))
+    body = "\n".join(map(_source, TOOLKIT.split()))
     start = '"use strict"; if (globalThis.agent?.idOf) return; const agent = (globalThis.agent = {});'
     return f"(() => {{ {start}\n{body}}})()"
 

@@ -1,6 +1,7 @@
 """`search_item_ctrl_f`: the browser's own Find, across frames and in PDFs."""
 
 import re
+from contextlib import suppress
 from urllib.parse import quote, urldefrag
 
 from browser_agent.browser import navigation, pdf
@@ -8,6 +9,7 @@ from browser_agent.browser.geometry import call_each, views
 from browser_agent.browser.observing import keep_whole_text
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import ready
+from browser_agent.browser.tab import Frame
 from browser_agent.errors import ActionFailed, NotFound
 from browser_agent.text import fold, one_line
 
@@ -18,14 +20,17 @@ def search(browser: Browser, text: str, nth: int) -> str:
     if not text.strip():
         raise ActionFailed("search_item_ctrl_f needs some text to look for.")
     tab = ready(browser)
-    if pdf.is_open_in(tab):
-        return _search_pdf(browser, text, nth)
+    if pdf.is_open_in(tab.main):
+        return _search_pdf(browser, tab.main, text, nth)
     shown = views(tab)
     for any_spacing in (False, True):
         counts = list(call_each(shown, "countMatches", text, any_spacing))
         matches = [(view.frame, number) for view, count in counts for number in range(count)]
         if matches:
             break
+    for framed_pdf in pdf.frames_among(shown[1:]) if not matches else []:
+        with suppress(NotFound):
+            return _search_pdf(browser, framed_pdf, text, nth)
     _check_exists(text, nth, len(matches))
     browser.begin_action(should_change_page=False)
     browser.context.journal.view_moved, browser.last_target = True, None
@@ -36,10 +41,10 @@ def search(browser: Browser, text: str, nth: int) -> str:
     return _report(browser, text, f"{nth} of {len(matches)}", found["before"], found["after"]) + cover
 
 
-def _search_pdf(browser: Browser, text: str, nth: int) -> str:
+def _search_pdf(browser: Browser, frame: Frame, text: str, nth: int) -> str:
     # Extraction guesses at the spaces in a PDF, so none is required.
     pattern = re.compile(r"[\s-]*".join(map(re.escape, re.sub(r"\s", "", fold(text)))))
-    pages = [" ".join(page.split()) for page in pdf.pages(browser.tab)]
+    pages = [" ".join(page.split()) for page in pdf.pages(frame)]
     matches = []
     for number, page in enumerate(pages, 1):
         origins = [index for index, character in enumerate(page) for _ in fold(character)]
@@ -51,9 +56,12 @@ def _search_pdf(browser: Browser, text: str, nth: int) -> str:
     # The viewer highlights the first place that has these words, so a later match is given its next words too.
     words = page[start:end] + " ".join(page[end:].split(" ")[: 1 if nth == 1 else 5])
     fragment = f"page={number}:~:text={quote(words, safe='').replace('-', '%2D')}"
-    # It reads its address only as it loads.
-    navigation.go_to(browser, f"{urldefrag(browser.tab.url).url}#{fragment}")
-    navigation.refresh(browser)
+    if frame.parent:
+        browser.context.journal.note(f"The match is in a PDF inside this page. To see it, go_to {frame.url}")
+    else:
+        # It reads its address only as it loads.
+        navigation.go_to(browser, f"{urldefrag(frame.url).url}#{fragment}")
+        navigation.refresh(browser)
     return _report(browser, text, f"{nth} of {len(matches)}, on PDF page {number}", page[:start], page[start:])
 
 

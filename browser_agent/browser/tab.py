@@ -131,7 +131,7 @@ class Frame:
             problem = failure.get("exception", {}).get("description", failure["text"]).partition("\n")[0]
             if "element is gone" in problem or "agent is not defined" in problem:
                 raise PageChanged("The element is no longer on the page. Look at the page again.")
-            raise ActionFailed(problem)
+            raise ActionFailed(problem.removeprefix("Error: "))
         return dict(reply["result"])
 
 

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from browser_agent.browser import choosing, keyboard
+from browser_agent.browser import choosing, keyboard, pointer
 from browser_agent.browser.aiming import aim_at, mark
 from browser_agent.browser.devtools import Json
 from browser_agent.browser.element import Element
@@ -46,6 +46,9 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
     if field.role == "select":
         choosing.choose(browser, field, text)
         return
+    if found["editor"]:
+        _write_in_editor(browser, text, field, Element.described(target.frame, found["editor"]), replace)
+        return
     facts = field.facts
     if verb := WRONG_VERB.get(facts["type"]):
         raise ActionFailed(f"The {field} takes no text. Use {verb}.")
@@ -53,12 +56,16 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
     if facts["tag"] == "input" and text.endswith("\n"):
         text, keys = text.rstrip("\n"), keyboard.KEY_NAMES["ENTER"] + keys
     value = browser.context.secrets.fill(text, field.frame.origin)
-    box = aim_at(browser, field).box
-    if not facts["editable"]:
-        raise ActionFailed(f"The {field} is read-only. Clicking it may open a picker.")
-    mark(browser, box, "write")
+    mark(browser, aim_at(browser, field).box, "write")
     browser.begin_action(should_change_page=value != facts["text"])
     with suppress(DialogOpen):
+        # Some fields become a date picker, or stop being read-only, when they get the focus.
+        field.call("focus", False)
+        facts = field.facts
+        if not facts["editable"]:
+            raise ActionFailed(f"The {field} is read-only. Clicking it may open a picker.")
+        if value != text and any(secret.is_stand_in for secret in browser.context.secrets.typeable):
+            field.call("dropConstraints")
         if facts["type"] in PICKERS:
             _set_picker(field, value, facts)
             browser.context.journal.note(f"Wrote into the {field}.")
@@ -66,6 +73,27 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
             _type(browser, field, text, value, replace)
     if keys:
         field.call("focus", False)
+        keyboard.press(browser, keys)
+
+
+def _write_in_editor(browser: Browser, text: str, field: Element, editor: Element, replace: bool) -> None:
+    if replace or not field.call("catchesKeys"):
+        pointer.click(browser, lambda: editor)
+        field = focused_field(browser)
+    if not field.call("catchesKeys"):
+        write(browser, text, field, replace)
+        return
+    text, keys, *_ = [*KEYS.split(text), ""]
+    if replace:
+        is_mac = "Mac" in browser.connection.send("Browser.getVersion")["userAgent"]
+        keyboard.press(browser, "CMD+A" if is_mac else "CTRL+A")
+    browser.begin_action()
+    if text:
+        field.call("insertSecret", browser.context.secrets.fill(text, field.frame.origin), "")
+    elif replace:
+        keyboard.delete_selection(field.frame.tab)
+    browser.context.journal.note("Typed into an editor, whose text cannot be read back. Check the screenshot.")
+    if keys:
         keyboard.press(browser, keys)
 
 

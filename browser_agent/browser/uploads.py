@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 from browser_agent.browser.aiming import aim_at, mark
+from browser_agent.browser.devtools import Json
 from browser_agent.browser.element import Element
 from browser_agent.browser.finding import Query, find
 from browser_agent.browser.session import Browser
@@ -16,15 +17,17 @@ from browser_agent.errors import ActionFailed
 def attach_file(browser: Browser, name: str, target: Element | None) -> None:
     path, tab = _permitted(browser, name), ready(browser)
     if target is None and tab.file_chooser:
+        # By its node, since a script may have made the field without adding it to the page.
         frame, node = tab.file_chooser
-        target = Element.described(frame, frame.call("describe", frame.adopt(node)))
-    target = target or find(browser, Query(("file",), None, "file field"))
-    found = target.call("fieldWithin")
-    if not found or found["role"] != "file":
-        raise ActionFailed(f"The {target} is not a file field. Click it, then call attach_file(path) without to=.")
+        field: Json = {"backendNodeId": node}
+    else:
+        target = target or find(browser, Query(("file",), None, "file field"))
+        found = target.call("fieldWithin")
+        if not found or found["role"] != "file":
+            raise ActionFailed(f"The {target} is not a file field. Click it, then call attach_file(path) without to=.")
+        frame, field = target.frame, {"objectId": target.frame.handle_of(found["id"])}
     browser.begin_action()
-    handle = target.frame.handle_of(found["id"])
-    target.frame.send("DOM.setFileInputFiles", files=[_as_chrome_sees_it(browser, path)], objectId=handle)
+    frame.send("DOM.setFileInputFiles", files=[_as_chrome_sees_it(browser, path)], **field)
     tab.file_chooser = None
     browser.context.journal.event(f"Attached {path.name}.")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import helium
 
-from browser_agent.browser import choosing, dialogs, keyboard, navigation, pointer, scrolling, typing_in, uploads
+from browser_agent.browser import dialogs, dropdowns, keyboard, navigation, pointer, scrolling, typing_in, uploads
 from browser_agent.browser.element import Element
 from browser_agent.browser.finding import Query, find
 from browser_agent.browser.looking import picture_of
@@ -22,7 +22,6 @@ from browser_agent.images import Picture
 CLICKABLE = partial(Query, ("control", "text", "image"), noun="button, link or text")
 FIELD = partial(Query, ("field", "combo"), noun="field")
 DROPDOWN = partial(Query, ("combo",), noun="dropdown")
-OPTION = partial(Query, ("option", "text"), noun="option")
 FILE_FIELD = partial(Query, ("file",), noun="file field")
 PICTURE = partial(Query, ("image", "text"), noun="picture or text")
 
@@ -102,16 +101,7 @@ class Verbs:
         keyboard.press(self._browser, str(key))
 
     def select(self, combo_box: Any, value: Any) -> None:
-        box = self._element(combo_box, DROPDOWN)
-        field = box.call("fieldWithin")
-        if field and field["role"] == "select":
-            choosing.choose(self._browser, Element.described(box.frame, field), str(value))
-        elif box.facts["options"]:
-            typing_in.write(self._browser, str(value), box)
-        else:
-            if box.call("attribute", "aria-expanded") != "true" and box.call("attribute", "role") != "listbox":
-                pointer.click(self._browser, lambda: box)
-            pointer.click(self._browser, lambda: self._element(str(value), OPTION))
+        dropdowns.select(self._browser, self._element(combo_box, DROPDOWN), str(value))
 
     def attach_file(self, file_path: str, to: Any = None) -> None:
         uploads.attach_file(self._browser, str(file_path), None if to is None else self._element(to, FILE_FIELD))

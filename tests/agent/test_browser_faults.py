@@ -15,7 +15,7 @@ RECOVERED = "final_answer(Text('Fine').exists())"
     [
         ("go_to('/hang')", "/hang did not answer"),
         ("click('Hang')", "/hang did not answer"),
-        ("go_to('/reset')", "ERR_EMPTY_RESPONSE"),
+        ("go_to('/reset')", "failed: Could not load"),
         ("go_to('/blocked-by-script')", "not settled: it is waiting for"),
         ("click('Spin')", "a new browser takes over"),
         ("go_to('/spin')", "a new browser takes over"),
@@ -44,6 +44,7 @@ def test_the_run_goes_on_after_a_crash(model, site, new_processes, victim):
     model.script(crash, f"go_to({site.page('<p>Fine', '/fine')!r})\npress(ENTER)", RECOVERED)
     assert browser_agent.run("Go", url=site.page("<p>Start")).answer is True
     told = model.requests[1].latest
+    assert ("The tab crashed" in told) == (victim == "--type=renderer")
     assert f"logins are lost. You were at {site.url()}" in told
 
 

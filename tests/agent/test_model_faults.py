@@ -12,7 +12,16 @@ def run(**options):
     return browser_agent.run("Go", no_browser=True, **options)
 
 
-@pytest.mark.parametrize("fault", [api_error(429, "slow down"), api_error(503, "busy"), Http(reset=True), HANG])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        api_error(429, "slow down"),
+        api_error(503, "the vision image is being provisioned"),
+        api_error(504, "it took too long"),
+        Http(reset=True),
+        HANG,
+    ],
+)
 def test_a_passing_fault_is_retried_visibly(model, fault):
     model.script(fault, ANSWER)
     assert run(progress=(notices := Notices()), model_timeout=3).answer == "ok"
@@ -35,6 +44,8 @@ def test_retry_after_is_honoured(model):
         (api_error(401, "Incorrect API key\nprovided"), "Check OPENAI_API_KEY", 1),
         (api_error(404, "The model `gpt-4o` does not exist"), "Check --model", 1),
         (api_error(400, "image_url is only supported by certain models"), "Choose a vision model", 1),
+        (api_error(500, "this model is missing data required for image input"), "Choose a vision model", 1),
+        (api_error(404, "The model `some-vision-model` does not exist"), "Check --model", 1),
         (api_error(400, "maximum context length is 100 tokens"), "longer context", 1),
         (Http("<html>Sign in to the proxy</html>"), "not a chat completion", 1),
         (completion(""), "3 replies in a row", 3),
@@ -67,6 +78,8 @@ def test_a_request_that_is_too_long_is_shrunk(model):
         (completion("I would answer 4."), "had no code"),
         (completion("```python\nfinal_answer('partial')\nprin", "length"), "cut off"),
         (completion("```python\nfinal_answer('partial')\n"), "cut off"),
+        (completion("Perhaps\n```python\nfinal_answer('draft')\n```\nNo, wait, the", "length"), "cut off"),
+        (completion("<think>Perhaps\n```python\nfinal_answer('draft')\n```\n"), "was empty"),
         (code("final_answer('partial')\nprint(1"), "Nothing was run"),
         (code("print('no usage')", usage=None), "no usage"),
     ],
@@ -86,6 +99,8 @@ def test_an_unusable_reply_is_not_run_and_the_model_is_told(model, reply, told):
         ('```json\n{"x": 1}\n```\nSo:\n```python\na()\n```', "a()"),
         ("```python\na('''\n```\n''')\n```", "a('''\n```\n''')"),
         ("```python\na()```", "a()"),
+        ("```python\nb()\n```\nNo.</think>\n```python\na()\n```", "a()"),
+        ("```python\na('</think>')\n```", "a('</think>')"),
     ],
 )
 def test_the_first_whole_block_is_the_code(text, expected):

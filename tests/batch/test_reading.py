@@ -147,3 +147,10 @@ def test_several_sheets_need_a_choice():
     with pytest.raises(SetupError, match="no sheet named Sunday"):
         read_rows(path, "Sunday")
     assert [row.claim for row in read_rows(path, "saturday")] == ["Bo"]
+
+
+@pytest.mark.parametrize(
+    "text", ["\ufeffid,task\n1,a\n\ufeffid,task\n2,b", "id,task\n1,a\nID, Task,\n2,b", "Task\n\ntask\na\nb"]
+)
+def test_a_header_that_is_repeated_in_another_form_is_no_row(text):
+    assert [row.task for row in read(text)] == ["a", "b"]

@@ -156,3 +156,15 @@ def test_text_stays_text_in_the_summary_and_the_csv(batch):
 )
 def test_no_cell_becomes_a_formula(text, cell):
     assert as_plain_text(text) == cell
+
+
+def test_the_summary_and_the_csv_show_no_secret_and_no_answer_to_an_earlier_question(batch, model, monkeypatch):
+    monkeypatch.setenv("PIN", "open-sesame")
+    model.respond = lambda _: "final_answer('A heron')"
+    for task in ("Who is first?", "Who types open-sesame?"):
+        batch.write({"id": "1", "task": task})
+        batch.run(no_browser=True, csv=Path("out.csv"), secret="PIN@door.example")
+    for text in (Path("out.csv").read_text(), Path("out.summary.html").read_text()):
+        assert [words in text for words in ("Who types {{PIN}}?", "outdated", "edited after", "A heron")] == [
+            True
+        ] * 3 + [False]

@@ -12,6 +12,8 @@ def shadow(inner, light=""):
 
 CHOICES = {
     "exact over prefix": (f"<button {WRONG}>Delete all</button><button {RIGHT}>Delete</button>", "'Delete'"),
+    "the same accents over others": (f"<button {WRONG}>año</button>{TALL}<button {RIGHT}>Ano</button>", "'ano'"),
+    "other accents when alone": (f"<button {RIGHT}>Café</button>", "'cafe'"),
     "prefix when alone": (f"<button {RIGHT}>Delete all</button>", "'delete'"),
     "visible over hidden": (f"<button hidden {WRONG}>Go</button><button {RIGHT}>Go</button>", "'Go'"),
     "visible over transparent": (
@@ -196,3 +198,13 @@ def test_the_target_is_marked_on_the_screenshot_before_the_click(browse):
     assert [(m.x, m.y, m.width, m.height) for m in steps[1].marks] == [(100, 50, 80, 40)]
     assert steps[1].marked_screenshot == steps[0].screenshot
     assert steps[2].marked_screenshot == "screenshots/002-before.jpg"
+
+
+@pytest.mark.parametrize(
+    ("label", "other"), [("1", "10"), ("Page 1", "Page 1.5"), ("5", "-5"), ("사", "삭제"), ("か", "がき")]
+)
+def test_the_start_of_a_number_or_a_letter_is_no_label(browse, site, label, other):
+    steps = browse(
+        f"<button {WRONG}>{other}</button>", f"Config.implicit_wait_secs = 0\nclick({label!r})", may_fail=True
+    )
+    assert (f'Nearest labels: "{other}"' in steps[1].error, site.events) == (True, [])

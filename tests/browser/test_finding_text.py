@@ -104,3 +104,40 @@ def test_a_pdf_can_be_read_and_searched(browse, site):
     assert "## PDF page 2\n\nSecond page" in steps[1].output
     assert steps[2].output == "Match 1 of 1, on PDF page 3: …The silver circlet…"
     assert [shot.getpixel((800, 700)) for shot in browse.requests[2].screenshots] == [(255, 255, 255)] * 2
+
+
+def test_a_pdf_inside_a_page(browse, site):
+    site.routes["/a.pdf"] = Http(pdf_of("Total 99"), headers={"Content-Type": "application/pdf"})
+    steps = browse(
+        "<h1>Bill</h1><iframe src=/a.pdf width=900 height=600></iframe>", "read_page()", "search_item_ctrl_f('total')"
+    )
+    assert steps[1].output == "# Bill\n\n## PDF page 1\n\nTotal 99"
+    assert steps[2].output == "Match 1 of 1, on PDF page 1: …Total 99…"
+
+
+def test_a_pdf_that_cannot_be_fetched_again_says_so(browse, site):
+    document = Http(pdf_of("Total 99"), headers={"Content-Type": "application/pdf"})
+    site.routes["/make"] = lambda request: document if request.method == "POST" else Http("No", 405)
+    steps = browse(
+        "<form method=post action=/make><button>Make</button>", "click('Make')", "read_page()", may_fail=True
+    )
+    assert "does not give this PDF a second time" in steps[2].error
+
+
+@pytest.mark.parametrize(
+    ("html", "words"),
+    [
+        ("مُحَمَّد", "محمد"),
+        ("東京<ruby>都<rt>と</rt></ruby>庁", "東京都庁"),
+        ("<div style=height:2000px></div><p style='opacity:0;transform:translateY(20px)'>Fades in", "fades in"),
+    ],
+)
+def test_marks_readings_and_entrances_hide_no_words(browse, html, words):
+    assert browse(html, f"search_item_ctrl_f({words!r})")[1].output.startswith("Match 1 of 1")
+
+
+def test_read_page_keeps_powers_numbering_and_merged_cells(browse):
+    rows = "<tr><th>Team<th>Hero<th>Ward<tr><td rowspan=2>Red<td>Heron<td rowspan=2>North<tr><td>Warden"
+    text = browse(f"<p>10<sup>3</sup> m<ol start=7><li>Seventh</ol><table>{rows}</table>", "read_page()")[1].output
+    assert text.startswith("10³ m\n\n7. Seventh")
+    assert text.endswith("| Red | Heron | North |\n| Red | Warden | North |")

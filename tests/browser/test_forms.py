@@ -28,6 +28,17 @@ FIELDS = {
     "tracked by a framework": ("<input id=f value=old>" + TRACKED, "Heron"),
     "put back asynchronously": ("<input id=f>" + LAGGING, "Heron"),
     "on change only": ("<input id=f onchange='window.v=this.value'><script>const read = () => v</script>", "Heron"),
+    "filtered by key code": (
+        "<input id=f onkeydown='if (!/^(Digit|Period)/.test(event.code) || event.keyCode < 48) event.preventDefault()'>"
+        + PLAIN,
+        "12.50",
+    ),
+    "a mask that adds its own slash": (
+        "<input id=f oninput=\"if (f.value.length == 2) f.value += '/'\">" + PLAIN,
+        "12/25",
+    ),
+    "a date once it has the focus": ("<input id=f onfocus=\"this.type = 'date'\">" + PLAIN, "2031-02-03"),
+    "read-only until it has the focus": ("<input id=f readonly onfocus='this.readOnly = false'>" + PLAIN, "Heron"),
     "editable region": (
         "<div id=f contenteditable aria-label=Field><b>old</b></div><script>const read = () => f.innerText</script>",
         "one\ntwo",
@@ -147,3 +158,28 @@ def test_any_other_file_is_refused(browse, site, tmp_path):
     steps = browse(page, f"attach_file({str(tmp_path / 'private.txt')!r})", may_fail=True)
     assert "allowed only ticket.txt" in steps[1].error
     assert site.events == []
+
+
+@pytest.mark.parametrize(
+    ("value", "shown", "is_the_same"),
+    [
+        ("1250", "$1,250.00", True),
+        ("12.5", "12,50 €", True),
+        ("5551234567", "+1 (555) 123-4567", True),
+        ("4242424242424242", "4242 4242 4242 4242", True),
+        ("12.50", "1,250", False),
+        ("1250", "12.50", False),
+        ("-1.5", "15", False),
+    ],
+)
+def test_a_mask_may_dress_a_value_up_but_not_change_it(browse, value, shown, is_the_same):
+    page = f"<input aria-label=Sum oninput=\"this.value = '{shown}'\">"
+    step = browse(page, f"write({value!r}, into='Sum')", may_fail=True)[1]
+    assert (step.error is None, f'holds "{shown}"' in step.observation) == (is_the_same, True)
+
+
+@pytest.mark.parametrize("leave", ["press(ENTER)", "click('Other')"])
+def test_each_change_is_reported_to_the_page_once(browse, site, leave):
+    page = "<input aria-label=Tag onchange=ev(this.value)><button>Other</button>"
+    browse(page, f"write('red', into='Tag')\n{leave}", f"write('blue', into='Tag')\npress('s')\n{leave}")
+    assert site.events == ["red", "blue", "blues"]

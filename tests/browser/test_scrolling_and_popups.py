@@ -77,6 +77,12 @@ POPUPS = {
         "<dialog id=d onclose=\"ev('closed')\">Hello</dialog><script>d.showModal()</script>",
         ["closed"],
     ),
+    "named icon": (
+        WALL.format(
+            "News <button aria-label='Close newsletter' onclick=\"ev('closed');w.remove()\"><svg width=9 height=9 /></button>"
+        ),
+        ["closed"],
+    ),
     "bare overlay": (WALL.format("Loading offers"), []),
     "in a shadow root": (
         "<x-wall id=w><template shadowrootmode=open>"
@@ -111,3 +117,32 @@ def test_a_fixed_header_and_an_app_shell_are_not_popups(browse):
     page = """<header style='position:fixed;top:0;z-index:2'><a href=/>Home</a> <a href=/p>Cookie policy</a></header>
     <div style='position:fixed;inset:30px 0 0'><p>Inbox <button>Reply</button></div>"""
     assert browse(page, "close_popups()")[1].output == "There was no pop-up to close."
+
+
+HARM = "onclick=\"ev('harm')\""
+NOT_WAYS_OUT = {
+    "cancel something": f"<button {HARM}>Cancel booking</button>",
+    "close something": f"<button {HARM}>Close ticket</button>",
+    "a cross that removes": f"<p>Tea <button aria-label='Remove tea' {HARM}>×</button>",
+    "a cross for each item": f"<p>Tea <button {HARM}>×</button><p>Milk <button {HARM}>×</button>",
+    "the cross of a list's only item": f"<li>Tea <button {HARM}>×</button></li>",
+}
+
+
+@pytest.mark.parametrize("html", NOT_WAYS_OUT.values(), ids=NOT_WAYS_OUT)
+def test_close_popups_presses_nothing_that_does_more_than_close(browse, site, html):
+    steps = browse(BEHIND + WALL.format(f"Basket {html}"), "close_popups()")
+    assert (steps[1].output.endswith("by hiding it, without answering it."), site.events) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "html", [f"Ticket 42 {NOT_WAYS_OUT['close something']}", "Oat cookies <button>Add to basket</button>"]
+)
+def test_a_toolbar_is_no_popup(browse, html):
+    page = f"<div style='position:fixed;bottom:0'>{html}</div>"
+    assert browse(page, "close_popups()")[1].output == "There was no pop-up to close."
+
+
+def test_a_button_that_did_not_help_is_owned_up_to(browse):
+    output = browse(BEHIND + WALL.format("News <button>Close</button>"), "close_popups()")[1].output
+    assert output.endswith('by hiding it, after trying its button "Close".')

@@ -66,3 +66,18 @@ def test_a_profile_keeps_logins_between_runs(model, site):
     assert browser_agent.run("Sign in", url=with_login(site), profile="profile").answer == ["sid=heron", "x"]
     assert browser_agent.run("Who?", url=site.url("/me"), profile="profile").answer == ["sid=heron", "xx"]
     assert browser_agent.run("Who?", url=site.url("/me")).answer == ["nobody", "x"]
+
+
+def test_a_session_keeps_a_page_and_a_cookie_that_hold_a_secret(model, site, home, monkeypatch):
+    monkeypatch.setenv("LOGIN", "warden@example.org")
+    site.routes["/"] = Http(
+        status=302, headers={"Location": "/warden@example.org", "Set-Cookie": "me=warden%40example.org|7"}
+    )
+    site.routes["/warden@example.org"] = lambda request: (
+        f"<p>{request.headers.get('cookie') == 'me=warden%40example.org|7'}"
+    )
+    model.script(WHO, WHO)
+    options = {"session": "door", "secret": f"LOGIN@127.0.0.1:{site.port}"}
+    browser_agent.run("Sign in", url=site.url(), **options)
+    assert "warden" not in (home / "conversations/door.json").read_text()
+    assert browser_agent.run("Still in?", **options).answer == "True"

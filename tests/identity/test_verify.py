@@ -153,3 +153,29 @@ def test_gallery_names_and_stray_files(tmp_path):
     for claim, candidates in [("warden", "Flint Warden, Kiln Warden"), ("EMILE", "emile, Émile")]:
         with pytest.raises(SetupError, match=candidates):
             gallery.find(claim)
+
+
+def test_evidence_names_the_route_that_was_open_and_a_whole_number(model, site):
+    url = site.page("<p>A cape costs 1,299.50 coins.")
+    refused = [(f"{url}#/other", "A cape"), (f"{url}#/cape", "costs 1"), (f"{url}#/cape", "50 coins")]
+    model.script(*(verdict(source=s, quote=q) for s, q in [*refused, (f"{url}#/cape", "costs 1,299.50")]))
+    result = browser_agent.verify("Night Heron", GUEST, url=f"{url}#/cape")
+    assert (result.steps, result.answer.evidence[0]["quote"]) == (4, "costs 1,299.50")
+
+
+@pytest.mark.parametrize("changed", ["Heron.jpg", "Heron.txt"])
+def test_a_replay_diverges_when_the_gallery_entry_has_changed(model, changed):
+    Path("gallery").mkdir()
+    shutil.copy(GUEST, "gallery/Heron.jpg")
+    model.script(verdict(source="gallery:Heron"))
+    browser_agent.verify("Heron", GUEST, gallery="gallery", record="tape")
+    assert browser_agent.verify("Heron", GUEST, gallery="gallery", replay="tape").status == "done"
+    with Path("gallery", changed).open("ab") as file:
+        file.write(b"More")
+    assert "gallery's entry differs" in browser_agent.verify("Heron", GUEST, gallery="gallery", replay="tape").error
+
+
+@pytest.mark.parametrize(("name", "claim"), [("Bjørn", "bjorn"), ("Łuna", "Luna"), ("Aesir", "Æsir")])
+def test_a_stroke_or_a_ligature_counts_as_an_accent(tmp_path, name, claim):
+    shutil.copy(GUEST, tmp_path / f"{name}.jpg")
+    assert Gallery(tmp_path).find(claim).name == name

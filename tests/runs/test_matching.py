@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
@@ -97,3 +98,23 @@ def test_a_bad_har_says_where(tmp_path, content, message):
     (tmp_path / "bad.har").write_text(content)
     with pytest.raises(SetupError, match=message):
         read_har(tmp_path / "bad.har")
+
+
+@pytest.mark.parametrize(
+    ("name", "recorded", "asked"),
+    [
+        ("order", NOW, NOW + 1),
+        ("n", 1_000_000_001, 1_000_000_002),
+        ("t", 12345, 67890),
+        ("t", 1_700_000_000, 1_700_086_400),
+        ("r", "python3", "python2"),
+        ("request_id", 10001, 10002),
+    ],
+)
+def test_a_number_that_only_looks_like_a_cache_buster(name, recorded, asked):
+    assert served(matcher_of(get(f"{name}={recorded}")), get(f"{name}={asked}")) == [None]
+
+
+def test_a_short_random_value_is_ignored_in_a_call_but_not_in_a_page_address():
+    asked = get("r=3141592653589")
+    assert served(matcher_of(get("r=4182818284")), replace(asked, is_page=True), asked) == [None, 0]

@@ -3,9 +3,10 @@
 let lastChange = performance.now();
 let changeCount = 0;
 const watchedRoots = new Set();
-const mutations = new MutationObserver(() => {
+const mutations = new MutationObserver((records) => {
   lastChange = performance.now();
   changeCount++;
+  noteChanges(records);
 });
 
 function watchRoot(root) {

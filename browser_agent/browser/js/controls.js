@@ -5,7 +5,7 @@ const ARIA_ROLES = (
   "textbox searchbox slider spinbutton treeitem"
 ).split(" ");
 const CONTROLS = [
-  "a[href], button, input, select, textarea, summary, [onclick], [contenteditable], [draggable=true]",
+  "a[href], area[href], button, input, select, textarea, summary, [onclick], [contenteditable], [draggable=true]",
   ...ARIA_ROLES.map((role) => `[role=${role}]`),
 ].join(",");
 const INPUT_ROLES = {
@@ -24,7 +24,7 @@ function roleOf(element) {
   const declared = element.getAttribute("role");
   if (element.localName !== "select" && ARIA_ROLES.includes(declared)) return declared;
   if (element.localName === "input") return INPUT_ROLES[element.type] ?? "textbox";
-  if (element.localName === "a" && element.hasAttribute("href")) return "link";
+  if (/^(a|area)$/.test(element.localName) && element.hasAttribute("href")) return "link";
   if (element.isContentEditable && !element.parentElement?.isContentEditable) return "textbox";
   if (element.matches("[onclick]:not(body, button, select, textarea, summary)")) return "clickable";
   return TAG_ROLES[element.localName] ?? (element.matches("[draggable=true]") ? "draggable" : null);
@@ -42,9 +42,9 @@ function takesText(element) {
 
 const isField = (element) => takesText(element) || isSelect(element) || element.matches("[type=checkbox], [type=radio], [type=file]");
 
-// What to point at: pages often hide a checkbox or a file field and style its label instead.
+// What to point at: pages often hide a field and style its label instead.
 function faceOf(element) {
-  if (element.localName === "option") return element.closest("select") ?? element;
+  if (element.localName === "option" && element.closest("select")) return faceOf(element.closest("select"));
   return isShown(element) ? element : ([...(element.labels ?? [])].find(isShown) ?? element);
 }
 
@@ -91,7 +91,8 @@ function valueOf(element) {
   if (element.type === "password" && !maskedFields.has(element)) maskedFields.set(element, "••••");
   if (isSelect(element)) return Array.from(element.selectedOptions, (option) => option.label).join(", ");
   if (element.type === "file") return Array.from(element.files, (file) => file.name).join(", ");
-  const value = element.matches("input, textarea") ? element.value : element.innerText?.replace(/\n$/, "");
+  const declared = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  const value = element.matches("input, textarea") ? element.value : (declared ?? element.innerText?.replace(/\n$/, ""));
   return (value && maskedFields.get(element)) ?? value ?? "";
 }
 
@@ -100,7 +101,7 @@ function statesOf(element) {
   const expanded = element.localName === "summary" ? String(element.parentElement.open) : aria("expanded");
   return [
     element.localName === "input" && takesText(element) && !/^(text|range)$/.test(element.type) && element.type,
-    isToggle(element) && (isChecked(element) ? "checked" : "unchecked"),
+    isToggle(element) && (element.indeterminate || aria("checked") === "mixed" ? "partly checked" : isChecked(element) ? "checked" : "unchecked"),
     aria("selected") === "true" && "selected",
     aria("pressed") === "true" && "pressed",
     { true: "expanded", false: "collapsed" }[expanded],
@@ -149,7 +150,7 @@ agent.facts = (id) => {
     tag: element.localName,
     type: element.localName === "input" ? element.type : null,
     text: isField(element) ? valueOf(element) : (element.innerText?.trim() || squash(textOf(element)) || element.value || ""),
-    href: closest(element, (e) => e.matches("a[href]"))?.href ?? null,
+    href: closest(element, (e) => e.matches("a[href], area[href]"))?.href ?? null,
     options: optionsOf(element),
     enabled: !isDisabled(element),
     editable: takesText(element) && !element.readOnly && !isDisabled(element),

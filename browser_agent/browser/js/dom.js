@@ -17,12 +17,14 @@ function byId(id) {
   return element;
 }
 
-const WITHOUT_TEXT = new Set("script style noscript template head select textarea iframe datalist title".split(" "));
+const WITHOUT_TEXT = new Set("script style noscript template head select textarea iframe datalist title rt rp".split(" "));
 
 const styleOf = (element) => getComputedStyle(element);
 const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 const pageRoot = () => document.body ?? document.documentElement;
+// Not the toolbar of Chrome's PDF viewer, which is no part of what a page says.
+const textRoot = () => (location.protocol === "chrome-extension:" ? null : pageRoot());
 const viewport = () => new DOMRect(0, 0, innerWidth, innerHeight);
 const asBox = (rect) => [rect.x, rect.y, rect.width, rect.height];
 const overlaps = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -57,7 +59,22 @@ function allRoots(root = document, roots = []) {
 
 const queryAll = (selector, roots = allRoots()) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
 
+// An <area> is a part of the picture that uses its map.
+const imageOf = (area) => area.getRootNode().querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`);
+const areasOf = (image) => image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);
+
+function rectOfArea(area) {
+  const image = imageOf(area)?.getBoundingClientRect() ?? new DOMRect();
+  let numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (numbers.length < 3) return image;
+  if (numbers.length === 3) numbers = [-1, 1].flatMap((side) => [numbers[0] + side * numbers[2], numbers[1] + side * numbers[2]]);
+  const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top);
+}
+
 function rectOf(element) {
+  if (element.localName === "area") return rectOfArea(element);
   const rect = element.getBoundingClientRect();
   if (rect.width && rect.height) return rect;
   // Floated children and `display: contents` leave an element with no box of its own.
@@ -85,17 +102,39 @@ function isTuckedAway(element, style = styleOf(element)) {
   if (style.position === "fixed" && rect.width && rect.height && !overlaps(rect, viewport())) return true;
   if (placed && style.direction === "ltr" && rect.right + scrollX < -500) return true;
   if (style.position === "absolute" && element.offsetTop + rect.height < -500) return true;
-  // Further down the page, transparent content is usually waiting to fade in.
-  const fadesIn = rect.top >= innerHeight && style.transitionDuration !== "0s";
-  return style.opacity === "0" && !fadesIn && !element.matches("input, select");
+  // Further down the page, transparent content that is set up to move is waiting to fade in.
+  const moves = style.transitionDuration !== "0s" || style.transform !== "none" || style.willChange !== "auto" || style.animationName !== "none";
+  return style.opacity === "0" && !(moves && rect.top >= innerHeight) && !element.matches("input, select");
+}
+
+// A wrapper with no size cuts off its content, except what is placed against something outside it.
+function escapes(element, wrapper) {
+  const style = styleOf(wrapper);
+  const onlyOverflowHides = style.clip === "auto" && style.opacity !== "0" && /static|relative/.test(style.position);
+  return onlyOverflowHides && element !== wrapper && /fixed|absolute/.test(styleOf(element).position) && !holds(wrapper, element.offsetParent);
+}
+
+const ESCAPEES_SOUGHT_AMONG = 200;
+
+function escapeesOf(wrapper) {
+  const [queue, found] = [[wrapper], []];
+  for (let index = 0; index < Math.min(queue.length, ESCAPEES_SOUGHT_AMONG); index++) {
+    const element = queue[index];
+    if (!isRendered(element)) continue;
+    if (escapes(element, wrapper)) found.push(element);
+    else for (const child of childrenOf(element)) if (child.nodeType === Node.ELEMENT_NODE) queue.push(child);
+  }
+  return found;
 }
 
 function isShown(element) {
+  if (element.localName === "area") return imageOf(element) !== null && isShown(imageOf(element));
   if (!isRendered(element)) return false;
   // A lazily loaded picture has no size until it is scrolled to.
   if (element.localName === "img" && !element.complete) return true;
   const rect = rectOf(element);
-  return rect.width > 0 && rect.height > 0 && !closest(element, (ancestor) => isTuckedAway(ancestor));
+  const hides = (ancestor) => isTuckedAway(ancestor) && !closest(element, (inner) => holds(ancestor, inner) && escapes(inner, ancestor));
+  return rect.width > 0 && rect.height > 0 && !closest(element, hides);
 }
 
 function elementAt(x, y) {
@@ -128,14 +167,20 @@ function flowsInline(element, style) {
 // Text as a browser's own search compares it: without case, accents, invisible characters or typographic quotes.
 const fold = (text) =>
   text
-    .normalize("NFKD")
+    .replace(/[^\u3040-\u30ff\uac00-\ud7a3]+/g, (run) => run.normalize("NFKD")) // The parts of kana and Hangul are not accents.
     .toLowerCase()
-    .replace(/[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]/g, "")
+    .replace(/[\u0300-\u036f\u05b0-\u05bd\u0640\u064b-\u0652\u0670\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]/g, "")
     .replace(/[‘’‚′]/g, "'")
     .replace(/[“”„]/g, '"')
     .replace(/[‐‑‒–—−]/g, "-")
     .replaceAll("ς", "σ")
     .replaceAll("ß", "ss");
+
+const RAISED = Object.fromEntries([..."0123456789-−"].map((plain, index) => [plain, "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻"[index]]));
+
+// 10<sup>3</sup> is not 103.
+const asWritten = (node, text) =>
+  node.parentElement?.localName === "sup" && /^[-−]?\d+$/.test(text) ? text.replace(/./g, (plain) => RAISED[plain]) : text;
 
 const escapePattern = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 

@@ -1,16 +1,17 @@
 // Finding elements by kind, label and position, best first.
 
-const EXACT = 0, SAME_WORDS = 1, FIRST_WORDS = 2, PREFIX = 3;
+const EXACT = 0, SAME_WORDS = 1, OTHER_ACCENTS = 1.25, FIRST_WORDS = 2, PREFIX = 3;
 const LABEL_DISTANCE = 150;
 const hasRole = (pattern) => (element) => pattern.test(roleOf(element) ?? "");
 
 const KINDS = {
   control: { selector: `${CONTROLS}, option`, test: roleOf },
   button: { selector: CONTROLS, test: hasRole(/^(button|tab|menuitem|clickable)$/) },
-  link: { selector: "a, [role=link]" },
+  link: { selector: "a, area[href], [role=link]" },
   image: { selector: "img, svg, canvas, video, [role=img], input[type=image]" },
   item: { selector: "li, [role=listitem]" },
   option: { selector: "[role=option], [role=menuitem], [role=menuitemradio], li" },
+  choice: { selector: "[role=option], [role=menuitem], [role=menuitemradio]" },
   field: { selector: CONTROLS, test: (element) => takesText(element) && roleOf(element), labelSide: "before" },
   combo: { selector: "select, input[list], [role=combobox], [aria-haspopup=listbox], [role=listbox]", labelSide: "before" },
   checkbox: { selector: CONTROLS, test: hasRole(/checkbox|switch/), labelSide: "after" },
@@ -18,15 +19,19 @@ const KINDS = {
   file: { selector: "input[type=file]", labelSide: "before", evenHidden: true },
 };
 
-// Icons, arrows and a label's colon or asterisk are not part of what people call a control.
-const bare = (text) => text.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}+#]+$/gu, "") || text;
+// Icons, arrows and a label's colon or asterisk are not part of what people call a control. A number's sign is.
+const bare = (text) => text.replace(/^(?:(?![-+.]\d)[^\p{L}\p{N}])+|[^\p{L}\p{N}+#]+$/gu, "") || text;
+const accentsOf = (text) => text.normalize("NFD").replace(/[^\u0300-\u036f]/g, "");
 
 function matchRank(name, wanted) {
   if (name === wanted.text) return EXACT;
   const folded = fold(name);
-  if (folded === wanted.folded || bare(folded) === wanted.folded || bare(folded) === wanted.folded.replace(/\s*[:*]+$/, "")) return SAME_WORDS;
+  if (folded === wanted.folded || bare(folded) === wanted.folded || bare(folded) === wanted.folded.replace(/\s*[:*]+$/, "")) {
+    return accentsOf(name) === accentsOf(wanted.text) ? SAME_WORDS : OTHER_ACCENTS;
+  }
   const rest = [folded, bare(folded)].find((text) => text.startsWith(wanted.folded))?.slice(wanted.folded.length);
-  if (rest === undefined) return null;
+  // "Page 1" is not the start of "Page 10".
+  if (rest === undefined || (/\d$/.test(wanted.folded) && /^[.,]?\d/.test(rest))) return null;
   return /^[\p{L}\p{N}]/u.test(rest) ? PREFIX : FIRST_WORDS;
 }
 

@@ -4,12 +4,29 @@ function announce(element, ...types) {
   for (const type of types) element.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
 }
 
-// The field that a label, a wrapper or a web component stands for.
+// A code editor draws its own text, and takes the keys in a text area that cannot be seen.
+const catchesKeys = (element) => element.localName === "textarea" && isRendered(element) && !isShown(element);
+
+// The field that a label, a wrapper or a web component stands for. `editor` is what to click to type into it instead.
 agent.fieldWithin = (id) => {
   const element = byId(id);
   const inner = queryAll("input, textarea, select, [contenteditable]", allRoots(element.shadowRoot ?? element));
-  const field = [element, element.control, ...inner].find((e) => e && isField(e) && (isShown(faceOf(e)) || e.type === "file"));
-  return field ? describe(field) : null;
+  const usable = (e) => isShown(faceOf(e)) || e.type === "file" || catchesKeys(e);
+  const field = [element, element.control, ...inner].find((e) => e && isField(e) && usable(e));
+  if (!field) return null;
+  // An editor that replaces a text area puts itself right after it.
+  const replacement = field.localName === "textarea" && !isRendered(field) && field.nextElementSibling;
+  const editor = catchesKeys(field) ? closest(field, isShown) : replacement && isShown(replacement) && replacement;
+  return { ...describe(field), editor: editor ? { id: idOf(editor), role: "editor", name: describe(field).name } : null };
+};
+
+agent.catchesKeys = (id) => catchesKeys(byId(id));
+
+// The value that a replay makes up for a secret is no PIN, and fits no pattern.
+agent.dropConstraints = (id) => {
+  const field = byId(id);
+  for (const name of ["maxlength", "minlength", "pattern"]) field.removeAttribute(name);
+  if (field.matches("[type=number], [type=email], [type=url]")) field.type = "text";
 };
 
 agent.focused = () => {
@@ -43,17 +60,33 @@ agent.unmask = (id) => {
   if (maskedFields.get(byId(id)) !== "••••") maskedFields.delete(byId(id));
 };
 
+// Whether a mask has only dressed the value up. 1,250 is another amount than 12.50, though it has the same digits.
+function meansTheSame(actual, wanted) {
+  const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const hasSameLetters = letters(wanted) !== "" && letters(actual) === letters(wanted);
+  if (/^-?\d+([.,]\d{1,2}|\.\d+)?$/.test(wanted)) {
+    const amount = Number(wanted.replace(",", "."));
+    const digits = actual.replace("−", "-").replace(/[^\d.,-]/g, "");
+    const readings = [digits.replaceAll(",", ""), digits.replaceAll(".", "").replace(",", ".")];
+    const isAmbiguous = /^-?\d+[.,]\d{1,2}$/.test(digits);
+    if (digits && (isAmbiguous ? [digits.replace(",", ".")] : readings).some((reading) => Number(reading) === amount)) return true;
+    if (isAmbiguous || !/^\d+$/.test(wanted)) return false;
+  }
+  const gotCountryCode = actual.startsWith("+") && letters(wanted).length > 6 && letters(actual).endsWith(letters(wanted));
+  const doubled = /([^\p{L}\p{N}\s_])\1/u;
+  return gotCountryCode || (hasSameLetters && (doubled.test(wanted) || !doubled.test(actual)));
+}
+
 // The comparison is made here because a password's value never leaves the page.
 agent.compareValue = (id, expected, whole) => {
   const field = byId(id);
   const spaced = (text) => (field.isContentEditable ? text.replace(/\u00a0/g, " ").replace(/\n+/g, "\n").trim() : text);
   const actual = spaced(field.isContentEditable ? field.innerText : field.value);
   const wanted = spaced(expected);
-  const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const numeric = field.type === "range" && wanted !== "" && Number(actual) === Number(wanted);
   return {
     exact: numeric || (whole ? actual === wanted : actual.includes(wanted)),
-    reformatted: field.type !== "number" && letters(wanted) !== "" && letters(actual) === letters(wanted),
+    reformatted: field.type !== "number" && meansTheSame(actual, wanted),
     focusMoved: !holds(field, focusedElement()) && takesText(focusedElement()),
     shown: valueOf(field).slice(0, NAME_LIMIT),
     maxLength: field.maxLength ?? -1,
@@ -61,7 +94,28 @@ agent.compareValue = (id, expected, whole) => {
   };
 };
 
-agent.commit = (id) => announce(byId(id), "change");
+// The focus stays, for suggestions and for Enter. Chrome will then report the same change again, which is held back.
+agent.commit = (id) => {
+  const field = byId(id);
+  announce(field, "change");
+  const watch = new AbortController();
+  const holdBack = (event) => {
+    if (!event.isTrusted || event.composedPath()[0] !== field) return;
+    if (event.type === "change") event.stopImmediatePropagation();
+    watch.abort();
+  };
+  const root = field.getRootNode() === document ? window : field.getRootNode();
+  for (const type of ["change", "input"]) root.addEventListener(type, holdBack, { capture: true, signal: watch.signal });
+};
+
+// Some lists fetch their options when pressed. A real press would open the system's pop-up.
+agent.prod = (id) => {
+  const select = byId(id);
+  select.focus({ preventScroll: true });
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    select.dispatchEvent(new PointerEvent(type, { bubbles: true, composed: true }));
+  }
+};
 
 function choose(option) {
   const select = option.closest("select");
@@ -71,6 +125,18 @@ function choose(option) {
   announce(select, "input", "change");
   return { chosen: option.label, problem: option.selected || !option.isConnected ? null : "refused by the page" };
 }
+
+// A dropdown that a page draws around a native list keeps a state of its own, so it has to be clicked.
+agent.drawnDropdown = (id) => {
+  const widget = closest(byId(id), (element) => !isSelect(element) && element.matches("[role=combobox], [role=listbox]"));
+  return widget && isShown(widget) ? describe(widget) : null;
+};
+
+// With `loosely`, any text will do that is no other kind of control.
+agent.isOption = (id, loosely) => {
+  const role = roleOf(closest(byId(id), roleOf) ?? byId(id));
+  return /option|menuitem|treeitem/.test(role) || (loosely && !/link|button|tab/.test(role));
+};
 
 agent.chooseOption = (id) => choose(byId(id));
 agent.choose = (id, text) => {

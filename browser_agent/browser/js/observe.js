@@ -9,8 +9,9 @@ const SHORTEST_PASSAGE = 50;
 const TEXT_LIMIT = 12000;
 
 // Of thousands of rows, those around the viewport, and both ends, where pop-ups are usually attached.
-function childrenNear(element, clip) {
-  const children = childrenOf(element);
+function childrenNear(element, style, clip) {
+  const inOrder = childrenOf(element);
+  const children = growsUpwards(style) ? [...inOrder].reverse() : inOrder;
   if (children.length <= LONG_CHILD_LIST) return children;
   const rectNear = (index) => {
     for (let i = index; i < Math.min(index + 10, children.length); i++) {
@@ -32,7 +33,7 @@ function childrenNear(element, clip) {
   };
   const first = firstWhere((rect) => rect.bottom > clip.top);
   const last = firstWhere((rect) => rect.top >= clip.bottom);
-  if (first === null || last === null || styleOf(element).columnCount !== "auto") return children;
+  if (first === null || last === null || style.columnCount !== "auto") return children;
   const near = [];
   let next = 0;
   for (const [from, to] of [[0, 0], [first, last], [children.length, children.length]]) {
@@ -84,7 +85,8 @@ function survey(view) {
     const overflowsIntoView = () => rect.top + element.scrollHeight > clip.top && rect.top < clip.bottom && rect.bottom <= clip.top;
     if (sized && !overlaps(rect, view) && !overflowsIntoView() && element !== pageRoot()) return;
     const style = styleOf(element);
-    if (style.display === "none" || isTuckedAway(element, style) || (hasBox(element) && !element.checkVisibility())) return;
+    if (style.display === "none" || (hasBox(element) && !element.checkVisibility())) return;
+    if (isTuckedAway(element, style)) return escapeesOf(element).forEach((inner) => visit(inner, view, control, style.cursor));
     if (!sized) rect = rectOf(element);
     seen.visited.add(element);
     if (element.shadowRoot) watchRoot(element.shadowRoot);
@@ -103,6 +105,9 @@ function survey(view) {
       seen.controls.push({ element: standsFor, face: element, role, rect: intersection(rect, clip) });
       if (!/image|clickable|draggable/.test(role)) control = element;
     }
+    for (const area of inView && element.localName === "img" && element.useMap ? areasOf(element) : []) {
+      if (overlaps(rectOf(area), clip)) seen.controls.push({ element: area, face: area, role: "link", rect: intersection(rectOf(area), clip) });
+    }
     if (WITHOUT_TEXT.has(element.localName)) return;
 
     if (style.overflow !== "visible" && style.display !== "inline" && hasBox(element) && element !== document.body) {
@@ -112,10 +117,10 @@ function survey(view) {
     const separator = flowsInline(element, style) ? "" : style.display === "table-cell" ? " " : style.display.startsWith("inline") ? " " : "\n";
     seen.pieces.push({ text: style.display === "table-cell" && element.previousElementSibling ? " | " : separator });
     const folded = element.localName === "details" && !element.open;
-    for (const child of childrenNear(element, clip)) {
+    for (const child of childrenNear(element, style, clip)) {
       if (child.nodeType === Node.ELEMENT_NODE) visit(child, clip, control, style.cursor);
       else if (child.nodeType === Node.TEXT_NODE && visible && !folded) {
-        const text = child.data.trim() ? textWithin(child, clip) : child.data;
+        const text = child.data.trim() ? asWritten(child, textWithin(child, clip)) : child.data;
         seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element });
       }
     }
@@ -180,7 +185,7 @@ agent.observe = (box) => {
       covers.set(layer, (covers.get(layer) ?? 0) + 1);
       continue;
     }
-    const holdsValue = (isField(element) && !isToggle(element)) || role === "combobox";
+    const holdsValue = (isField(element) && !isToggle(element)) || /combobox|slider|spinbutton/.test(role);
     controls.push({
       ...describe(element),
       shownRole: role,
@@ -196,13 +201,15 @@ agent.observe = (box) => {
     const leadToOnePlace = new Set(group.map(({ id }) => byId(id).href ?? id)).size === 1;
     if (!leadToOnePlace) for (const control of group) control.row = rowOf(byId(control.id));
   }
+  const text = textInView(seen.pieces, covers);
   const panel = seen.panels.sort((a, b) => b.area - a.area)[0];
   return {
     title: document.title,
     contentType: document.contentType,
     controls,
     covers: Array.from(covers, ([layer, count]) => ({ name: layerName(layer), count })),
-    text: textInView(seen.pieces, covers),
+    text,
+    messages: briefMessages(text),
     scroll: document.scrollingElement && scrollState(document.scrollingElement),
     panel: panel && panel.area > (innerWidth * innerHeight) / 8 ? scrollState(panel.element) : null,
     changeCount,

@@ -5,11 +5,15 @@ const WAYS_OUT = {
   reject:
     /\b(reject|decline|deny|refuse|disagree|opt.?out|do not (accept|agree|sell|consent|allow)|don't (accept|agree|allow)|without (accepting|agreeing)|ablehnen|nur (notwendige|erforderliche|essenzielle)|refuser|sans accepter|rechazar|rifiuta|weigeren|recusar|rejeitar)|\b(necessary|essential|required)\b.*\bonly\b|\bonly\b.*\b(necessary|essential|required)\b/,
   close:
-    /^(x|[×✕✖╳⨯])$|^(close|dismiss|no,? thank|not now|maybe later|later|skip|cancel|not interested|remind me|schliessen|nein,? danke|fermer|non,? merci|cerrar|chiudi|sluiten)|^no$/,
+    /^(no,? thank|not now|maybe later|not interested|remind me|nein,? danke|non,? merci)|^(close|dismiss|skip|cancel|later|no|schliessen|fermer|cerrar|chiudi|sluiten)( (this|the))?( (dialog|modal|pop-?up|overlay|window|banner|ads?|advert\w*|notice|notification|message|intro|tour|step|for now))?$/,
   manage: /\b(manage|customi[sz]e|preferences|settings|options|einstellungen|parametrer|personnaliser|configurar)\b/,
   acknowledge: /^(got it|understood|continue to (the )?(site|website|article))/,
 };
 const COSTS_MONEY = /subscribe|pay\b|abonn/;
+const AGREES = /\b(accept|agree|allow|ok|okay|got it|underst|akzeptier|zustimm|einverstanden|acept|accett|aceit|akkoord)/;
+const CROSS = /^[x×✕✖╳⨯]$/;
+// On a button with words "Close ticket" does just that. As the name of a bare icon, "Close newsletter" is a way out.
+const ICON_THAT_CLOSES = /^(close|dismiss|fermer|cerrar|chiudi)\b|(schliessen|sluiten)$/;
 
 const area = (rect) => rect.width * rect.height;
 
@@ -18,23 +22,38 @@ function elementsWithin(element, found = []) {
   return found;
 }
 
-function waysOut(popup, isConsent) {
-  const pressable = elementsWithin(popup).filter((element) => {
+function pressableWithin(popup) {
+  return elementsWithin(popup).filter((element) => {
     const leadsAway = element.localName === "a" && /^https?:/.test(element.href) && !element.getAttribute("href").startsWith("#");
     const looksPressable = roleOf(element) || styleOf(element).cursor === "pointer" || element.matches("[class*=close i]");
     return looksPressable && !leadsAway && !isField(element) && isShown(element) && !isDisabled(element);
   });
+}
+
+const wordsOn = (element) => namesOf(element).map(fold).filter((name) => !CROSS.test(name)).map(bare);
+
+function closingIcon(pressable, popup) {
+  const icons = pressable.filter((element) => !/\p{L}{2}/u.test(textOf(element).replace(/^\s*(close|clear)\s*$/i, "")));
+  const named = icons.find((icon) => wordsOn(icon).some((name) => ICON_THAT_CLOSES.test(name) && !/account|order|ticket/.test(name)));
+  const looksLikeIt = (icon) => CROSS.test(fold(squash(textOf(icon)))) || icon.matches("[class*=close i], [id*=close i], [class*=dismiss i]");
+  const isOfAnItem = (icon) => closest(icon, (e) => e !== popup && holds(popup, e) && e.matches("li, tr, [class*=remove i], [class*=delete i]"));
+  const crosses = icons.filter((icon) => looksLikeIt(icon) && !isOfAnItem(icon));
+  // Several crosses belong to several items. Parts come before what holds them, so the last is the whole button.
+  const isAlone = crosses.every((icon) => holds(crosses.at(-1), icon));
+  return named ?? (isAlone && crosses.every((icon) => !wordsOn(icon).length) ? crosses.at(-1) : undefined);
+}
+
+function waysOut(popup, isConsent) {
+  const pressable = pressableWithin(popup);
   const ways = [];
   for (const [way, pattern] of Object.entries(WAYS_OUT)) {
     // On a consent wall "got it" means yes; on any other pop-up "decline" may answer a real question.
     if (isConsent ? way === "acknowledge" : way === "manage" || way === "reject") continue;
     const fits = (element) => {
-      const names = namesOf(element).map(fold);
-      const iconOnly = way === "close" && !names.length && element.matches("[class*=close i], [id*=close i], [class*=dismiss i]");
-      const agrees = way === "close" && names.some((name) => /accept|agree|account|order|subscription/.test(name));
-      return iconOnly || (!agrees && names.some((name) => name.length < 60 && pattern.test(name) && !COSTS_MONEY.test(name)));
+      const agrees = way === "close" && wordsOn(element).some((name) => /accept|agree/.test(name));
+      return !agrees && wordsOn(element).some((name) => name.length < 60 && pattern.test(name) && !COSTS_MONEY.test(name));
     };
-    const button = pressable.find(fits);
+    const button = pressable.find(fits) ?? (way === "close" && closingIcon(pressable, popup));
     if (button) ways.push({ way, ...describe(button) });
   }
   return ways;
@@ -64,8 +83,9 @@ agent.popups = () => {
     const frames = [element, ...elementsWithin(element)].filter((inner) => inner.localName === "iframe");
     const words = [textOf(element).slice(0, 2000), layerName(element), ...frames.map((frame) => `${frame.title} ${frame.src}`)];
     const isShell = element.querySelector("main, [role=main], nav") !== null;
-    const asks = frames.length > 0 || elementsWithin(element).some((inner) => /button|clickable/.test(roleOf(inner)));
-    const isConsent = asks && ABOUT_CONSENT.test(fold(words.join(" ")));
+    const agreesToIt = (button) => wordsOn(button).some((name) => AGREES.test(name));
+    const asks = () => isDialog || frames.length > 0 || waysOut(element, true).length > 0 || pressableWithin(element).some(agreesToIt);
+    const isConsent = ABOUT_CONSENT.test(fold(words.join(" "))) && asks();
     const closable = () => waysOut(element, false).some(({ name }) => !/^(cancel|skip|no)\b/i.test(name));
     if (isDialog || hidesContent(element) || (floats && !isShell && (isConsent || closable()))) {
       popups.push({ element, isConsent, frames, onTop: reach(element).points.length > 0 || waysOut(element, isConsent).some(({ id }) => reach(byId(id)).points.length) });

@@ -14,11 +14,43 @@ function layerName(layer) {
 function landsOn(target, hit) {
   const control = closest(target, roleOf);
   const hitControl = closest(hit, roleOf);
+  if (isPartOfWidget(hit, target)) return true;
   // Inside the target, but not on another control that it contains.
   if (holds(target, hit)) return hitControl === control || !holds(target, hitControl) || fills(hitControl, target);
   if (closest(hit, (element) => element.localName === "label")?.control === target) return true;
+  if (!control && passesClicksTo(hit, target)) return true;
   // Text in a slot, or with `pointer-events: none`, is reported as the element around it.
   return holds(hit, target) && (hitControl === control && control !== null ? holds(control, hit) : hit.shadowRoot?.contains(target) === true);
+}
+
+// A dropdown draws its value over its own field, and a slider its thumb.
+function isPartOfWidget(hit, target) {
+  if (!/^(combobox|slider)$/.test(roleOf(target))) return false;
+  const other = closest(hit, roleOf);
+  if (other && other !== target && roleOf(other) !== "option" && !holds(other, target)) return false;
+  const [around, own] = [closest(target, (element) => holds(element, hit)), rectOf(target)];
+  return around !== null && around !== pageRoot() && rectOf(around).height <= 2 * own.height && layerOf(hit) === (layerOf(target) === target ? hit : layerOf(target));
+}
+
+// Words that are meant to be clicked through: a caption over its shape, or a card under its stretched link.
+function passesClicksTo(hit, words) {
+  const isStretched = hit.matches("a[href]") && !overlaps(rectOf(hit), rectOf(words)) && hit.offsetParent !== document.body;
+  if (isStretched && holds(hit.offsetParent, words)) return true;
+  const owner = hit instanceof SVGElement && hit.parentElement?.localName === "g" ? hit.parentElement : hit;
+  return styleOf(words).pointerEvents === "none" && styleOf(hit).cursor === "pointer" && holds(owner, words);
+}
+
+// A row's middle can hold an icon that does something else, with nothing to show for it but a listener.
+function firstWordsOf(element) {
+  if (!element.childElementCount || !/^(null|clickable)$/.test(roleOf(element))) return [];
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    if (!/[\p{L}\p{N}]/u.test(walker.currentNode.data)) continue;
+    const range = new Range();
+    range.selectNodeContents(walker.currentNode);
+    return [...range.getClientRects()].slice(0, 1);
+  }
+  return [];
 }
 
 function fills(inner, outer) {
@@ -30,7 +62,8 @@ function reach(element, wanted = 1) {
   const own = [...element.getClientRects()].filter((rect) => rect.width && rect.height);
   const points = [];
   let cover = null;
-  for (const whole of own.length ? own.slice(0, 4) : [rectOf(element)]) {
+  const words = styleOf(element).cursor === "pointer" || roleOf(element) ? firstWordsOf(element) : [];
+  for (const whole of [...words, ...(own.length ? own.slice(0, 4) : [rectOf(element)])]) {
     const rect = intersection(whole, viewport());
     if (!rect.width || !rect.height) continue;
     for (const [across, down] of SAMPLES) {
@@ -63,7 +96,10 @@ agent.coverOfFrame = (id, x, y) => {
   return hit === byId(id) ? null : hit ? layerName(layerOf(hit)) : "";
 };
 
-agent.reveal = (id, block) => faceOf(byId(id)).scrollIntoView({ block, inline: "center", behavior: "instant" });
+agent.reveal = (id, block) => {
+  const element = byId(id);
+  (element.localName === "area" ? imageOf(element) : faceOf(element)).scrollIntoView({ block, inline: "center", behavior: "instant" });
+};
 
 agent.describePoint = (x, y) => {
   const hit = elementAt(x, y);

@@ -17,11 +17,18 @@ function isScrollable(element, axis) {
   return /auto|scroll/.test(styleOf(element)[overflow]) && element[size] > element[view] + 1;
 }
 
-const scrollState = (element) => ({
-  top: Math.round(element.scrollTop),
-  below: Math.max(0, Math.round(element.scrollHeight - element.clientHeight - element.scrollTop)),
-  right: Math.max(0, Math.round(element.scrollWidth - element.clientWidth - Math.abs(element.scrollLeft))),
-});
+const growsUpwards = (style) => style.flexDirection === "column-reverse" && style.display.endsWith("flex");
+
+function scrollState(element) {
+  const range = element.scrollHeight - element.clientHeight;
+  // A panel that starts at its bottom counts from there, in negative numbers.
+  const top = element.scrollTop + (element !== document.scrollingElement && growsUpwards(styleOf(element)) ? range : 0);
+  return {
+    top: Math.round(top),
+    below: Math.max(0, Math.round(range - top)),
+    right: Math.max(0, Math.round(element.scrollWidth - element.clientWidth - Math.abs(element.scrollLeft))),
+  };
+}
 
 // What a wheel would move at this element, innermost first.
 function scrollersAround(element, axis) {

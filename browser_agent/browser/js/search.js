@@ -10,7 +10,8 @@ function textSegments() {
   function visit(element) {
     const style = styleOf(element);
     const untilFound = element.getAttribute("hidden") === "until-found";
-    if (style.display === "none" || (!untilFound && isTuckedAway(element, style))) return;
+    if (style.display === "none" || element.matches("rt, rp")) return;
+    if (!untilFound && isTuckedAway(element, style)) return escapeesOf(element).forEach(visit);
     const visible = style.visibility === "visible" && style.fontSize !== "0px";
     const isBlock = !flowsInline(element, style);
     if (isBlock) segments.push({ text: "\n" });
@@ -20,12 +21,12 @@ function textSegments() {
     } else if (!WITHOUT_TEXT.has(element.localName) && !element.matches("canvas, video, audio, object")) {
       for (const child of childrenOf(element)) {
         if (child.nodeType === Node.ELEMENT_NODE) visit(child);
-        else if (child.nodeType === Node.TEXT_NODE && visible) segments.push({ node: child, text: child.data });
+        else if (child.nodeType === Node.TEXT_NODE && visible) segments.push({ node: child, text: asWritten(child, child.data) });
       }
     }
     if (isBlock) segments.push({ text: "\n" });
   }
-  if (pageRoot()) visit(pageRoot());
+  if (textRoot()) visit(textRoot());
   return segments;
 }
 

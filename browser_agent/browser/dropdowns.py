@@ -1,0 +1,39 @@
+"""`select`, for every kind of dropdown: native, a field with suggestions, or one that the page draws itself."""
+
+from dataclasses import replace
+
+from browser_agent.browser import choosing, pointer, typing_in
+from browser_agent.browser.element import Element
+from browser_agent.browser.finding import Query, find, find_all
+from browser_agent.browser.session import Browser
+from browser_agent.errors import NotFound
+
+
+def select(browser: Browser, box: Element, value: str) -> None:
+    field = box.call("fieldWithin")
+    is_native = field and field["role"] == "select"
+    if is_native and (widget := box.call("drawnDropdown")):
+        _click_option(browser, Element.described(box.frame, widget), value)
+    elif is_native:
+        choosing.choose(browser, Element.described(box.frame, field), value)
+    elif box.facts["options"]:
+        typing_in.write(browser, value, box)
+    else:
+        _click_option(browser, box, value)
+
+
+def _click_option(browser: Browser, box: Element, value: str) -> None:
+    expanded = box.call("attribute", "aria-expanded")
+    is_open = expanded == "true" if expanded else box.call("attribute", "role") == "listbox"
+    wanted = Query(("option", "text"), value, "option")
+    # The same words elsewhere on the page are not an option. Those of a closed list appear only when it opens.
+    shown = [match.element for match in find_all(browser, wanted, ranked=False)]
+    elsewhere = [element for element in shown if not element.call("isOption", is_open)]
+    if not is_open:
+        pointer.click(browser, lambda: box)
+    try:
+        pointer.click(browser, lambda: find(browser, replace(wanted, besides=frozenset(elsewhere))))
+    except NotFound as error:
+        names = [match.element.name for match in find_all(browser, Query(("choice",), None, "option"), ranked=False)]
+        offer = f"It shows {choosing.listed(names)}." if names else "It is open now; check the screenshot."
+        raise NotFound(f'"{value}" is not an option in the {box}. {offer}') from error
