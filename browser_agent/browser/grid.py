@@ -37,7 +37,7 @@ import requests
 deadline = time.monotonic() + 30
 while not sessions and time.monotonic() < deadline:
     time.sleep(1)
-    nodes = requests.get(f"{grid}/status", timeout=30).json()["value"]["nodes"]
+    nodes = requests.get(f"{grid}/status", timeout=30).json()["value"].get("nodes", [])
     running = [slot["session"] for node in nodes for slot in node["slots"] if slot.get("session")]
     sessions = [each["sessionId"] for each in running if each["capabilities"].get("se:name") == name]
 for session in sessions:

@@ -103,8 +103,11 @@ class Grid:
         self.nodes = [Component("node", at, (SERVER + NODE).format(port=at, **bus, **node)) for at in node_ports]
 
     def _nodes_up(self):
-        status = requests.get(f"{self.url}/status", timeout=30).json()["value"]
-        return [node for node in status["nodes"] if node["availability"] == "UP"]
+        def whole_status():
+            status = requests.get(f"{self.url}/status", timeout=30).json()["value"]
+            return "nodes" in status and status  # A busy hub answers without them.
+
+        return [node for node in wait_for(whole_status)["nodes"] if node["availability"] == "UP"]
 
     def sessions(self):
         """The address of the node of each open session."""
