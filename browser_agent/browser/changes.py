@@ -21,6 +21,5 @@ def changes_between(before: Observation | None, after: Observation, journal: Jou
 
 def _missed_messages(before: Observation, after: Observation) -> list[str]:
     told = set(f"{before.text} {before.controls} {after.controls}".replace('"', " ").split())
-    new = (text for key, text in after.messages.items() if key not in before.messages)
-    missed = dict.fromkeys(text for text in new if not set(text.split()) <= told)
+    missed = dict.fromkeys(text for text in after.passed if not set(text.split()) <= told)
     return [f'The page showed this for a moment: "{text}"' for text in list(missed)[-MOST_PASSING_MESSAGES:]]

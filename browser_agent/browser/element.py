@@ -1,6 +1,6 @@
 """An element that has been found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from browser_agent.browser.devtools import Json
@@ -25,6 +25,9 @@ class Element:
     def described(cls, frame: Frame, description: Json) -> "Element":
         row = one_line(description.get("row", ""), LONGEST_ROW)
         return cls(frame, frame.document, description["id"], description["role"], description["name"], row)
+
+    def in_its_row(self) -> "Element":
+        return replace(self, row=one_line(self.call("row"), LONGEST_ROW))
 
     @property
     def document_is_open(self) -> bool:

@@ -83,7 +83,9 @@ def find(browser: Browser, query: Query) -> Element:
             matches = find_all(browser, query, limit=10)
             if matches and (matches[0].is_whole_label or waited >= min(PREFIX_SECONDS, patience)):
                 _note_rivals(browser, query, matches)
-                return matches[0].element
+                element = matches[0].element
+                # Picked by its place, it is probably one of many alike. Its row shows which.
+                return element.in_its_row() if query.anchors and element.role != "text" else element
         if waited >= patience:
             raise NotFound(_explain_miss(browser, query))
         clock.sleep(POLL_SECONDS)

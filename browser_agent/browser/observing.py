@@ -11,7 +11,7 @@ from browser_agent.browser.element import Element
 from browser_agent.browser.geometry import View, call_each, views
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import LONGEST_WAIT, settle
-from browser_agent.browser.tab import DialogOpen, PageChanged, Tab
+from browser_agent.browser.tab import DialogOpen, Frame, PageChanged, Tab
 from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.text import one_line
 
@@ -36,8 +36,8 @@ class Observation:
     tab: str = ""
     document: int = 0
     change_count: int = 0
-    messages: dict[tuple[int, int], str] = field(default_factory=dict)
-    """Brief texts that have appeared, by document and number. The value is empty unless the text has gone again."""
+    passed: list[str] = field(default_factory=list)
+    """Brief texts that have come and gone since the last observation."""
     drawn: bool = False
     """Whether a canvas or video is in view, which can change with no trace in the DOM."""
 
@@ -116,7 +116,7 @@ def _look(browser: Browser) -> Observation:
         observation.controls = _list_controls(browser, controls)
         observation.text = "\n".join(seen["text"] for _, seen in answers if seen["text"])
         observation.change_count = sum(seen["changeCount"] for _, seen in answers)
-        observation.messages = {(v.frame.document, n): text for v, seen in answers for n, text in seen["messages"]}
+        observation.passed = [text for view, seen in answers for text in _passed(view.frame, seen["messages"])]
         observation.drawn = any(seen["drawn"] for _, seen in answers)
         observation.status = [_scroll_line([seen for _, seen in answers]), *_cover_lines(page["covers"])]
         if len(observation.text) > TEXT_LIMIT:
@@ -126,6 +126,11 @@ def _look(browser: Browser) -> Observation:
         observation.status.append(f"The page has not settled: {still_busy}.")
     keep_whole_text(browser, tab)
     return observation
+
+
+def _passed(frame: Frame, messages: list[tuple[int, str]]) -> list[str]:
+    known, frame.messages_known = frame.messages_known, max([frame.messages_known, *(number for number, _ in messages)])
+    return [text for number, text in messages if text and number > known]
 
 
 def _once_pdf_is_drawn(tab: Tab, picture: bytes) -> bytes:

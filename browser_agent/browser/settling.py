@@ -121,8 +121,9 @@ def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
     if any(state["pending"] for state in states):
         return Busy("it keeps changing", _patience(tab))
     since = max(browser.action_began, tab.last_traffic, *(now - state["quietMs"] / 1000 for state in states))
-    # A page with a short interval is quiet only once a tick has passed with nothing done.
-    is_long_enough = now - since >= QUIET_SECONDS + max(state["interval"] for state in states) / 1000
+    # A page with a short interval is quiet only once a tick has passed with nothing done. A busy machine delays ticks.
+    has_ticked = all(state["allTicked"] >= state["lastChange"] for state in states)
+    is_long_enough = has_ticked and now - since >= QUIET_SECONDS + max(state["interval"] for state in states) / 1000
     if is_long_enough and any(state["endless"] for state in states):
         return Busy("an animation keeps running", ENDLESS_ANIMATION_WAIT if tab.restless is None else 0)
     return Quiet((tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states)), is_long_enough)

@@ -92,7 +92,7 @@ def _write_in_editor(browser: Browser, text: str, field: Element, editor: Elemen
         field.call("insertSecret", browser.context.secrets.fill(text, field.frame.origin), "")
     elif replace:
         keyboard.delete_selection(field.frame.tab)
-    browser.context.journal.note("Typed into an editor, whose text cannot be read back. Check the screenshot.")
+    browser.context.journal.note("Typed into an editor. Check that it now shows what you meant.")
     if keys:
         keyboard.press(browser, keys)
 

@@ -208,3 +208,9 @@ def test_the_start_of_a_number_or_a_letter_is_no_label(browse, site, label, othe
         f"<button {WRONG}>{other}</button>", f"Config.implicit_wait_secs = 0\nclick({label!r})", may_fail=True
     )
     assert (f'Nearest labels: "{other}"' in steps[1].error, site.events) == (True, [])
+
+
+def test_a_click_by_position_names_the_row_that_it_was_in(browse):
+    rows = "".join(f"<tr><td>Ticket {n}<td><button>Open</button>" for n in (1, 2))
+    steps = browse(f"<table>{rows}</table>", "click(Button('Open', to_right_of='Ticket 2'))")
+    assert steps[1].notes[0] == 'Clicked the button "Open" in "Ticket 2".'

@@ -11,6 +11,7 @@ LATE = {
     "timer, then request": f"setTimeout(() => fetch('/slow').then(() => {SHOW}), 400)",
     "animation": f"out.animate({{opacity: [0, 1]}}, 700).onfinish = () => {SHOW}",
     "countdown": f"n = 3; i = setInterval(() => --n ? out.textContent = n : (clearInterval(i), {SHOW}), 250)",
+    "countdown that starts late": f"for (end = Date.now() + 600; Date.now() < end;); i = setInterval(() => (clearInterval(i), {SHOW}), 900)",
     "slow navigation": "location = '/slow'",
     "new frame": "out.innerHTML = '<iframe src=/slow></iframe>'",
 }

@@ -96,7 +96,7 @@ def test_a_slider_under_its_thumb(browse, site):
 )
 def test_a_code_editor(browse, code, text):
     steps = browse(f"<label for=s>Code</label><textarea id=s hidden></textarea>{CATCHER}", code, "S('#shown').value")
-    assert "cannot be read back" in steps[1].observation
+    assert "Check that it now shows" in steps[1].observation
     assert steps[2].output == text
 
 
@@ -139,3 +139,9 @@ def test_a_service_worker_starts(browse, site):
     script = "navigator.serviceWorker.register('/worker.js').then(() => out.textContent = 'Ready')"
     steps = browse(f"<p id=out>Loading</p><script>{script}</script>", "wait_until(Text('Ready').exists)")
     assert "Ready" in steps[1].observation
+
+
+def test_a_dialog_does_not_bring_old_messages_back(browse):
+    script = "t.textContent = 'Card declined'; setTimeout(() => t.textContent = '', 900)"
+    page = f'<button onclick="{script}">Pay</button><button onclick=alert(1)>Ask</button><p id=t></p>'
+    assert "moment" not in browse(page, "click('Pay')", "click('Ask')", "Alert().accept()")[3].observation

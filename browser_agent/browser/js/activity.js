@@ -31,7 +31,7 @@ addEventListener("scroll", noteScroll, { capture: true, passive: true });
 
 // The page's timers live in its own world; timers.js answers there.
 function pageTimers() {
-  let answer = { pending: 0, interval: 0 };
+  let answer = { pending: 0, interval: 0, allTicked: performance.now() };
   const listen = (event) => (answer = JSON.parse(event.detail));
   addEventListener("browser-agent:timers", listen);
   dispatchEvent(new Event("browser-agent:ask-timers"));

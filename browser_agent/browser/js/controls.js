@@ -103,6 +103,7 @@ function statesOf(element) {
     element.localName === "input" && takesText(element) && !/^(text|range)$/.test(element.type) && element.type,
     isToggle(element) && (element.indeterminate || aria("checked") === "mixed" ? "partly checked" : isChecked(element) ? "checked" : "unchecked"),
     aria("selected") === "true" && "selected",
+    (aria("current") ?? "false") !== "false" && "current",
     aria("pressed") === "true" && "pressed",
     { true: "expanded", false: "collapsed" }[expanded],
     isDisabled(element) && "disabled",

@@ -185,7 +185,9 @@ agent.observe = (box) => {
       covers.set(layer, (covers.get(layer) ?? 0) + 1);
       continue;
     }
-    const holdsValue = (isField(element) && !isToggle(element)) || /combobox|slider|spinbutton/.test(role);
+    // A text area that an editor has replaced is brought up to date only when its form is sent.
+    const isOutOfDate = element.localName === "textarea" && !isRendered(element);
+    const holdsValue = (isField(element) && !isToggle(element) && !isOutOfDate) || /combobox|slider|spinbutton/.test(role);
     controls.push({
       ...describe(element),
       shownRole: role,

@@ -5,6 +5,7 @@
   const timeouts = new Set();
   const intervals = new Map();
   const native = { setTimeout, setInterval, clearTimeout, clearInterval };
+  const now = performance.now.bind(performance);
 
   window.setTimeout = function setTimeout(handler, delay, ...rest) {
     if (typeof handler !== "function" || delay > LONGEST_WAIT_MS) return native.setTimeout.call(window, handler, delay, ...rest);
@@ -13,8 +14,10 @@
     return id;
   };
   window.setInterval = function setInterval(handler, delay, ...rest) {
-    const id = native.setInterval.call(window, handler, delay, ...rest);
-    if (delay <= LONGEST_INTERVAL_MS) intervals.set(id, Number(delay));
+    if (typeof handler !== "function" || !(delay <= LONGEST_INTERVAL_MS)) return native.setInterval.call(window, handler, delay, ...rest);
+    const interval = { delay: Number(delay), lastTick: -1 };
+    const id = native.setInterval.call(window, () => ((interval.lastTick = now()), handler.apply(window, rest)), delay);
+    intervals.set(id, interval);
     return id;
   };
   for (const name of ["clearTimeout", "clearInterval"]) {
@@ -26,7 +29,9 @@
   }
 
   addEventListener("browser-agent:ask-timers", () => {
-    const detail = JSON.stringify({ pending: timeouts.size, interval: Math.max(0, ...intervals.values()) });
+    const all = [...intervals.values()];
+    const interval = Math.max(0, ...all.map(({ delay }) => delay));
+    const detail = JSON.stringify({ pending: timeouts.size, interval, allTicked: Math.min(now(), ...all.map(({ lastTick }) => lastTick)) });
     dispatchEvent(new CustomEvent("browser-agent:timers", { detail }));
   });
 }
