@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html.entities import codepoint2name
 from typing import Any, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 from browser_agent.errors import ActionFailed
 from browser_agent.policy import HostPattern
 
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-# Shorter keys are dummies such as "none" or "ollama"; hiding those would garble ordinary text.
+# Shorter keys are dummies such as "none" or "ollama", as are these; hiding them would garble ordinary text.
 SHORTEST_REAL_KEY = 8
+DUMMY_KEYS = {"anything", "whatever", "something", "placeholder", "required", "optional", "password", "localhost"}
 
 Value = TypeVar("Value")
 
@@ -41,7 +42,8 @@ def placeholder(name: str) -> str:
 class Secrets:
     def __init__(self, secrets: Iterable[Secret] = (), api_keys: Iterable[str] = ()) -> None:
         self.typeable = list(secrets)
-        hidden = {key: "[API key]" for key in api_keys if len(key) >= SHORTEST_REAL_KEY}
+        real_keys = (key for key in api_keys if len(key) >= SHORTEST_REAL_KEY and key.lower() not in DUMMY_KEYS)
+        hidden = dict.fromkeys(real_keys, "[API key]")
         hidden |= {secret.value: placeholder(secret.name) for secret in self.typeable}
         values = sorted(hidden, key=len, reverse=True)
         patterns = [(_spellings(value), hidden[value]) for value in values]
@@ -80,7 +82,8 @@ class Secrets:
 
     def _own_spellings(self, url: str) -> list[tuple[str, str]]:
         plain = [(secret.value, placeholder(secret.name)) for secret in self.typeable if secret.host.matches(url)]
-        return plain + [(quote(value, safe=""), quote(shown)) for value, shown in plain]
+        escaped = [(quote(value, safe=""), quote(shown)) for value, shown in plain]
+        return plain + escaped + [(quote_plus(value), quote_plus(shown.replace("}}", " }}"))) for value, shown in plain]
 
     def redact(self, value: Value) -> Value:
         """Text, or JSON-like data, with every secret replaced."""

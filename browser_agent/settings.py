@@ -144,10 +144,11 @@ def _from_environment(provider: str | None) -> dict[str, Any]:
     provider = provider or variables.get("BROWSER_AGENT_PROVIDER", "openai")
     found: dict[str, Any] = {}
     for name in Settings.model_fields:
-        value = variables.get(f"BROWSER_AGENT_{name.upper()}")
+        names = [f"BROWSER_AGENT_{name.upper()}"]
         # Another provider must never be sent the OpenAI key.
-        if value is None and provider == "openai" and name in OPENAI_VARIABLES:
-            value = variables.get(OPENAI_VARIABLES[name])
+        if provider == "openai" and name in OPENAI_VARIABLES:
+            names.append(OPENAI_VARIABLES[name])
+        value = next((source[each] for source in (os.environ, variables) for each in names if source.get(each)), None)
         if value is not None:
             is_list = name in ("allow", "secret", "file")
             found[name] = [item.strip() for item in value.split(",") if item.strip()] if is_list else value.strip()

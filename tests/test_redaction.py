@@ -58,3 +58,10 @@ def test_a_cookie_is_concealed_so_that_it_comes_back_whole_or_not_at_all(value, 
 
 def test_a_page_cannot_have_a_placeholder_of_its_own_filled_in():
     assert secrets_of("1234").conceal("https://door.example/?to={{PIN}}", "https://door.example") is None
+
+
+def test_a_dummy_key_is_left_in_ordinary_text():
+    assert (
+        Secrets(api_keys=["anything", "none", "sk-12345678"]).redact("anything, none, sk-12345678")
+        == "anything, none, [API key]"
+    )

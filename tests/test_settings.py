@@ -39,3 +39,9 @@ def test_arguments_beat_the_environment_which_beats_dotenv(monkeypatch):
 def test_changing_the_provider_drops_the_openai_key(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-openai-only")
     assert Settings().changed(provider="litellm").api_key is None
+
+
+def test_the_environment_beats_dotenv_under_either_name(monkeypatch):
+    Path(".env").write_text("BROWSER_AGENT_MODEL=from-file")
+    monkeypatch.setenv("OPENAI_MODEL", "from-host")
+    assert Settings().model == "from-host"

@@ -15,6 +15,7 @@ from browser_agent.files import read_json
 from browser_agent.text import describe_invalid, one_line, well_formed
 
 MAX_ANSWER_CHARACTERS = 1_000_000
+KEYWORDS_OF_DATA = ("const", "enum", "default", "examples")
 
 
 def as_json_value(value: Any) -> Any:
@@ -50,6 +51,8 @@ class AnswerShape:
 
 
 def pydantic_shape(output: Any) -> AnswerShape:
+    if isinstance(output, dict | str | Path):
+        raise SetupError("output= takes a Pydantic model or a type. Pass a JSON Schema as schema=.")
     try:
         adapter = TypeAdapter(output)
         schema = adapter.json_schema()
@@ -63,6 +66,8 @@ def pydantic_shape(output: Any) -> AnswerShape:
             return adapter.validate_json(json.dumps(value))
         except ValidationError as error:
             raise ActionFailed(describe_invalid(error)) from error
+        except Exception as error:  # Pydantic lets through whatever else the user's own validator raises.
+            raise ActionFailed(f"the check raised {type(error).__name__}: {one_line(error)}") from error
 
     return AnswerShape(schema, validate)
 
@@ -73,6 +78,8 @@ def schema_shape(given: dict[str, Any] | str | Path) -> AnswerShape:
     from referencing.exceptions import Unresolvable
     from referencing.jsonschema import DRAFT202012
 
+    if not isinstance(given, dict | str | Path):
+        raise SetupError("schema= takes a JSON Schema, as a dict or a file. Pass a Pydantic model as output=.")
     schema, name = (given, "The schema") if isinstance(given, dict) else (read_json(Path(given)), str(given))
     if not isinstance(schema, dict):
         raise SetupError(f"{name} is not a JSON Schema: it must hold one object.")
@@ -93,7 +100,11 @@ def schema_shape(given: dict[str, Any] | str | Path) -> AnswerShape:
     validator = kind(schema, registry=registry, format_checker=kind.FORMAT_CHECKER)
 
     def validate(value: Any) -> Any:
-        if problems := [f"{error.json_path}: {one_line(error.message, 200)}" for error in validator.iter_errors(value)]:
+        try:
+            problems = [f"{error.json_path}: {one_line(error.message, 200)}" for error in validator.iter_errors(value)]
+        except (Unresolvable, RecursionError) as error:
+            raise SetupError(f"{name} has a $ref that leads nowhere, or in a circle.") from error
+        if problems:
             raise ActionFailed("; ".join(problems[:5]))
         return value
 
@@ -105,4 +116,5 @@ def _references(node: Any) -> list[str]:
         return [reference for item in node for reference in _references(item)]
     if not isinstance(node, dict):
         return []
-    return [node["$ref"]] * isinstance(node["$ref"], str) if "$ref" in node else _references(list(node.values()))
+    own = [node["$ref"]] if isinstance(node.get("$ref"), str) else []
+    return own + _references([part for name, part in node.items() if name not in KEYWORDS_OF_DATA])

@@ -64,6 +64,7 @@ class GuardedExecutor(PythonExecutor):
         self._builtins = builtin_functions() | {
             "final_answer": _final_answer,
             "print": self._print,
+            guard.ANSWER: _final_answer,
             guard.GET: guard.get_attribute,
             guard.SETTABLE: _Attributes,
             guard.TICK: self._tick,

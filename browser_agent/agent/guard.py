@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import queue
 import string
 import warnings
 from collections.abc import Collection, Mapping, Sequence
@@ -12,9 +13,11 @@ from browser_agent.errors import ActionFailed
 
 # Helpers that the rewritten code calls. They are not identifiers, so the code cannot name or replace them.
 GET, SETTABLE, TICK, IMPORT, ECHO, UNCATCHABLE = "<get>", "<set>", "<tick>", "<import>", "<echo>", "<uncatchable>"
+ANSWER = "<answer>"
 # These lead to interpreter frames, to base classes, or to the object that an AttributeError was about.
 FRAME_PREFIXES = ("gi_", "cr_", "ag_", "tb_")
 LEAKY_ATTRIBUTES = {"mro", "obj"}
+QUEUES = (queue.Queue, queue.LifoQueue, queue.PriorityQueue, queue.SimpleQueue)
 # Classes bring special methods, and class patterns read attributes without asking.
 UNSUPPORTED = {ast.ClassDef: "class", ast.Match: "match", ast.TryStar: "except*", ast.AsyncFunctionDef: "async"}
 
@@ -38,7 +41,20 @@ def get_attribute(owner: object, name: str, *default: object) -> Any:
         return lambda *args, **kwargs: vformat(owner, args, kwargs)
     if name in ("format", "format_map") and isinstance(owner, type):
         raise ActionFailed(f"Call {name} on a string, or use an f-string.")
+    if owner in QUEUES if isinstance(owner, type) else isinstance(owner, QUEUES):
+        return _queue_attribute(owner, name)
     return getattr(owner, name, *default)
+
+
+def _queue_attribute(owner: Any, name: str) -> Any:
+    """The code has one thread, so a queue that waited would wait for ever, where no clock can reach it."""
+    if name == "get":
+        return lambda block=True, timeout=None: owner.get_nowait()
+    if name == "put":
+        return lambda item, block=True, timeout=None: owner.put_nowait(item)
+    if name not in ("get_nowait", "put_nowait", "empty", "full", "qsize", "queue", "task_done", "__name__"):
+        raise ActionFailed(f"A queue's {name} is not available.")
+    return getattr(owner, name)
 
 
 def type_of(value: object) -> type:
@@ -64,6 +80,13 @@ class _Rewriter(ast.NodeTransformer):
             if isinstance(node.ctx, ast.Load)
             else ast.Subscript(_call(SETTABLE, owner), name, node.ctx)
         )
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        # Models write `final_answer = …` and then call it.
+        if isinstance(node.func, ast.Name) and node.func.id == "final_answer":
+            node.func = ast.Name(ANSWER, ast.Load())
+        return node
 
     def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
         return [_assign(alias.asname or alias.name, _call(IMPORT, ast.Constant(alias.name))) for alias in node.names]

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 from browser_agent.results import Usage
 
-OPENING = re.compile(r"```(?:python3?|py|tool_code)?[ \t]*\n|<code>", re.IGNORECASE)
+FENCE = re.compile(r"```(?:python3?|py|tool_code)?[ \t]*\n", re.IGNORECASE)
+TAG = re.compile(r"<code>", re.IGNORECASE)
 CLOSING = re.compile(r"```[ \t]*$|</code>", re.MULTILINE)
-# Some chat templates supply the opening tag themselves. A closing tag in a line of code is not one.
-REASONING = re.compile(r"\A\s*<think>.*?(</think>|\Z)|\A.*?</think>[ \t]*$", re.DOTALL | re.MULTILINE)
 OTHER_BLOCK = re.compile(
     r"^```(?!python|py\b|tool_code)\w+[ \t]*\n.*?^```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE
 )
@@ -41,10 +40,10 @@ class Action:
 
 def parse_reply(reply: Reply) -> Action:
     """No stop sequence is ever sent, as some models reject them, so whatever follows the first block is dropped."""
-    text = REASONING.sub("", reply.text.replace("\r\n", "\n"), count=1)
+    text = _without_reasoning(reply.text.replace("\r\n", "\n"))
     # A block of JSON or text in the thought is blanked, so that its closing fence is not taken for an opening one.
     searchable = OTHER_BLOCK.sub(lambda block: " " * len(block[0]), text)
-    opening = OPENING.search(searchable)
+    opening = FENCE.search(searchable) or TAG.search(searchable)
     thought = (
         text[: opening.start() if opening else None].strip().removeprefix("Thought:").removesuffix("Code:").strip()
     )
@@ -58,6 +57,13 @@ def parse_reply(reply: Reply) -> Action:
     if reply.cut_off or (opening and not ends):
         return Action(thought, problem=f"Your reply was cut off, so nothing was run. Be briefer. {FORMAT}")
     return Action(thought, problem=f"Your reply {'had no code' if text.strip() else 'was empty'}. {FORMAT}")
+
+
+def _without_reasoning(text: str) -> str:
+    reasoning, has_end, rest = text.partition("</think>")
+    # Some chat templates supply the opening tag themselves. A closing tag inside a block of code is not one.
+    is_in_code = reasoning.count("```") % 2
+    return rest if text.lstrip().startswith("<think>") or (has_end and not is_in_code) else text
 
 
 def _dedent(code: str) -> str:

@@ -110,6 +110,8 @@ class Runner:
         start_url = job.url
         if conversation.turns != self.conversation.turns or not self.browser.in_use:
             # Another process has moved the conversation on, or its browser has been closed.
+            if self.conversation.turns and self.browser.in_use:
+                self.browser.reset()  # That process may have signed out.
             url, cookies = conversation.page(self.browser.context.secrets)
             start_url = job.url or (None if settings.no_browser else url)
             self.browser.cookies_to_restore += cookies

@@ -220,7 +220,17 @@ class Steps:
         for callback in self.user_callbacks:
             try:
                 with helium_drives(self.browser):
-                    callback(memory) if len(inspect.signature(callback).parameters) == 1 else callback(memory, agent)
+                    _call(callback, memory, agent)
             except Exception as error:
                 name = getattr(callback, "__name__", type(callback).__name__)
                 raise RunEnded("failed", f"The step callback {name} raised {type(error).__name__}: {error}") from error
+
+
+def _call(callback: Callable[..., Any], memory: ActionStep, agent: Any) -> None:
+    parameters = inspect.signature(callback).parameters
+    if len(parameters) == 1:
+        callback(memory)
+    elif "agent" in parameters or any(each.kind == each.VAR_KEYWORD for each in parameters.values()):
+        callback(memory, agent=agent)
+    else:
+        callback(memory, agent)

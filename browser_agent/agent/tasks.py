@@ -14,6 +14,8 @@ def task_job(task: str, images: list[ImageSource], url: str | None, shape: Answe
     def check(value: Any, evidence: Any, sources: Sources) -> Accepted:
         if cite and evidence is None and isinstance(value, dict) and set(value) == {"answer", "evidence"}:
             value, evidence = value["answer"], value["evidence"]
+        if not cite and evidence and not (isinstance(evidence, list) and isinstance(evidence[0], dict)):
+            raise ActionFailed("final_answer takes one value. Put its parts into one text, list or dict.")
         if value is None and not shape:
             raise ActionFailed("it is empty. Pass the answer to final_answer.")
         answer = also_as_json(shape.validate, value) if shape else value

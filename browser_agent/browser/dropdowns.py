@@ -28,12 +28,13 @@ def _click_option(browser: Browser, box: Element, value: str) -> None:
     wanted = Query(("option", "text"), value, "option")
     # The same words elsewhere on the page are not an option. Those of a closed list appear only when it opens.
     shown = [match.element for match in find_all(browser, wanted, ranked=False)]
-    elsewhere = [element for element in shown if not element.call("isOption", is_open)]
-    if not is_open:
+    own = [element for element in shown if element.frame is box.frame and element.call("isOptionOf", box.id)]
+    elsewhere = frozenset(shown) - frozenset(own)
+    if not (is_open or own):
         pointer.click(browser, lambda: box)
     try:
-        pointer.click(browser, lambda: find(browser, replace(wanted, besides=frozenset(elsewhere))))
+        pointer.click(browser, lambda: find(browser, replace(wanted, besides=elsewhere)))
     except NotFound as error:
         names = [match.element.name for match in find_all(browser, Query(("choice",), None, "option"), ranked=False)]
-        offer = f"It shows {choosing.listed(names)}." if names else "It is open now; check the screenshot."
+        offer = f"It shows {choosing.listed(names)}." if names else "Check the screenshot."
         raise NotFound(f'"{value}" is not an option in the {box}. {offer}') from error

@@ -13,7 +13,7 @@ from browser_agent.errors import ActionFailed
 from browser_agent.text import one_line
 
 MOST_POPUPS = 6
-WAYS_IN_ORDER = ("reject", "close", "manage", "acknowledge")
+WAYS_IN_ORDER = ("reject", "untick", "save", "close", "manage", "acknowledge")
 
 
 def close_popups(browser: Browser) -> str:

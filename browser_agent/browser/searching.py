@@ -2,10 +2,11 @@
 
 import re
 from contextlib import suppress
+from itertools import accumulate
 from urllib.parse import quote, urldefrag
 
 from browser_agent.browser import navigation, pdf
-from browser_agent.browser.geometry import call_each, views
+from browser_agent.browser.geometry import View, call_each, views
 from browser_agent.browser.observing import keep_whole_text
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import ready
@@ -14,6 +15,7 @@ from browser_agent.errors import ActionFailed, NotFound
 from browser_agent.text import fold, one_line
 
 WORDS_BEFORE, WORDS_AFTER = 100, 200
+MOST_PLACED = 200
 
 
 def search(browser: Browser, text: str, nth: int) -> str:
@@ -25,7 +27,7 @@ def search(browser: Browser, text: str, nth: int) -> str:
     shown = views(tab)
     for any_spacing in (False, True):
         counts = list(call_each(shown, "countMatches", text, any_spacing))
-        matches = [(view.frame, number) for view, count in counts for number in range(count)]
+        matches = _in_page_order([(view, count) for view, count in counts if count])
         if matches:
             break
     for framed_pdf in pdf.frames_among(shown[1:]) if not matches else []:
@@ -39,6 +41,16 @@ def search(browser: Browser, text: str, nth: int) -> str:
     keep_whole_text(browser, tab)
     cover = f' It is under "{one_line(found["cover"], 60)}"; try close_popups().' if found["cover"] else ""
     return _report(browser, text, f"{nth} of {len(matches)}", found["before"], found["after"]) + cover
+
+
+def _in_page_order(counts: list[tuple[View, int]]) -> list[tuple[Frame, int]]:
+    """Each frame's matches keep their order, and come where the frame stands among the page's own."""
+    placed = []
+    for view, count in counts:
+        is_mixed = view.frame.parent is None and len(counts) > 1
+        tops = list(accumulate(view.frame.call("matchTops", MOST_PLACED), max)) if is_mixed else [view.box.y]
+        placed += [(tops[min(number, len(tops) - 1)], view.frame, number) for number in range(count)]
+    return [(frame, number) for _, frame, number in sorted(placed, key=lambda match: match[0])]
 
 
 def _search_pdf(browser: Browser, frame: Frame, text: str, nth: int) -> str:

@@ -1,6 +1,7 @@
 """Waiting until a page has done what the last action set going, and no longer."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -42,7 +43,7 @@ def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str 
     browser.unsettled_action = False
     began = last_request = clock.elapsed
     margin = min(SCREENSHOT_SECONDS, clock.step_seconds_left / 2)
-    requested: dict[str, float] = {}
+    requested: set[tuple[str, float]] = set()
     captured: tuple[float, ...] | None = None
     while True:
         tab = browser.tab
@@ -55,7 +56,7 @@ def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str 
                 clock.sleep(POLL_SECONDS)
                 began, last_request = began + clock.elapsed - before, clock.elapsed
                 continue
-            requested |= {_address(request): clock.elapsed for request in list(tab.requests.values())}
+            requested |= {(_address(request), request.started) for request in list(tab.requests.values())}
             state = _state_of(browser, tab)
             if isinstance(state, Quiet) and state.last_changes != captured and (state.is_long_enough or not captured):
                 capture()
@@ -73,8 +74,7 @@ def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str 
         if state.is_request:
             last_request = now
         if now - last_request >= state.patience or now - began >= LONGEST_WAIT or clock.step_seconds_left < margin:
-            habitual = {address for address, seen in requested.items() if seen > (began + now) / 2}
-            tab.restless = (tab.restless or set()) | habitual
+            tab.restless = (tab.restless or set()) | _habitual(tab, requested)
             return state.reason
         clock.sleep(POLL_SECONDS)
 
@@ -127,6 +127,12 @@ def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
     if is_long_enough and any(state["endless"] for state in states):
         return Busy("an animation keeps running", ENDLESS_ANIMATION_WAIT if tab.restless is None else 0)
     return Quiet((tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states)), is_long_enough)
+
+
+def _habitual(tab: Tab, requested: set[tuple[str, float]]) -> set[str]:
+    """What the page asks for again and again, or never gets. One slow answer to a click is neither."""
+    repeated = {address for address, times in Counter(address for address, _ in requested).items() if times > 1}
+    return repeated | set(map(_address, list(tab.requests.values())))
 
 
 def _patience(tab: Tab) -> float:

@@ -8,6 +8,7 @@ from browser_agent.browser.aiming import aim_at, mark
 from browser_agent.browser.devtools import Json
 from browser_agent.browser.element import Element
 from browser_agent.browser.geometry import call_each, views
+from browser_agent.browser.keyboard import NAMES_OF_KEYS
 from browser_agent.browser.session import Browser
 from browser_agent.browser.settling import ready
 from browser_agent.browser.tab import DialogOpen, PageChanged
@@ -70,9 +71,13 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
             _set_picker(field, value, facts)
             browser.context.journal.note(f"Wrote into the {field}.")
         elif value or replace:
-            _type(browser, field, text, value, replace)
+            # Enter makes Chrome report the change itself, and the page may then take the field away.
+            submits = facts["tag"] == "input" and NAMES_OF_KEYS.get(keys[:1]) in ("ENTER", "RETURN")
+            if _type(browser, field, text, value, replace) and not submits:
+                field.call("commit")
     if keys:
-        field.call("focus", False)
+        with suppress(PageChanged):  # The key then goes where a person's would.
+            field.call("focus", False)
         keyboard.press(browser, keys)
 
 
@@ -110,7 +115,8 @@ def _set_picker(field: Element, value: str, facts: Json) -> None:
         raise ActionFailed(f'The page changed the {field} to "{held["shown"]}".')
 
 
-def _type(browser: Browser, field: Element, text: str, value: str, replace: bool) -> None:
+def _type(browser: Browser, field: Element, text: str, value: str, replace: bool) -> bool:
+    """Whether the field is still there."""
     tab, journal = field.frame.tab, browser.context.journal
     if not field.call("focus", replace):
         raise ActionFailed(f"The {field} does not take the focus. Click it first, then write() without into=.")
@@ -134,10 +140,11 @@ def _type(browser: Browser, field: Element, text: str, value: str, replace: bool
             field.call("replaceSelection", value)
             browser.context.clock.sleep(ECHO_SECONDS)
             held = field.call("compareValue", value, replace)
-        field.call("commit")
+        if replace and "\n\n" in value and value == text:
+            field.call("mendBlankLines", value)
     except PageChanged:
         journal.event(f"The page replaced the {field} as you typed. Check what it holds now.")
-        return
+        return False
     shown = one_line(held["shown"], 100)
     if held["exact"]:
         journal.note(f"Wrote into the {field}.")
@@ -147,3 +154,4 @@ def _type(browser: Browser, field: Element, text: str, value: str, replace: bool
     else:
         limit = f"It takes at most {held['maxLength']} characters." if too_long else "The page did not accept it."
         raise ActionFailed(f'The {field} holds "{shown}", not what you wrote. {limit}')
+    return True

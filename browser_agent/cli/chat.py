@@ -14,12 +14,11 @@ import typer
 import browser_agent
 from browser_agent.cli import signals
 from browser_agent.cli.options import COMMON, SESSION, STEP, AsJson, Cite, ImageList, Schema, Url, takes
-from browser_agent.cli.terminal import BAD_SETUP, TerminalProgress, outcome_of, print_json, print_out, say
+from browser_agent.cli.terminal import AFTER_CTRL_C, BAD_SETUP, TerminalProgress, outcome_of, print_json, print_out, say
 from browser_agent.settings import Settings
 
 LEAVE = ("exit", "quit", "/exit", "/quit")
 HISTORY_LINES = 1000
-AFTER_CTRL_C = 130
 
 
 @takes(COMMON | STEP | SESSION)

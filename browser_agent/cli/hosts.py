@@ -8,7 +8,19 @@ from typing import Annotated, Any, get_args
 import typer
 
 import browser_agent
-from browser_agent.cli.options import BROWSER, COMMON, GUARDS, LIMITS, MODEL, GalleryFolder, ImageList, Url, takes
+from browser_agent.cli.options import (
+    BROWSER,
+    COMMON,
+    GUARDS,
+    LIMITS,
+    MODEL,
+    Cite,
+    GalleryFolder,
+    ImageList,
+    Schema,
+    Url,
+    takes,
+)
 from browser_agent.cli.terminal import TerminalProgress, outcome_of, print_json
 from browser_agent.errors import SetupError
 from browser_agent.integrations.engine import new_session_id
@@ -16,7 +28,7 @@ from browser_agent.results import Result
 from browser_agent.settings import Settings
 
 # The options that take no value.
-SWITCHES = {"--help", "--json"} | {
+SWITCHES = {"--help", "--json", "--cite"} | {
     f"--{name.replace('_', '-')}" for name, option in COMMON.items() if get_args(option)[0] == bool | None
 }
 
@@ -28,11 +40,14 @@ def engine(
     message: Annotated[str, typer.Argument(help="The user's message. It may begin with a dash.")],
     url: Url = None,
     image: ImageList = None,
+    schema: Schema = None,
+    cite: Cite = False,
     _json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Take one turn for a process host, and print one JSON object."""
     session = session_id or new_session_id()
-    options |= {"session": session, "url": url, "images": image, "progress": TerminalProgress()}
+    options |= {"session": session, "url": url, "images": image, "schema": schema, "cite": cite}
+    options["progress"] = TerminalProgress()
     with redirect_stdout(sys.stderr):  # Whatever a model's library prints would spoil the host's JSON.
         result, status = outcome_of(lambda: _turn(message, options))
     print_engine_result(result.model_copy(update={"session_id": session}))

@@ -8,7 +8,7 @@ from typing import Annotated, cast
 import typer
 
 from browser_agent.cli import batch, chat, demo, doctor, history, hosts, signals, tasks
-from browser_agent.cli.terminal import BAD_SETUP, say, say_error
+from browser_agent.cli.terminal import AFTER_CTRL_C, BAD_SETUP, has_printed_json, print_json, say_error
 from browser_agent.errors import SetupError
 from browser_agent.results import Result
 
@@ -50,31 +50,39 @@ def main() -> None:
     gc.set_threshold(50_000)
     # The HTTP client loads trio if it can, for a tenth of the start, though nothing here runs on it.
     sys.modules.setdefault("trio", None)  # type: ignore[arg-type]
-    signals.interrupt_on_signals()
     # An answer can hold any character, whatever the locale of the pipe that it goes to.
     cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="replace")
     arguments = sys.argv[1:]
     is_engine_turn = arguments[:1] == ["engine"] and arguments[1:] != ["--help"]
+    print_result = hosts.print_engine_result if is_engine_turn else _print_result
+    wants_json = is_engine_turn or "--json" in arguments
+    # A program that asked for JSON gets one object, also when no command got as far as printing it.
     try:
-        if is_engine_turn:
-            sys.exit(_engine_turn(arguments))
-        app(arguments, prog_name="browser-agent")
-    except SetupError as error:
-        say_error(error)
-        sys.exit(BAD_SETUP)
-    except KeyboardInterrupt:
-        sys.exit(signals.interrupted_exit_status())
+        signals.interrupt_on_signals()
+        arguments = hosts.engine_arguments(arguments) if is_engine_turn else arguments
+        status = app(arguments, prog_name="browser-agent", standalone_mode=not wants_json)
     except SystemExit as leaving:
-        # Typer turns any KeyboardInterrupt into 130, that of a SIGTERM too.
-        sys.exit(signals.interrupted_exit_status() if leaving.code == 130 else leaving.code)
-
-
-def _engine_turn(arguments: list[str]) -> int:
-    """A host reads one JSON object, whatever was wrong with its arguments."""
-    try:
-        return int(app(hosts.engine_arguments(arguments), prog_name="browser-agent", standalone_mode=False))
+        status = leaving.code
+    except KeyboardInterrupt:
+        status = AFTER_CTRL_C
     except Exception as error:
-        message = error.format_message() if hasattr(error, "format_message") else f"{type(error).__name__}: {error}"
-        say(message, "red")
-        hosts.print_engine_result(Result(status="failed", error=message))
-        return int(getattr(error, "exit_code", 1))
+        if not (is_engine_turn or isinstance(error, SetupError) or hasattr(error, "format_message")):
+            raise
+        say_error(message := _describe(error))
+        if wants_json:
+            print_result(Result(status="failed", error=message))
+        status = BAD_SETUP if isinstance(error, SetupError) else getattr(error, "exit_code", 1)
+    if status == AFTER_CTRL_C and wants_json and not has_printed_json():
+        print_result(Result(status="interrupted", error="Interrupted."))
+    # Typer turns any KeyboardInterrupt into 130, that of a SIGTERM too.
+    sys.exit(signals.interrupted_exit_status() if status == AFTER_CTRL_C else status)
+
+
+def _print_result(result: Result) -> None:
+    print_json(result.model_dump(mode="json"))
+
+
+def _describe(error: Exception) -> str:
+    if hasattr(error, "format_message"):
+        return str(error.format_message())
+    return str(error) if isinstance(error, SetupError) else f"{type(error).__name__}: {error}"

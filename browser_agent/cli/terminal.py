@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, NoReturn
@@ -18,7 +19,10 @@ from browser_agent.text import counted, one_line, printable, shorten
 if TYPE_CHECKING:
     from rich.console import Console
 
-BAD_SETUP = 2
+BAD_SETUP, AFTER_CTRL_C = 2, 130
+
+_json_printed = threading.Event()
+has_printed_json = _json_printed.is_set
 
 
 @cache
@@ -44,6 +48,7 @@ def print_out(text: str) -> None:
 
 
 def print_json(value: object) -> None:
+    _json_printed.set()
     print(json.dumps(value), flush=True)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote_plus
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from browser_agent.clock import Clock
 from browser_agent.errors import SetupError
 from browser_agent.files import cannot_write, read_versioned, write_atomically
-from browser_agent.redaction import Secrets
+from browser_agent.redaction import PLACEHOLDER, Secrets
 
 MAX_MEGABYTES = 1000
 
@@ -48,8 +48,14 @@ class Conversation(BaseModel):
         self.cookies = [cookie for cookie in changed if None not in cookie.values()]
 
     def page(self, secrets: Secrets) -> tuple[str | None, list[Cookie]]:
+        """Without what needs a secret that this turn has not been given."""
         url = self.url and secrets.reveal(self.url, self.url)
-        return url, [_changed(cookie, secrets.reveal, secrets) for cookie in self.cookies]
+        cookies = [_changed(cookie, secrets.reveal, secrets) for cookie in self.cookies]
+        return url if _is_whole(url) else None, list(filter(_is_whole, cookies))
+
+
+def _is_whole(stored: object) -> bool:
+    return not PLACEHOLDER.search(unquote_plus(str(stored)))
 
 
 def _changed(cookie: Cookie, change: Callable[[str, str], str | None], secrets: Secrets) -> Cookie:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from email.utils import parsedate_to_datetime
 from functools import partial
 from urllib.parse import parse_qsl, urlsplit
 
@@ -35,6 +36,8 @@ ECHOED_NAME, ECHOED_VALUE = re.compile(r"callback|jsonp|jsonrpc-id"), re.compile
 LONG_NONCE = re.compile(r"0\.\d{8,}(e-\d+)?|(?=.*\d)(?=.*[a-zA-Z])[\w-]{16,}")
 SHORT_NONCE = re.compile(r"(0\.)?\d{5,}|(?=.*\d)(0\.)?[a-zA-Z0-9]{6,}")
 RANDOM_FRACTION = re.compile(r"0\.\d{8,}(e-\d+)?")
+# Longer than a topic's number, and no word with a number after it.
+RANDOM_LOOKING = re.compile(r"\d{8,}|\d+\.\d{6,}|(?![a-z]+\d{0,4}$)(?=.*\d)(?=.*[a-z])(0\.)?[\w-]{6,}", re.I)
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,9 @@ class Matcher:
         shape = Shape.of(request)
         alike = self._by_outline.get(shape.outline, [])
         found = [exchange for recorded, exchange in alike if recorded == shape]
-        found = found or [exchange for recorded, exchange in alike if self._differ_by(shape, recorded, self._is_noise)]
+        is_noise, is_nonce = (partial(rule, is_page=request.is_page) for rule in (self._is_noise, self._is_nonce))
+        found = found or [exchange for recorded, exchange in alike if self._differ_by(shape, recorded, is_noise)]
         if not found:
-            is_nonce = partial(self._is_nonce, is_page=request.is_page)
             candidates = [pair for pair in alike if self._differ_by(shape, pair[0], is_nonce)]
             if len({recorded for recorded, _ in candidates}) == 1:
                 found = [exchange for _, exchange in candidates]
@@ -120,7 +123,7 @@ class Matcher:
     def _differ_by(ours: Shape, theirs: Shape, harmless: Callable[[str, str, str], bool]) -> bool:
         return all(harmless(name.rpartition("/")[2], *values) for name, *values in ours.differences(theirs))
 
-    def _is_noise(self, name: str, ours: str, theirs: str) -> bool:
+    def _is_noise(self, name: str, ours: str, theirs: str, is_page: bool) -> bool:
         """A reading of the clock, or a cache buster. Requests that differ only so are one request, repeated."""
         if PLACEHOLDER in ours:  # The page has copied a cookie or a token, whose value the recording does not hold.
             start, *_, end = ours.split(PLACEHOLDER)
@@ -130,15 +133,18 @@ class Matcher:
             return all(map(ECHOED_VALUE.fullmatch, values))
         if MEANINGFUL_NAME.fullmatch(name):
             return False
+        if name == "_" or all(map(self._is_now, values)):
+            return True
         if BUSTER_NAME.fullmatch(name):
             return all(_as_time(v) or SHORT_NONCE.fullmatch(v) or LONG_NONCE.fullmatch(v) for v in values)
-        if MAYBE_BUSTER_NAME.fullmatch(name) and all(map(RANDOM_FRACTION.fullmatch, values)):
-            return True
-        return all(map(self._is_now, values))
+        if not MAYBE_BUSTER_NAME.fullmatch(name) or all(map(_as_time, values)):
+            return False
+        shape = RANDOM_FRACTION if is_page else RANDOM_LOOKING
+        return all(map(shape.fullmatch, values)) and not self._was_handed_out(values)
 
     def _is_nonce(self, name: str, ours: str, theirs: str, is_page: bool) -> bool:
         """Probably made up by the page, which is good enough only when there is a single candidate."""
-        if self._is_noise(name, ours, theirs):
+        if self._is_noise(name, ours, theirs, is_page):
             return True
         if MEANINGFUL_NAME.fullmatch(name) and not REQUEST_ID_NAME.fullmatch(name):
             return False
@@ -146,17 +152,14 @@ class Matcher:
         if ours_time and theirs_time:
             is_derived = abs(ours_time - self._now()) < DERIVED_TIME_SECONDS
             return self._is_now(ours) or (is_derived and abs(ours_time - theirs_time) < CLOCK_SLACK_SECONDS)
-        may_be_short = MAYBE_BUSTER_NAME.fullmatch(name) and not is_page
-        if not all(
-            LONG_NONCE.fullmatch(value) or (may_be_short and len(value) >= 8 and SHORT_NONCE.fullmatch(value))
-            for value in (ours, theirs)
-        ):
-            return False
-        # What a site handed out is the name of something.
-        return not any(value.encode() in e.response.body for e in self._exchanges for value in (ours, theirs))
+        return all(map(LONG_NONCE.fullmatch, (ours, theirs))) and not self._was_handed_out((ours, theirs))
+
+    def _was_handed_out(self, values: tuple[str, str]) -> bool:
+        """What a site put in a page is the name of something."""
+        return any(value.encode() in exchange.response.body for exchange in self._exchanges for value in values)
 
     def _is_now(self, value: str) -> bool:
-        moment = _as_time(value)
+        moment = _as_time(value) or _as_disguised_time(value)
         return moment is not None and abs(moment - self._now()) < CLOCK_SLACK_SECONDS
 
 
@@ -174,6 +177,17 @@ def _as_time(value: str) -> float | None:
         return float(digits[1])
     with suppress(ValueError):
         return datetime.fromisoformat(value).timestamp() if re.match(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d", value) else None
+    return None
+
+
+def _as_disguised_time(value: str) -> float | None:
+    """What scripts make of the clock: with something random after it, in base 36, or as a Date prints itself."""
+    if digits := re.match(r"([12]\d{9})\d{3}", value):
+        return float(digits[1])
+    if re.match(r"[a-z0-9]{8}", value):
+        return int(value[:8], 36) / 1000
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(re.sub(r"GMT[ +](?=\d)", "+", value.partition(" (")[0])).timestamp()
     return None
 
 

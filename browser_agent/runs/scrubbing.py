@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, unquote_plus
 
 from browser_agent.exchanges import Headers, Request, Response
 from browser_agent.redaction import Secrets
@@ -11,8 +11,8 @@ from browser_agent.runs.recording import Recording
 
 PLACEHOLDER = "redacted-by-browser-agent"
 CREDENTIAL_HEADER = re.compile(r"(proxy-)?authorization|.*(api[-_]?key|token|secret|csrf|xsrf).*", re.I)
-# Shorter cookie values are settings, such as "en", which turn up in requests by coincidence.
-SHORTEST_TOKEN = 12
+# Other cookie values are settings, words or paths, which turn up in requests by coincidence.
+TOKEN = re.compile(r"(?!/|https?:|redacted-)\S{12,}")
 
 
 def redact_request(request: Request, secrets: Secrets) -> Request:
@@ -49,20 +49,21 @@ def scrub(recording: Recording, exchanges: list[Exchange], secrets: Secrets) -> 
 def _copied_cookies(exchanges: list[Exchange]) -> list[str]:
     """The spellings of cookie values that a site or a script may have copied elsewhere, longest first.
 
-    On replay the placeholder is copied instead. A value that is also in a page's body may come from there, unchanged.
+    On replay the placeholder is copied instead. That does not hold for a value that is also in a page's body, nor for
+    one that the site was first sent, such as a last search or a page to return to.
     """
-    values = {
-        value.strip('" ')
-        for exchange in exchanges
-        for name, line in exchange.response.headers
-        if name.lower() == "set-cookie"
-        for value in re.findall(r"^[^=\n]*=([^;\n]*)", line, re.MULTILINE)
-    }
+    first_set: dict[str, int] = {}
+    for position, exchange in enumerate(exchanges):
+        for lines in (value for name, value in exchange.response.headers if name.lower() == "set-cookie"):
+            for value in re.findall(r"^[^=\n]*=([^;\n]*)", lines, re.MULTILINE):
+                first_set.setdefault(value.strip('" '), position)
+    sent = [unquote_plus(f"{e.request.url} {e.request.body.decode('utf-8', 'replace')}") for e in exchanges]
     spellings: set[str] = set()
-    for value in values - {PLACEHOLDER}:
+    for value, position in first_set.items():
         own = {value, unquote(value), quote(value, safe=""), quote(unquote(value), safe="")}
+        was_sent = any(unquote_plus(value) in text for text in sent[: position + 1])
         in_a_body = any(spelling.encode() in e.response.body for e in exchanges for spelling in own)
-        if len(unquote(value)) >= SHORTEST_TOKEN and not in_a_body:
+        if TOKEN.fullmatch(unquote(value)) and not (was_sent or in_a_body):
             spellings |= own
     return sorted(spellings, key=len, reverse=True)
 

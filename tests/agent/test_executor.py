@@ -90,6 +90,7 @@ def test_generated_code_reaches_nothing_but_its_vocabulary(execute, code):
         ("first, *rest = [*'ab', (n := 3)]\n{**{first: rest}, 'n': n}", "{'a': ['b', 3], 'n': 3}"),
         ("import datetime\ndatetime.datetime.strptime('3 2030', '%m %Y').strftime('%b')", "Mar"),
         ("select = log = 2\nsorted([1, 3], key=lambda n: -n * log)", "[3, 1]"),
+        ("import queue\nq = queue.Queue()\nq.put(1)\nq.get(timeout=5), q.empty()", "(1, True)"),
         ("import helium as h\nh.Point(1, 2) + (1, 1)", "Point(x=2, y=3)"),
     ],
 )
@@ -130,3 +131,14 @@ def test_output_is_capped(execute):
 def test_final_answer_cannot_be_caught(execute):
     outcome = execute("try:\n    final_answer(1)\nexcept:\n    pass\nprint('after')")
     assert (outcome.answer.value, outcome.output) == (1, "")
+
+
+@pytest.mark.parametrize(
+    "wait", ["q.get()", "q.put(1); q.put(2)", "q.put(1); q.join()", "q.mutex.acquire()", "queue.Queue.get(q)"]
+)
+def test_a_queue_never_waits(execute, wait):
+    assert execute(f"import queue\nq = queue.Queue(1)\n{wait}").error
+
+
+def test_a_variable_named_final_answer_does_not_hide_the_function(execute):
+    assert execute("final_answer = 'Heron'\nfinal_answer(final_answer)").answer.value == "Heron"

@@ -100,6 +100,8 @@ def test_an_unusable_reply_is_not_run_and_the_model_is_told(model, reply, told):
         ("```python\na('''\n```\n''')\n```", "a('''\n```\n''')"),
         ("```python\na()```", "a()"),
         ("```python\nb()\n```\nNo.</think>\n```python\na()\n```", "a()"),
+        ("```python\nb()\n```\nNo.</think>So:\n```python\na()\n```", "a()"),
+        ("Use <code>b()</code>.\n```python\na()\n```", "a()"),
         ("```python\na('</think>')\n```", "a('</think>')"),
     ],
 )

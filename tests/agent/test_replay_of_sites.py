@@ -148,3 +148,11 @@ def test_a_body_past_the_limit_is_named_and_left_out(site, record, monkeypatch):
     assert result.answer == "1100000"
     assert "/big (larger than the limit" in StoredRun(Path(result.run_dir)).info.not_recorded[0]
     assert "zzzz" not in recorded_text()
+
+
+def test_a_cookie_that_only_remembers_what_was_sent_changes_nothing_else(site, record, replay):
+    site.page("<form action=/results/all-heroes><input name=q aria-label=Find></form>")
+    cookies = "last=night-heron%40example.org\r\nSet-Cookie: page=%2Fresults%2Fall-heroes"
+    site.routes["/results/all-heroes"] = Http("<p id=out>Three", headers={"Set-Cookie": cookies})
+    record("write('night-heron@example.org' + ENTER, into='Find')", "final_answer('night-heron@example.org: 3')")
+    assert replay() == "night-heron@example.org: 3"

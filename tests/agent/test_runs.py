@@ -3,10 +3,11 @@
 import json
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 from PIL import Image
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 from smolagents import ChatMessage, Model, tool
 
 import browser_agent
@@ -217,3 +218,45 @@ def test_bad_input_is_refused_before_any_model_call(model, options, message):
     with pytest.raises(SetupError, match=message):
         browser_agent.run(**{"task": "Go"} | options)
     assert model.requests == []
+
+
+def test_a_second_value_for_final_answer_is_not_dropped(model):
+    model.script("final_answer('It costs', 5)", "final_answer('It costs 5')")
+    assert browser_agent.run("Price?", no_browser=True).answer == "It costs 5"
+    assert "takes one value" in model.requests[1].latest
+
+
+class Price(BaseModel):
+    amount: Annotated[int, BeforeValidator(lambda text: text.strip("$"))]
+
+
+def test_whatever_a_validator_raises_goes_back_to_the_model(model):
+    model.script("final_answer({'amount': 7})", "final_answer({'amount': '$7'})")
+    assert browser_agent.run("Price?", no_browser=True, output=Price).answer.amount == 7
+    assert "AttributeError" in model.requests[1].latest
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"schema": Price}, "Pass a Pydantic model as output="),
+        ({"output": {"type": "string"}}, "Pass a JSON Schema as schema="),
+        ({"schema": {"$ref": "#/$defs/A", "$defs": {"A": {"$ref": "#/$defs/Typo"}}}}, "not inside it"),
+    ],
+)
+def test_a_shape_that_cannot_be_used_is_refused_at_once(model, options, message):
+    with pytest.raises(SetupError, match=message):
+        browser_agent.run("Price?", no_browser=True, **options)
+    assert model.requests == []
+
+
+def test_step_callbacks_get_the_agent_however_they_ask_for_it(model):
+    model.script("final_answer(1)")
+    given = []
+    callbacks = [
+        lambda _, a: given.append(a),
+        lambda _, *, agent: given.append(agent),
+        lambda _, **named: given.append(named["agent"]),
+    ]
+    browser_agent.run("Go", no_browser=True, step_callbacks=callbacks)
+    assert [type(agent).__name__ for agent in given] == ["BrowsingCodeAgent"] * 3

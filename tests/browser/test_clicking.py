@@ -24,6 +24,18 @@ CHOICES = {
         f"<button style='position:absolute;left:-9999px' {WRONG}>Go</button>{TALL}<button {RIGHT}>Go</button>",
         "'Go'",
     ),
+    "visible over off-canvas": (
+        f"<nav style='position:absolute;left:-260px;width:250px'><button {WRONG}>Go</button></nav>{TALL}<button {RIGHT}>Go</button>",
+        "'Go'",
+    ),
+    "visible over a closed menu further down": (
+        f"{TALL}<p style='opacity:0;transform:scale(.9);position:absolute'><button {WRONG}>Go</button></p>{TALL}<button {RIGHT}>Go</button>",
+        "'Go'",
+    ),
+    "visible over a slide that is set aside": (
+        f"<div style='width:300px;overflow:hidden'><p aria-hidden=true style=margin-left:400px><button {WRONG}>Go</button></div>{TALL}<button {RIGHT}>Go</button>",
+        "'Go'",
+    ),
     "enabled over disabled": (f"<button disabled>Go</button><button {RIGHT}>Go</button>", "'Go'"),
     "button over heading": (
         f"<h1 {WRONG.replace('onclick', 'onmouseup')}>Search</h1><button {RIGHT}>Search</button>",

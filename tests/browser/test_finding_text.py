@@ -141,3 +141,31 @@ def test_read_page_keeps_powers_numbering_and_merged_cells(browse):
     text = browse(f"<p>10<sup>3</sup> m<ol start=7><li>Seventh</ol><table>{rows}</table>", "read_page()")[1].output
     assert text.startswith("10³ m\n\n7. Seventh")
     assert text.endswith("| Red | Heron | North |\n| Red | Warden | North |")
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "transform:scale(0)",
+        "text-indent:-9999px",
+        "content-visibility:hidden",
+        "position:absolute;left:0;translate:-100%",
+    ],
+)
+def test_more_ways_of_hiding_text(browse, style):
+    assert browse(f"<p style='{style}'>Needle</p><p>Needle", "search_item_ctrl_f('needle')")[1].output.startswith(
+        "Match 1 of 1"
+    )
+
+
+def test_matches_in_frames_are_counted_where_they_stand(browse):
+    page = "<p>Needle one</p><iframe srcdoc='Needle two'></iframe><p>Needle three"
+    assert browse(page, "search_item_ctrl_f('needle', 2)")[1].output == "Match 2 of 3: …Needle two…"
+
+
+def test_a_match_is_brought_out_from_under_a_tall_bar_and_from_deep_in_a_text_area(browse, site):
+    gap, lines = "<div style=height:2000px></div>", "line\n" * 80
+    bar = "<div style='position:fixed;inset:auto 0 0;height:480px;background:#ccc'>Sheet</div>"
+    page = f"{bar}{gap}<textarea rows=3 onscroll=ev('scrolled')>{lines}Needle</textarea>{gap}"
+    assert "It is under" not in browse(page, "search_item_ctrl_f('needle')")[1].output
+    assert "scrolled" in site.events

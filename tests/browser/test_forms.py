@@ -39,6 +39,10 @@ FIELDS = {
     ),
     "a date once it has the focus": ("<input id=f onfocus=\"this.type = 'date'\">" + PLAIN, "2031-02-03"),
     "read-only until it has the focus": ("<input id=f readonly onfocus='this.readOnly = false'>" + PLAIN, "Heron"),
+    "blank lines in an editable region": (
+        "<div id=f contenteditable aria-label=Field></div><script>const read = () => f.innerText</script>",
+        "one\n\ntwo",
+    ),
     "editable region": (
         "<div id=f contenteditable aria-label=Field><b>old</b></div><script>const read = () => f.innerText</script>",
         "one\ntwo",
@@ -183,3 +187,17 @@ def test_each_change_is_reported_to_the_page_once(browse, site, leave):
     page = "<input aria-label=Tag onchange=ev(this.value)><button>Other</button>"
     browse(page, f"write('red', into='Tag')\n{leave}", f"write('blue', into='Tag')\npress('s')\n{leave}")
     assert site.events == ["red", "blue", "blues"]
+
+
+def test_a_suggestion_that_is_then_chosen_is_a_change_too(browse, site):
+    page = "<input id=q aria-label=City onchange=ev(q.value)><p onmousedown=\"event.preventDefault();q.value='Paris'\">Paris</p><button>Other</button>"
+    browse(page, "write('Par', into='City')", "click('Paris')", "click('Other')")
+    assert site.events == ["Par", "Paris"]
+
+
+@pytest.mark.parametrize("text", ["'new'", "'new' + ENTER"])
+def test_a_field_that_its_change_takes_away(browse, site, text):
+    browse(
+        "<input aria-label=Name onchange='ev(this.value);this.replaceWith(this.value)'>", f"write({text}, into='Name')"
+    )
+    assert site.events == ["new"]

@@ -83,6 +83,40 @@ POPUPS = {
         ),
         ["closed"],
     ),
+    "accept, with the word settings": (
+        WALL.format(f"We use cookies {leave('Accept recommended settings', 'accepted')}"),
+        [],
+    ),
+    "ticked boxes and Save": (
+        WALL.format(
+            f"Cookies <label><input type=checkbox checked disabled>Needed</label><label><input type=checkbox checked id=k>Ads</label>{ACCEPT}<button onclick=\"ev(k.checked ? 'accepted' : 'declined');w.remove()\">Save preferences</button>"
+        ),
+        ["declined"],
+    ),
+    "accept essential": (
+        WALL.format(f"We use cookies {ACCEPT}{leave('Accept essential cookies', 'declined')}"),
+        ["declined"],
+    ),
+    "consent that never says cookies": (
+        WALL.format(f"We value privacy {ACCEPT}{leave('Reject all', 'declined')}"),
+        ["declined"],
+    ),
+    "bar with a menu, placed absolutely": (
+        f"<div id=w style='position:absolute;bottom:0'>We use cookies <nav><a href=/p>Policy</a></nav>{ACCEPT}{leave('Reject all', 'declined')}</div>",
+        ["declined"],
+    ),
+    "bar that only informs": (
+        "<div style='position:fixed;bottom:0'>We use cookies. <button>Continue</button></div>",
+        [],
+    ),
+    "small box over the content": (
+        f"<div id=w style='position:absolute;inset:0;width:500px;height:300px;background:#eee'>Join {leave('Close', 'closed')}</div>",
+        ["closed"],
+    ),
+    **{
+        label: (WALL.format(f"News {leave(label, 'closed')}"), ["closed"])
+        for label in ("Close newsletter", "Close (Esc)", "Dismiss offer")
+    },
     "bare overlay": (WALL.format("Loading offers"), []),
     "in a shadow root": (
         "<x-wall id=w><template shadowrootmode=open>"
@@ -146,3 +180,12 @@ def test_a_toolbar_is_no_popup(browse, html):
 def test_a_button_that_did_not_help_is_owned_up_to(browse):
     output = browse(BEHIND + WALL.format("News <button>Close</button>"), "close_popups()")[1].output
     assert output.endswith('by hiding it, after trying its button "Close".')
+
+
+def test_a_box_goes_with_its_backdrop_and_the_page_scrolls_again(browse):
+    backdrop = (
+        "<style>body {position:fixed;width:100%}</style><div style='position:fixed;inset:0;background:#0008'></div>"
+    )
+    box = "<div style='position:fixed;inset:30%;background:#fff'><button>Join now</button></div>"
+    seen = browse(TALL + backdrop + box, "close_popups()", "scroll_down(500)")[2].observation
+    assert ("Join now" in seen, "500 px from the top" in seen) == (False, True)

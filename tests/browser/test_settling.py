@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from tests.support.servers import HANG, Http
@@ -46,3 +48,13 @@ def test_a_restless_page_is_reported_and_can_still_be_used(browse, html):
 def test_a_response_that_the_page_never_reads_is_not_waited_for(browse, site):
     site.routes["/log"] = Http("ok", headers={"Cache-Control": "no-store"})
     assert "not settled" not in browse("<script>fetch('/log')</script><p>Hello")[0].observation
+
+
+def test_a_polling_page_is_waited_for_each_time_that_a_click_loads_something(browse, site):
+    numbers = itertools.count(1)
+    site.routes["/batch"] = lambda _: Http(f"Batch {next(numbers)}", delay=2)
+    load = "fetch('/batch').then((reply) => reply.text()).then((text) => out.textContent = text)"
+    steps = browse(
+        f'<button onclick="{load}">Load</button><p id=out></p>{RESTLESS["polls"]}', "click('Load')", "click('Load')"
+    )
+    assert ("Batch 1" in steps[1].observation, "Batch 2" in steps[2].observation) == (True, True)

@@ -145,3 +145,33 @@ def test_a_dialog_does_not_bring_old_messages_back(browse):
     script = "t.textContent = 'Card declined'; setTimeout(() => t.textContent = '', 900)"
     page = f'<button onclick="{script}">Pay</button><button onclick=alert(1)>Ask</button><p id=t></p>'
     assert "moment" not in browse(page, "click('Pay')", "click('Ask')", "Alert().accept()")[3].observation
+
+
+OPTIONS = {
+    "the named of two lists": (
+        "".join(
+            f"<div role=listbox aria-label={name}><p role=option onclick=ev('{name}')>Rome</div>"
+            for name in ("Birthplace", "City")
+        ),
+        "",
+    ),
+    "a button in its row": (
+        "<div role=combobox aria-label=City onclick='l.hidden=false'>Pick</div><ul id=l hidden><li><button onclick=ev('City')>Rome</button></ul>",
+        "",
+    ),
+    "already open, and would close": (
+        "<button aria-haspopup=listbox aria-label=City onclick='l.hidden=!l.hidden'>Pick</button><ul id=l hidden><li onclick=ev('City')>Rome</ul>",
+        "click('City')\n",
+    ),
+}
+
+
+@pytest.mark.parametrize(("html", "before"), OPTIONS.values(), ids=OPTIONS)
+def test_select_finds_its_own_option(browse, site, html, before):
+    browse(html, f"{before}select('City', 'Rome')")
+    assert site.events == ["City"]
+
+
+def test_a_dropdown_under_a_real_cover_is_refused(browse):
+    page = "<div style='position:relative;width:300px'><input role=combobox aria-label=City><div style='position:absolute;inset:0;background:#ccc'>Wait</div></div>"
+    assert 'covered by "Wait"' in browse(page, "click('City')", may_fail=True)[1].error

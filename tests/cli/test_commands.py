@@ -1,4 +1,7 @@
+import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -98,3 +101,19 @@ def test_runs_report_and_prune(model):
 @pytest.mark.parametrize("module", ["smolagents", "selenium", "openai"])
 def test_starting_the_command_imports_nothing_slow(module):
     assert f" {module}\n" not in run_cli("--version", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [["run", "Go", "--max-steps", "many"], ["run"], ["doctor", "--provider", "x"], ["chat"]]
+)
+def test_json_is_printed_for_bad_usage_too(arguments):
+    done = run_cli(*arguments, "--json")
+    assert (done.returncode, done.json["status"]) == (2, "failed")
+    assert done.json["error"] in done.stderr
+
+
+def test_a_signal_during_the_imports_is_reported_like_any_other():
+    early = "import os, signal, browser_agent.cli.signals as s; s.hold_signals(); os.kill(os.getpid(), signal.SIGTERM)"
+    command = [sys.executable, "-c", f"{early}; from browser_agent.__main__ import start; start()", "engine", "", "Hi"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    assert (done.returncode, json.loads(done.stdout)["status"], done.stderr) == (143, "interrupted", "")

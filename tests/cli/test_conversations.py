@@ -81,3 +81,20 @@ def test_a_session_keeps_a_page_and_a_cookie_that_hold_a_secret(model, site, hom
     browser_agent.run("Sign in", url=site.url(), **options)
     assert "warden" not in (home / "conversations/door.json").read_text()
     assert browser_agent.run("Still in?", **options).answer == "True"
+
+    heard = len(site.received)
+    model.script(f"go_to({site.page('<p>Hall', '/hall')!r})\n{WHO}")
+    browser_agent.run("And without the secret?", session="door")
+    assert {(request.path, request.headers.get("cookie")) for request in site.received[heard:]} <= {
+        ("/hall", None),
+        ("/favicon.ico", None),
+    }
+
+
+def test_signing_out_in_another_process_holds(model, site):
+    site.routes["/logout"] = Http(status=302, headers={"Location": "/me", "Set-Cookie": "sid=; Max-Age=0"})
+    model.script(WHO, WHO, WHO)
+    with browser_agent.BrowserAgent(browser_agent.Settings(session="door")) as agent:
+        assert agent.run("Sign in", url=with_login(site)).answer == "sid=heron"
+        browser_agent.run("Sign out", url=site.url("/logout"), session="door")
+        assert agent.run("Who am I?").answer == "nobody"

@@ -50,7 +50,8 @@ def test_one_meaningful_value_never_answers_for_another(name, pair):
 
 
 @given(
-    st.from_regex("[a-z_]{1,6}", fullmatch=True), st.lists(st.integers(0, 9999), min_size=2, max_size=2, unique=True)
+    st.from_regex("[a-z][a-z_]{0,5}", fullmatch=True),
+    st.lists(st.integers(0, 9999), min_size=2, max_size=2, unique=True),
 )
 def test_small_numbers_are_meaningful_under_any_name(name, pair):
     assert served(matcher_of(get(f"{name}={pair[0]}")), get(f"{name}={pair[1]}")) == [None]
@@ -115,6 +116,23 @@ def test_a_number_that_only_looks_like_a_cache_buster(name, recorded, asked):
     assert served(matcher_of(get(f"{name}={recorded}")), get(f"{name}={asked}")) == [None]
 
 
-def test_a_short_random_value_is_ignored_in_a_call_but_not_in_a_page_address():
-    asked = get("r=3141592653589")
-    assert served(matcher_of(get("r=4182818284")), replace(asked, is_page=True), asked) == [None, 0]
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("r", ["4182818284", "314159265", "2718281828", "161803398"]),
+        ("t", ["k3x9a1", "0zz7qp", "9fj2ka", "x81mq0"]),
+        ("_", ["812.5", "1033", "790.1", "1201.9"]),
+        ("v", ["mywpiww" + last for last in "0123"]),
+        ("v", [f"{NOW}0000.{n}" for n in (5, 25, 125, 625)]),
+        ("when", [f"Fri Jan 15 2027 08:00:0{n} GMT+0000 (Coordinated Universal Time)" for n in range(4)]),
+    ],
+)
+def test_busters_of_every_common_form_are_answered_in_order(name, values):
+    requests = [get(urlencode({name: value})) for value in values]
+    assert served(matcher_of(*requests[:2]), *requests[2:]) == [0, 1]
+
+
+def test_a_short_random_value_counts_in_a_page_address_and_where_a_page_handed_it_out():
+    recorded, asked = get("r=4182818284"), get("r=3141592653589")
+    assert served(matcher_of(recorded), replace(asked, is_page=True)) == [None]
+    assert served(matcher_of(recorded, body=b"4182818284"), asked) == [None]

@@ -95,16 +95,25 @@ function isRendered(element) {
 function isTuckedAway(element, style = styleOf(element)) {
   const clips = style.overflow !== "visible" || style.clip !== "auto";
   const placed = style.position === "absolute" || style.position === "fixed";
-  if (!clips && !placed && style.opacity !== "0") return false;
+  if (!clips && !placed && style.opacity !== "0" && style.transform === "none") return false;
   if (element === document.body || element === document.documentElement) return false;
   const rect = element.getBoundingClientRect();
   if (clips && hasBox(element) && (rect.width <= 1 || rect.height <= 1)) return true;
   if (style.position === "fixed" && rect.width && rect.height && !overlaps(rect, viewport())) return true;
-  if (placed && style.direction === "ltr" && rect.right + scrollX < -500) return true;
+  if (placed && style.direction === "ltr" && rect.width && rect.right <= 0 && isLeftOfThePage(element, rect)) return true;
   if (style.position === "absolute" && element.offsetTop + rect.height < -500) return true;
   // Further down the page, transparent content that is set up to move is waiting to fade in.
   const moves = style.transitionDuration !== "0s" || style.transform !== "none" || style.willChange !== "auto" || style.animationName !== "none";
-  return style.opacity === "0" && !(moves && rect.top >= innerHeight) && !element.matches("input, select");
+  const fadesIn = moves && rect.top >= innerHeight && !placed && style.pointerEvents !== "none";
+  const isShrunk = style.transform !== "none" && element.offsetWidth > 0 && element.offsetHeight > 0 && !(rect.width && rect.height);
+  return (style.opacity === "0" || isShrunk) && !fadesIn && !element.matches("input, select");
+}
+
+// Where no scrolling can bring it, or what overflows from it.
+function isLeftOfThePage(element, rect) {
+  let right = rect.left + Math.max(rect.width, element.scrollWidth);
+  for (let ancestor = parentOf(element); ancestor; ancestor = parentOf(ancestor)) right += ancestor.scrollLeft;
+  return right <= 0;
 }
 
 // A wrapper with no size cuts off its content, except what is placed against something outside it.

@@ -148,7 +148,8 @@ agent.find = ({ kinds, text, anchors, near, limit, ranked }) => {
       // An option competes with the page's buttons only once its list has been clicked.
       const closedOption = element.localName === "option" && faceOf(element) !== focusedElement();
       const inert = kinds.includes("control") && !control && styleOf(element).cursor !== "pointer";
-      const usefulness = inert ? 3 : closedOption ? 2 : Number(isDisabled(element));
+      const isSetAside = closest(control || element, (e) => e.matches("[aria-hidden=true], [inert]")) !== null;
+      const usefulness = (inert ? 3 : closedOption ? 2 : Number(isDisabled(element))) + isSetAside / 2;
       const nearness = near ? gap(rect, new DOMRect(...near)) : 0;
       const order = [Math.max(rank, SAME_WORDS), usefulness, OUT_OF_VIEW, Math.round(anchorGap), rank, kindOrder, nearness];
       found.set(element, { element, rank, rect, order });

@@ -97,15 +97,29 @@ agent.compareValue = (id, expected, whole) => {
 // The focus stays, for suggestions and for Enter. Chrome will then report the same change again, which is held back.
 agent.commit = (id) => {
   const field = byId(id);
-  announce(field, "change");
+  const committed = field.value;
   const watch = new AbortController();
   const holdBack = (event) => {
     if (!event.isTrusted || event.composedPath()[0] !== field) return;
-    if (event.type === "change") event.stopImmediatePropagation();
+    if (event.type === "change" && field.value === committed) event.stopImmediatePropagation();
     watch.abort();
   };
   const root = field.getRootNode() === document ? window : field.getRootNode();
   for (const type of ["change", "input"]) root.addEventListener(type, holdBack, { capture: true, signal: watch.signal });
+  announce(field, "change");
+};
+
+// Chrome makes a paragraph of each line, and a page that reads them back finds a blank one twice.
+agent.mendBlankLines = (id, value) => {
+  const field = byId(id);
+  const isBare = field.isContentEditable && !field.querySelector(":not(div, br), [class]");
+  if (!isBare || field.innerText === value) return;
+  getSelection().selectAllChildren(field);
+  document.execCommand("delete");
+  value.split("\n").forEach((line, index) => {
+    if (index) document.execCommand("insertLineBreak");
+    if (line) document.execCommand("insertText", false, line);
+  });
 };
 
 // Some lists fetch their options when pressed. A real press would open the system's pop-up.
@@ -132,10 +146,19 @@ agent.drawnDropdown = (id) => {
   return widget && isShown(widget) ? describe(widget) : null;
 };
 
-// With `loosely`, any text will do that is no other kind of control.
-agent.isOption = (id, loosely) => {
-  const role = roleOf(closest(byId(id), roleOf) ?? byId(id));
-  return /option|menuitem|treeitem/.test(role) || (loosely && !/link|button|tab/.test(role));
+const OPTION_DISTANCE = 400;
+
+// Whether an element that is already on show is one of this dropdown's options, and not the same words elsewhere.
+agent.isOptionOf = (id, boxId) => {
+  const [element, box] = [byId(id), byId(boxId)];
+  const expanded = box.getAttribute("aria-expanded");
+  if (box.matches("[role=listbox]") && !expanded) return holds(box, element);
+  const named = box.getRootNode().getElementById(box.getAttribute("aria-controls") ?? box.getAttribute("aria-owns"));
+  if (named && isShown(named)) return holds(named, element);
+  const isInList = closest(element, (e) => e.matches("[role=option], [role^=menuitem], [role=listbox], [role=menu]"));
+  const isOtherControl = !isInList && /link|button|tab/.test(roleOf(closest(element, roleOf) ?? element));
+  const looksOpen = expanded ? expanded === "true" : holds(box, focusedElement()) && (isInList || element.closest("li"));
+  return Boolean(looksOpen) && !isOtherControl && gap(rectOf(element), rectOf(box)) <= OPTION_DISTANCE;
 };
 
 agent.chooseOption = (id) => choose(byId(id));

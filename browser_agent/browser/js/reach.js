@@ -29,7 +29,9 @@ function isPartOfWidget(hit, target) {
   const other = closest(hit, roleOf);
   if (other && other !== target && roleOf(other) !== "option" && !holds(other, target)) return false;
   const [around, own] = [closest(target, (element) => holds(element, hit)), rectOf(target)];
-  return around !== null && around !== pageRoot() && rectOf(around).height <= 2 * own.height && layerOf(hit) === (layerOf(target) === target ? hit : layerOf(target));
+  const isPainted = (element) => element !== around && holds(around, element) && styleOf(element).backgroundColor !== "rgba(0, 0, 0, 0)";
+  const isCover = around !== hit && around !== target && (closest(hit, isPainted) !== null || !squash(textOf(hit)));
+  return around !== null && around !== pageRoot() && !isCover && rectOf(around).height <= 2 * own.height;
 }
 
 // Words that are meant to be clicked through: a caption over its shape, or a card under its stretched link.
@@ -42,7 +44,7 @@ function passesClicksTo(hit, words) {
 
 // A row's middle can hold an icon that does something else, with nothing to show for it but a listener.
 function firstWordsOf(element) {
-  if (!element.childElementCount || !/^(null|clickable)$/.test(roleOf(element))) return [];
+  if (!element.childElementCount || !/^(null|clickable|option|menuitem)$/.test(roleOf(element))) return [];
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     if (!/[\p{L}\p{N}]/u.test(walker.currentNode.data)) continue;
@@ -62,7 +64,7 @@ function reach(element, wanted = 1) {
   const own = [...element.getClientRects()].filter((rect) => rect.width && rect.height);
   const points = [];
   let cover = null;
-  const words = styleOf(element).cursor === "pointer" || roleOf(element) ? firstWordsOf(element) : [];
+  const words = styleOf(element).cursor === "pointer" || roleOf(element) || element.localName === "li" ? firstWordsOf(element) : [];
   for (const whole of [...words, ...(own.length ? own.slice(0, 4) : [rectOf(element)])]) {
     const rect = intersection(whole, viewport());
     if (!rect.width || !rect.height) continue;

@@ -10,9 +10,9 @@ function textSegments() {
   function visit(element) {
     const style = styleOf(element);
     const untilFound = element.getAttribute("hidden") === "until-found";
-    if (style.display === "none" || element.matches("rt, rp")) return;
+    if (style.display === "none" || element.matches("rt, rp") || (style.contentVisibility === "hidden" && !untilFound)) return;
     if (!untilFound && isTuckedAway(element, style)) return escapeesOf(element).forEach(visit);
-    const visible = style.visibility === "visible" && style.fontSize !== "0px";
+    const visible = style.visibility === "visible" && style.fontSize !== "0px" && !(parseFloat(style.textIndent) < -500);
     const isBlock = !flowsInline(element, style);
     if (isBlock) segments.push({ text: "\n" });
     if (element.matches("input, textarea, select")) {
@@ -45,7 +45,8 @@ function locate(position) {
   return { index, node: segment.node, start: offset, end: offset };
 }
 
-function centre(range, element) {
+// `height` is how far down the view the words should be, from 0 to 1.
+function bringIntoView(range, element, height) {
   element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   // The element can be far taller or wider than the words.
   for (let scroller = element; scroller; scroller = parentOf(scroller)) {
@@ -53,10 +54,25 @@ function centre(range, element) {
     const rect = range.getBoundingClientRect();
     const left = rect.left < frame.left || rect.right > frame.right ? rect.left - frame.left - frame.width / 3 : 0;
     if (isScrollable(scroller, "x") || isScrollable(scroller, "y")) {
-      scroller.scrollBy({ left, top: rect.top - frame.top - frame.height / 2, behavior: "instant" });
+      scroller.scrollBy({ left, top: rect.top - frame.top - frame.height * height, behavior: "instant" });
     }
   }
 }
+
+// A highlight does not reach into a text area, which scrolls to its caret when it gets the focus.
+function selectWithin(area, start, end) {
+  area.blur();
+  area.setSelectionRange(start, start);
+  area.focus();
+  area.setSelectionRange(start, end);
+}
+
+agent.matchTops = (limit) =>
+  lastSearch.matches.slice(0, limit).map(([start]) => {
+    const range = new Range();
+    range.selectNode(locate(start).node);
+    return range.getBoundingClientRect().top;
+  });
 
 agent.countMatches = (text, anySpacing) => {
   const segments = textSegments();
@@ -97,17 +113,23 @@ agent.showMatch = (number) => {
     if (!root.adoptedStyleSheets.includes(highlightStyle)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, highlightStyle];
   }
   CSS.highlights.set("browser-agent", new Highlight(...ranges));
-  centre(ranges[0], element);
+  if (first.node.localName === "textarea") selectWithin(first.node, first.start, last.end);
+  let cover;
+  for (const height of [0.5, 0.2, 0.8, 0.5]) {
+    bringIntoView(ranges[0], element, height);
+    const rect = ranges[0].getClientRects()[0] ?? ranges[0].getBoundingClientRect();
+    const hit = elementAt(rect.x + rect.width / 2, rect.y + rect.height / 2);
+    cover = hit && !holds(element, hit) && !holds(hit, element) ? layerName(layerOf(hit)) : null;
+    if (!cover) break;
+  }
 
-  const rect = ranges[0].getClientRects()[0] ?? ranges[0].getBoundingClientRect();
-  const hit = elementAt(rect.x + rect.width / 2, rect.y + rect.height / 2);
   const texts = lastSearch.segments.map((segment) => segment.text);
   const before = texts.slice(Math.max(0, first.index - 200), first.index).join("") + texts[first.index].slice(0, first.start);
   const after = texts[first.index].slice(first.start) + texts.slice(first.index + 1, last.index + 200).join("");
   return {
     before: before.replace(/\s+/g, " ").slice(-CONTEXT_CHARACTERS),
     after: after.replace(/\s+/g, " ").slice(0, 2 * CONTEXT_CHARACTERS),
-    cover: hit && !holds(element, hit) && !holds(hit, element) ? layerName(layerOf(hit)) : null,
+    cover,
   };
 };
 
