@@ -94,7 +94,7 @@ def _write_in_editor(browser: Browser, text: str, field: Element, editor: Elemen
         keyboard.press(browser, "CMD+A" if is_mac else "CTRL+A")
     browser.begin_action()
     if text:
-        field.call("insertSecret", browser.context.secrets.fill(text, field.frame.origin), "")
+        field.call("replaceSelection", browser.context.secrets.fill(text, field.frame.origin))
     elif replace:
         keyboard.delete_selection(field.frame.tab)
     browser.context.journal.note("Typed into an editor. Check that it now shows what you meant.")
@@ -105,7 +105,6 @@ def _write_in_editor(browser: Browser, text: str, field: Element, editor: Elemen
 def _set_picker(field: Element, value: str, facts: Json) -> None:
     kind = facts["type"]
     value = {"color": value.lower(), "datetime-local": value.replace(" ", "T")}.get(kind, value)
-    field.call("focus", False)
     if not field.call("accepts", value):
         form = field.call("compareValue", value, True)["range"] or PICKERS[kind]
         raise ActionFailed(f'The {field} does not take "{value}". Write it as {form}.')

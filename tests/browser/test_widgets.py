@@ -6,8 +6,8 @@ from tests.support.servers import Http
 
 OK = "onclick=\"ev('ok')\""
 LIST = "<div id=l role=listbox hidden><p role=option onclick=ev('Rome')>Rome<p role=option>Lima</div>"
-CATCHER = """<div id=e style='height:100px' onclick=t.focus()><div style='overflow:hidden;width:3px;height:0'>
-<textarea id=t onkeydown="event.ctrlKey && event.key == 'a' && (window.all = true)"
+CATCHER = """<div id=e style='height:100px' onclick=t.focus()><div style='overflow:hidden;position:relative;width:3px;height:0'>
+<textarea id=t style=position:absolute onkeydown="event.ctrlKey && event.key == 'a' && (window.all = true)"
 oninput="shown.textContent = (window.all ? '' : shown.textContent) + t.value; t.value = ''"></textarea></div><p id=shown>old</div>"""
 
 CLICKABLE = {
@@ -104,6 +104,12 @@ def test_an_editor_in_a_frame_that_has_replaced_a_text_area(browse):
     frame = "<iframe srcdoc='<body contenteditable style=height:100vh>old'></iframe>"
     page = f"<label for=s>Body</label><textarea id=s hidden></textarea><div style=width:300px>{frame}</div>"
     assert '= "Hello"' in browse(page, "write('Hello', into='Body')")[1].observation
+
+
+def test_what_follows_a_hidden_text_area_is_not_always_its_editor(browse, site):
+    page = f"<label for=s>Body</label><textarea id=s hidden></textarea><button {OK}>Delete</button>"
+    assert browse(page, "write('Hello', into='Body')", may_fail=True)[1].error
+    assert site.events == []
 
 
 def test_a_file_field_that_is_in_no_document(browse, site):

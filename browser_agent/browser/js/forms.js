@@ -5,7 +5,7 @@ function announce(element, ...types) {
 }
 
 // A code editor draws its own text, and takes the keys in a text area that cannot be seen.
-const catchesKeys = (element) => element.localName === "textarea" && isRendered(element) && !isShown(element);
+const catchesKeys = (element) => element.localName === "textarea" && styleOf(element).position === "absolute" && isRendered(element) && !isShown(element);
 
 // The field that a label, a wrapper or a web component stands for. `editor` is what to click to type into it instead.
 agent.fieldWithin = (id) => {
@@ -15,7 +15,8 @@ agent.fieldWithin = (id) => {
   const field = [element, element.control, ...inner].find((e) => e && isField(e) && usable(e));
   if (!field) return null;
   // An editor that replaces a text area puts itself right after it.
-  const replacement = field.localName === "textarea" && !isRendered(field) && field.nextElementSibling;
+  const next = field.localName === "textarea" && !isRendered(field) && field.nextElementSibling;
+  const replacement = next && (next.isContentEditable || next.querySelector("[contenteditable], textarea, iframe")) && next;
   const editor = catchesKeys(field) ? closest(field, isShown) : replacement && isShown(replacement) && replacement;
   return { ...describe(field), editor: editor ? { id: idOf(editor), role: "editor", name: describe(field).name } : null };
 };
