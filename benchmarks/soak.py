@@ -20,7 +20,7 @@ from tests.support.processes import start_cli, still_running
 from tests.support.servers import HANG, Http, ModelRequest, ScriptedModel, Site, api_error, completion
 
 WORKERS = 3
-HANG_SECONDS = 90
+HANG_SECONDS, EXIT_SECONDS = 90, 3
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
 VICTIMS = ("--type=renderer", "--remote-debugging-port", "chromedriver")
 REPLIES = [
@@ -81,10 +81,11 @@ def one_run(seed: int, url: str) -> tuple[str, list[str], float]:
             runner.send_signal(ending)
             signalled = time.monotonic()
         try:
-            problems = ["traceback"] * ("Traceback" in runner.communicate(timeout=HANG_SECONDS)[1])
+            said = runner.communicate(timeout=HANG_SECONDS)[1]
+            problems = ["traceback"] * ("Traceback" in said)
         except subprocess.TimeoutExpired:
             runner.kill()
-            problems = ["hang"]
+            problems, said = ["hang"], ""
         seconds_to_end = time.monotonic() - signalled if signalled else 0
         deadline = time.monotonic() + 3
         while (left := processes_using(temporary) or list(Path(temporary).iterdir())) and time.monotonic() < deadline:
@@ -97,8 +98,8 @@ def one_run(seed: int, url: str) -> tuple[str, list[str], float]:
                 write_report(folder)
             except Exception:
                 problems.append("unreadable")
-    if problems:
-        print(f"Seed {seed}: {problems} {left}", flush=True)
+    if problems or seconds_to_end > EXIT_SECONDS:
+        print(f"Seed {seed}: {problems} {left}, {seconds_to_end:.1f} s to exit\n{said[-3000:]}", flush=True)
     return status, problems, seconds_to_end
 
 

@@ -4,6 +4,8 @@ import json
 import os
 import resource
 import signal
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -73,3 +75,31 @@ def test_a_home_that_cannot_be_written_is_one_line(model):
     done = run_cli("run", "Go", "--no-browser", env=os.environ | {"BROWSER_AGENT_HOME": "file/home"})
     assert (done.returncode, len(done.stderr.splitlines()), model.requests) == (2, 1, [])
     assert "BROWSER_AGENT_HOME" in done.stderr
+
+
+SIGNAL = "os.kill(os.getpid(), signal.SIGTERM); time.sleep(0.2)"
+AWKWARD_PLACES = {
+    "a finaliser, which cannot raise": f"class Lock:\n    def __del__(self): {SIGNAL}\nLock()",
+    "a class's creation, which wraps errors": f"class Field:\n    def __set_name__(self, *_): {SIGNAL}\nclass Model:\n    x = Field()",
+}
+
+
+@pytest.mark.parametrize("place", AWKWARD_PLACES.values(), ids=AWKWARD_PLACES)
+def test_a_signal_inside_a_slow_import_ends_the_run_like_any_other(model, home, place):
+    """Importing a large library passes through each of these places many times."""
+    model.respond = lambda _: HANG
+    Path("library.py").write_text(f"import os, signal, time\n{place}")
+    Path("command.py").write_text(
+        "from browser_agent import __main__\nfrom browser_agent.agent import run\n"
+        "run.preload = lambda *_: __import__('library')\n__main__.start()"
+    )
+    command = [sys.executable, "command.py", "run", "Go", "--no-browser", "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=30, check=False)
+    assert (done.returncode, "Traceback" in done.stderr) == (143, False)
+    assert json.loads(done.stdout)["status"] == StoredRun(next((home / "runs").iterdir())).status == "interrupted"
+
+
+def test_a_signal_that_was_caught_inside_exec_does_not_change_the_exit_status():
+    start = "import os, signal, time\nfrom browser_agent.cli import signals\nsignals.interrupt_on_signals()"
+    Path("caught.py").write_text(f"{start}\ntry:\n    exec({SIGNAL!r})\nexcept KeyboardInterrupt:\n    print('caught')")
+    assert subprocess.check_output([sys.executable, "caught.py"], text=True, timeout=30) == "caught\n"
