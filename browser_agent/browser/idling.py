@@ -10,6 +10,8 @@ from browser_agent.text import without_self_changing
 
 LOOK_SECONDS = 2
 LONGEST_PAUSE = 30
+# A replay reaches a step sooner or later than the recording did, while the page's timers keep their pace.
+SLACK_SECONDS = 0.5
 
 
 class IdlePage:
@@ -23,7 +25,8 @@ class IdlePage:
         text, quiet_seconds = self._look()
         if text == self._text:
             return 0
-        return round(max(0, min(LONGEST_PAUSE, self._clock.elapsed - self._began - quiet_seconds)), 1)
+        until_last_change = max(0, self._clock.elapsed - self._began - quiet_seconds)
+        return round(min(LONGEST_PAUSE, until_last_change + SLACK_SECONDS), 1)
 
     def _look(self) -> tuple[list[str], float]:
         running = self._browser.running if self._browser.in_use else None

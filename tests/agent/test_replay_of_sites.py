@@ -79,6 +79,18 @@ def test_values_that_a_page_copies_or_makes_up(site, record, replay, page):
     assert replay() == "Welcome"
 
 
+def test_a_site_with_a_service_worker(site, record, replay):
+    script = "navigator.serviceWorker.register('/worker.js').then(() => show(fetch('/api')))"
+    site.page(f"{OUT}<script>{script}</script>")
+    site.routes |= {
+        "/api": "Welcome",
+        "/worker.js": Http("onfetch = () => {}", headers={"Content-Type": "text/javascript"}),
+    }
+    record("wait_until(Text('Welcome').exists)", READ)
+    heard = len(site.received)
+    assert (replay(), len(site.received)) == ("Welcome", heard)
+
+
 def test_secrets_need_no_value_though_they_are_short_or_part_of_an_address(site, record, replay, monkeypatch):
     monkeypatch.setenv("LOGIN", "warden")
     monkeypatch.setenv("PIN", "864275")
