@@ -89,7 +89,7 @@ POPUPS = {
     ),
     "ticked boxes and Save": (
         WALL.format(
-            f"Cookies <label><input type=checkbox checked disabled>Needed</label><label><input type=checkbox checked id=k>Ads</label>{ACCEPT}<button onclick=\"ev(k.checked ? 'accepted' : 'declined');w.remove()\">Save preferences</button>"
+            f"Cookies <label><input type=checkbox checked disabled>Needed</label><label><input type=checkbox checked id=k>Non-essential</label>{ACCEPT}<button onclick=\"ev(k.checked ? 'accepted' : 'declined');w.remove()\">Save preferences</button>"
         ),
         ["declined"],
     ),
@@ -157,6 +157,8 @@ HARM = "onclick=\"ev('harm')\""
 NOT_WAYS_OUT = {
     "cancel something": f"<button {HARM}>Cancel booking</button>",
     "close something": f"<button {HARM}>Close ticket</button>",
+    "hide something": f"<button {HARM}>Hide this listing</button>",
+    "a longer word": f"<button {HARM}>Closest shop</button><button {HARM}>Kauf abschließen</button>",
     "a cross that removes": f"<p>Tea <button aria-label='Remove tea' {HARM}>×</button>",
     "a cross for each item": f"<p>Tea <button {HARM}>×</button><p>Milk <button {HARM}>×</button>",
     "the cross of a list's only item": f"<li>Tea <button {HARM}>×</button></li>",

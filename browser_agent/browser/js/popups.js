@@ -7,7 +7,8 @@ const WAYS_OUT = {
   reject:
     /\b(reject|decline|deny|refuse|disagree|opt.?out|do not (accept|agree|sell|consent|allow)|don't (accept|agree|allow)|without (accepting|agreeing)|ablehnen|nur (notwendige|erforderliche|essenzielle)|refuser|sans accepter|rechazar|rifiuta|weigeren|recusar|rejeitar)|\b(necessary|essential|required)\b.*\bonly\b|\b(only|accept|allow|use)( the| strictly)* (necessary|essential|required)\b(?! and)|\bonly\b.*\b(necessary|essential|required)\b/,
   save: /\b(save|confirm|submit|speichern|enregistrer|guardar|salva|opslaan)\b/,
-  close: /^(close|dismiss|hide|skip|no,? thank|not now|maybe later|not interested|remind me|nein,? danke|non,? merci|fermer|cerrar|chiudi)|(schliessen|sluiten)$|^(cancel|later|no)$/,
+  close:
+    /^(close|dismiss|skip|no,? thank\w*|not now|maybe later|not interested|remind me|nein,? danke|non,? merci|fermer|cerrar|chiudi)\b|\b(schliessen|sluiten)$|^(cancel|later|no|hide( banner)?)$/,
   manage: /\b(manage|customi[sz]e|preferences|settings|options|einstellungen|parametrer|personnaliser|configurar)\b/,
   acknowledge: /^(got it|understood|continue to (the )?(site|website|article))/,
 };
@@ -56,7 +57,7 @@ function buttonFor(way, pressable) {
 
 // A list of choices is saved only once all that can be turned off are off.
 function waysToSave(popup, button) {
-  const isNeeded = (toggle) => wordsOn(toggle).some((name) => /necessary|essential|required|do not sell/.test(name));
+  const isNeeded = (toggle) => wordsOn(toggle).some((name) => /\b(?<!non.|not )(necessary|essential|required)|do not sell/.test(name));
   const toggles = elementsWithin(popup).filter((element) => /checkbox|switch/.test(roleOf(element)) && !isDisabled(element) && !isNeeded(element));
   const on = toggles.filter(isChecked);
   if (!button || !toggles.length || !on.every((toggle) => isShown(faceOf(toggle)))) return [];
@@ -98,7 +99,7 @@ function asPopup(element) {
   const answers = (button) => SAYS_IT_USES.test(words) || wordsOn(button).some((name) => AGREES.test(name));
   const isConsent = ABOUT_CONSENT.test(words) && (isDialog || frames.length > 0 || waysOut(element, true).length > 0 || pressableWithin(element).some(answers));
   const fillsView = () => area(intersection(element.getBoundingClientRect(), viewport())) >= 0.4 * area(viewport());
-  const closable = () => !element.querySelector("nav") && waysOut(element, false).some(({ name }) => !/^(cancel|skip|no|hide)\b/i.test(name) || /banner/i.test(name));
+  const closable = () => !element.querySelector("nav") && waysOut(element, false).some(({ name }) => !/^(cancel|skip|no)\b|^hide$/i.test(name));
   const isBrief = squash(text).length < LONGEST_NOTICE;
   const floats = /fixed|sticky/.test(position)
     ? (isConsent && (isBrief || !element.querySelector("nav"))) || closable()
