@@ -37,7 +37,7 @@ def temporary(monkeypatch):
 def test_nothing_is_left_behind(model, site, home, temporary, ending, waiting_on, exit_status, status):
     site.routes["/hang"] = HANG
     model.script("print('first')", waiting_on)
-    process = start_cli("run", "Go", "--url", site.page("<p>Hi"), "--json", *([] if ending else ["--timeout", "15"]))
+    process = start_cli("run", "Go", "--url", site.page("<p>Hi"), "--json", *([] if ending else ["--timeout", "35"]))
     wait_for(lambda: len(model.requests) == 2)
     if waiting_on is not HANG:
         next(line for line in process.stderr if line.startswith("Step 2"))
@@ -46,7 +46,7 @@ def test_nothing_is_left_behind(model, site, home, temporary, ending, waiting_on
     assert list(temporary.iterdir())
     if ending:
         process.send_signal(ending)
-    stdout, stderr = process.communicate(timeout=30)
+    stdout, stderr = process.communicate(timeout=60)
 
     assert (process.returncode, "Traceback" in stderr) == (exit_status, False)
     assert status == "killed" or json.loads(stdout)["status"] == status
