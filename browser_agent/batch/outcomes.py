@@ -4,13 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from browser_agent.batch.output import OutputFile, RowResult
+from browser_agent.batch.output import Entry, OutputFile, RowResult
 from browser_agent.batch.rows import Row
 from browser_agent.errors import SetupError
 from browser_agent.results import VERDICTS
 from browser_agent.runs.report import write_report
 
 OUTDATED = "The row was edited after it was done. To run it again, give it a new id."
+
+
+def was_edited_since(row: Row, result: RowResult | Entry | None) -> bool:
+    """Whether the result answers what the row asked before it was edited."""
+    return result is not None and result.status == "done" and result.fingerprint != row.fingerprint
 
 
 @dataclass(frozen=True)
@@ -20,8 +25,7 @@ class Outcome:
 
     @property
     def is_outdated(self) -> bool:
-        """Whether the result answers what the row asked before it was edited."""
-        return bool(self.result and self.result.status == "done" and self.result.fingerprint != self.row.fingerprint)
+        return was_edited_since(self.row, self.result)
 
     @property
     def status(self) -> str:

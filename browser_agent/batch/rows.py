@@ -38,8 +38,8 @@ class Row:
         return f"{readable or 'row'}-{_digest(self.id)}"
 
     def redacted(self, secrets: Secrets) -> "Row":
-        task, claim, url = secrets.redact([self.task, self.claim, self.url])
-        return replace(self, task=task, claim=claim, url=url, images=tuple(secrets.redact(self.images)))
+        """For the summary and the CSV, which show the task or claim."""
+        return replace(self, task=secrets.redact(self.task), claim=secrets.redact(self.claim))
 
     def image_sources(self, folder: Path) -> list[str | Path]:
         return [name if re.match("https?://", name, re.IGNORECASE) else _located(name, folder) for name in self.images]

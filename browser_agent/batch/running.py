@@ -3,6 +3,7 @@
 from browser_agent.agent.credentials import secrets_of
 from browser_agent.agent.spending import Spending
 from browser_agent.batch.csv_output import write_csv
+from browser_agent.batch.outcomes import was_edited_since
 from browser_agent.batch.output import OutputFile
 from browser_agent.batch.plan import Plan
 from browser_agent.batch.pool import Pool
@@ -54,13 +55,7 @@ def _reconcile(rows: list[Row], output: OutputFile, retry_failed: bool, progress
         output.remove([key for key, entry in output.entries.items() if key not in ids and entry.status != "done"])
     if strays := len(output.entries.keys() - ids):
         progress.notice(f"Lines of {output.path} that belong to no row of the input, kept but not counted: {strays}.")
-    entries = ((row, output.entries.get(row.id)) for row in rows)
-    edited = [
-        str(row.number)
-        for row, entry in entries
-        if entry and entry.status == "done" and entry.fingerprint != row.fingerprint
-    ]
-    if edited:
+    if edited := [str(row.number) for row in rows if was_edited_since(row, output.entries.get(row.id))]:
         progress.notice(
             f"Rows that were edited after they were done keep their old results: {one_line(', '.join(edited), 100)}. "
             "To run one again, give it a new id."

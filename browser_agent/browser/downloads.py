@@ -48,18 +48,22 @@ class Downloads:
             if guid not in self.under_way:
                 return
             name = self.under_way[guid][0]
-            outcome = f"The download of {name} failed."
             try:
-                if folder:
-                    saved = self._keep(guid, folder, name)
-                    outcome = f"Downloaded {name} ({saved.stat().st_size:,} bytes) to {folder.name}/{saved.name}."
-            except OSError as error:
-                outcome += f" {cannot_write(Path(str(folder)), error)}"
-            except ActionFailed as error:
-                outcome += f" It could not be copied from the Grid: {error}."
+                self._context.journal.event(self._outcome(guid, folder, name))
             finally:
-                self._context.journal.event(outcome)
                 del self.under_way[guid]
+
+    def _outcome(self, guid: str, folder: Path | None, name: str) -> str:
+        failed = f"The download of {name} failed."
+        if folder is None:
+            return failed
+        try:
+            saved = self._keep(guid, folder, name)
+            return f"Downloaded {name} ({saved.stat().st_size:,} bytes) to {folder.name}/{saved.name}."
+        except OSError as error:
+            return f"{failed} {cannot_write(folder, error)}"
+        except ActionFailed as error:
+            return f"{failed} It could not be copied from the Grid: {error}."
 
     def _keep(self, guid: str, folder: Path, name: str) -> Path:
         folder.mkdir(mode=0o700, exist_ok=True)
