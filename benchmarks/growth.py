@@ -8,13 +8,13 @@ from statistics import median
 import psutil
 
 from browser_agent import Settings
+from browser_agent.browser.actions.navigation import go_to
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.navigation import go_to
-from browser_agent.browser.observing import observe, screenshot
+from browser_agent.browser.page.observing import observe, screenshot
 from browser_agent.browser.session import Browser
-from browser_agent.clock import Clock
-from browser_agent.policy import HostPolicy
-from browser_agent.redaction import Secrets
+from browser_agent.core.clock import Clock
+from browser_agent.safety.policy import HostPolicy
+from browser_agent.safety.redaction import Secrets
 from tests.support.processes import start_cli
 from tests.support.servers import ModelRequest, ScriptedModel, Site
 

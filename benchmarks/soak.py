@@ -14,8 +14,8 @@ from pathlib import Path
 
 import psutil
 
-from browser_agent.runs.folder import StoredRun
-from browser_agent.runs.report import write_report
+from browser_agent.storage.folder import StoredRun
+from browser_agent.storage.report import write_report
 from tests.support.processes import start_cli, still_running
 from tests.support.servers import HANG, Http, ModelRequest, ScriptedModel, Site, api_error, completion
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import browser_agent
 from browser_agent.cli.demo import play_scene
+from browser_agent.core.text import fold
 from browser_agent.results import VERDICTS, Result
-from browser_agent.text import fold
 from tests.support.servers import FIXTURES, Received, Site
 
 MANUAL = Path("/usr/share/doc/python3.11/html")

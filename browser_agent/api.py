@@ -8,19 +8,19 @@ from typing import Any, Self
 
 from PIL import Image
 
-from browser_agent.agent.answers import pydantic_shape, schema_shape
 from browser_agent.agent.job import ImageSource, Job
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.runner import Runner
-from browser_agent.agent.spending import Spending
 from browser_agent.agent.tasks import task_job
-from browser_agent.clock import in_background
+from browser_agent.answers.shapes import pydantic_shape, schema_shape
+from browser_agent.core.clock import in_background
+from browser_agent.core.text import one_line, well_formed
 from browser_agent.errors import SetupError
 from browser_agent.identity.claims import claim_job
-from browser_agent.policy import with_scheme
+from browser_agent.model.spending import Spending
 from browser_agent.results import Result, Step
+from browser_agent.safety.policy import with_scheme
 from browser_agent.settings import Settings
-from browser_agent.text import one_line, well_formed
 
 Images = ImageSource | Iterable[ImageSource] | None
 

@@ -20,11 +20,11 @@ from pydantic import (
     model_validator,
 )
 
+from browser_agent.core.files import read_text
+from browser_agent.core.text import describe_invalid
 from browser_agent.errors import SetupError
-from browser_agent.files import read_text
-from browser_agent.policy import HostPattern
-from browser_agent.redaction import parse_secret
-from browser_agent.text import describe_invalid
+from browser_agent.safety.policy import HostPattern
+from browser_agent.safety.redaction import parse_secret
 
 OPENAI_VARIABLES = {"api_key": "OPENAI_API_KEY", "base_url": "OPENAI_BASE_URL", "model": "OPENAI_MODEL"}
 PLURALS = {"files": "file", "secrets": "secret"}

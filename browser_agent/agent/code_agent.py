@@ -6,7 +6,7 @@ from typing import Any
 from smolagents import ActionStep, AgentExecutionError, AgentLogger, CodeAgent, LogLevel
 from smolagents.agents import EMPTY_PROMPT_TEMPLATES, ActionOutput
 
-from browser_agent.agent.executor import GuardedExecutor
+from browser_agent.execution.executor import GuardedExecutor
 
 
 class BrowsingCodeAgent(CodeAgent):

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from browser_agent.agent.models import api_keys
 from browser_agent.errors import SetupError
-from browser_agent.redaction import Secret, Secrets, parse_secret
+from browser_agent.model.providers import api_keys
+from browser_agent.safety.redaction import Secret, Secrets, parse_secret
 from browser_agent.settings import Settings, environment
 
 

@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 from PIL import Image
 
-from browser_agent import images
-from browser_agent.agent.sources import Sources
+from browser_agent.answers.sources import Sources
 from browser_agent.browser.context import RunContext
+from browser_agent.core import images
+from browser_agent.core.files import read_bytes
+from browser_agent.core.images import Picture
 from browser_agent.errors import SetupError
-from browser_agent.fetching import fetch_image
-from browser_agent.files import read_bytes
-from browser_agent.images import Picture
+from browser_agent.net.fetching import fetch_image
 
 MAX_TASK_CHARACTERS = 100_000
 MAX_IMAGES = 16

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from string import Template
 
-from browser_agent.redaction import Secrets, placeholder
+from browser_agent.safety.redaction import Secrets, placeholder
 from browser_agent.settings import Settings
 
 

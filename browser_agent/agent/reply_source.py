@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from browser_agent.agent.asking import LiveModel
 from browser_agent.agent.progress import Progress
-from browser_agent.agent.replay import Replay
-from browser_agent.agent.replies import Reply
-from browser_agent.agent.tape import RunTape, replays_replies
-from browser_agent.agent.transcript import Transcript
-from browser_agent.browser.idling import IdlePage
+from browser_agent.browser.page.idling import IdlePage
 from browser_agent.browser.session import Browser
 from browser_agent.errors import RunEnded
-from browser_agent.runs.recording import RecordedRun, RecordedStep
+from browser_agent.model.asking import LiveModel
+from browser_agent.model.replies import Reply
+from browser_agent.model.transcript import Transcript
+from browser_agent.replay.divergence import Replay
+from browser_agent.replay.recording import RecordedRun, RecordedStep
+from browser_agent.replay.tape import RunTape, replays_replies
 
 
 class ReplySource:

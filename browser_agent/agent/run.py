@@ -6,26 +6,27 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from browser_agent.agent import models, vocabulary
-from browser_agent.agent.asking import LiveModel
+from browser_agent.agent import vocabulary
 from browser_agent.agent.job import Job
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.prompting import instructions, prompt
 from browser_agent.agent.reply_source import ReplySource
 from browser_agent.agent.search import Search
-from browser_agent.agent.spending import Spending, is_priced
 from browser_agent.agent.step_log import StepLog
-from browser_agent.agent.transcript import Transcript
-from browser_agent.clock import in_background
+from browser_agent.core.clock import in_background
+from browser_agent.core.files import cannot_write
+from browser_agent.core.images import Picture
+from browser_agent.core.imports import preload
+from browser_agent.core.text import counted
 from browser_agent.errors import RunEnded, SetupError, Status
-from browser_agent.files import cannot_write
-from browser_agent.images import Picture
-from browser_agent.imports import preload
+from browser_agent.model import providers
+from browser_agent.model.asking import LiveModel
+from browser_agent.model.spending import Spending, is_priced
+from browser_agent.model.transcript import Transcript
+from browser_agent.replay.recording import RecordedRun
 from browser_agent.results import Result, Step, Usage
-from browser_agent.runs.folder import RunFolder, RunInfo
-from browser_agent.runs.recording import RecordedRun
 from browser_agent.settings import Settings
-from browser_agent.text import counted
+from browser_agent.storage.folder import RunFolder, RunInfo
 
 if TYPE_CHECKING:
     from browser_agent.agent.runner import Runner
@@ -57,7 +58,7 @@ class Run:
         loaded = context.clock.call(partial(job.load_images, context))
         self.images = [picture for picture, _ in loaded]
         task, url = context.secrets.redact(job.task), context.secrets.redact(job.url)
-        name = models.model_name(settings, runner.given_model)
+        name = providers.model_name(settings, runner.given_model)
         digests = [digest for _, digest in loaded]
         self._recorded = RecordedRun(
             kind=job.kind, task=task, url=url, images=digests, references=job.reference_digests, model=name
@@ -115,7 +116,7 @@ class Run:
         # Imported here, while Chrome starts and after all input has been checked: smolagents is slow to load.
         preload("browser_agent.agent.code_agent", "browser_agent.agent.steps")
         from browser_agent.agent.code_agent import BrowsingCodeAgent
-        from browser_agent.agent.stepping import Stepper
+        from browser_agent.agent.debugger import Stepper
         from browser_agent.agent.steps import Steps
 
         runner, job, settings, context = self._runner, self._job, self._settings, self._context

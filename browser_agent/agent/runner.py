@@ -7,29 +7,29 @@ from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from browser_agent.agent import models
 from browser_agent.agent.credentials import secrets_of
 from browser_agent.agent.job import Job
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.run import Run
-from browser_agent.agent.spending import Spending
-from browser_agent.agent.tape import RunTape, may_ask_model, replays_replies
-from browser_agent.agent.tools import UserTool
-from browser_agent.browser.chrome import check_can_start
+from browser_agent.browser.actions.navigation import refusal_to_open
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.navigation import refusal_to_open
+from browser_agent.browser.launch.chrome import check_can_start
 from browser_agent.browser.session import Browser
-from browser_agent.clock import Clock
+from browser_agent.core.clock import Clock
+from browser_agent.core.images import Picture
 from browser_agent.errors import RunEnded, SetupError
-from browser_agent.images import Picture
-from browser_agent.policy import HostPolicy
-from browser_agent.redaction import Secrets
+from browser_agent.execution.tools import UserTool
+from browser_agent.model import providers
+from browser_agent.model.spending import Spending
+from browser_agent.replay.tape import RunTape, may_ask_model, replays_replies
 from browser_agent.results import Interrupted, Result
-from browser_agent.runs.conversations import Conversation, ConversationFile, SavedImage, Turn
+from browser_agent.safety.policy import HostPolicy
+from browser_agent.safety.redaction import Secrets
 from browser_agent.settings import Settings
+from browser_agent.storage.conversations import Conversation, ConversationFile, SavedImage, Turn
 
 if TYPE_CHECKING:
-    from browser_agent.agent.executor import GuardedExecutor
+    from browser_agent.execution.executor import GuardedExecutor
 
 
 class Runner:
@@ -42,7 +42,7 @@ class Runner:
         self.conversation = Conversation()
         self._one_run_at_a_time = threading.Lock()
         if model is None and may_ask_model(settings):
-            models.check_configured(settings)
+            providers.check_configured(settings)
         for path in settings.file:
             if not path.is_file():
                 raise SetupError(f"--file {path} is not a file.")
@@ -63,11 +63,11 @@ class Runner:
 
     @cached_property
     def model(self) -> Any:
-        return models.build_model(self.settings) if self.given_model is None else self.given_model
+        return providers.build_model(self.settings) if self.given_model is None else self.given_model
 
     @cached_property
     def executor(self) -> "GuardedExecutor":
-        from browser_agent.agent.executor import GuardedExecutor
+        from browser_agent.execution.executor import GuardedExecutor
 
         context = self.browser.context
         return GuardedExecutor(context.clock, lambda text: context.secrets.redact(text))
@@ -102,7 +102,7 @@ class Runner:
         if not settings.no_browser and (job.expects_to_browse or settings.headed):
             check_can_start(settings)
         if may_ask_model(settings):
-            spending.check_enforceable(models.model_name(settings, self.given_model))
+            spending.check_enforceable(providers.model_name(settings, self.given_model))
 
     def _take_turn(
         self, job: Job, settings: Settings, spending: Spending, progress: Progress, conversation: Conversation

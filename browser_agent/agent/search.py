@@ -3,16 +3,16 @@
 from functools import partial
 from urllib.parse import urljoin
 
-from browser_agent import images
-from browser_agent.agent.tape import RunTape
-from browser_agent.agent.transcript import OTHER_PICTURES
 from browser_agent.browser.context import RunContext
-from browser_agent.clock import in_background
+from browser_agent.core import images
+from browser_agent.core.clock import in_background
+from browser_agent.core.images import Picture
+from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
-from browser_agent.fetching import fetch_image, root_cause, user_agent
-from browser_agent.images import Picture
-from browser_agent.runs.recording import RecordedSearch, SearchHit
-from browser_agent.text import one_line
+from browser_agent.model.transcript import OTHER_PICTURES
+from browser_agent.net.fetching import fetch_image, root_cause, user_agent
+from browser_agent.replay.recording import RecordedSearch, SearchHit
+from browser_agent.replay.tape import RunTape
 
 RESULTS = 8
 SEARCH_SECONDS = 15

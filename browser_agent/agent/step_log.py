@@ -1,12 +1,12 @@
 """Putting each step into the run folder, and noting what it showed the model."""
 
 from browser_agent.agent.job import Job
-from browser_agent.agent.sources import Sources
-from browser_agent.agent.transcript import Entry
+from browser_agent.answers.sources import Sources
 from browser_agent.browser.journal import Journal
-from browser_agent.redaction import Secrets
+from browser_agent.model.transcript import Entry
 from browser_agent.results import Step
-from browser_agent.runs.folder import RunFolder
+from browser_agent.safety.redaction import Secrets
+from browser_agent.storage.folder import RunFolder
 
 
 class StepLog:

@@ -7,28 +7,28 @@ from typing import Any
 
 from smolagents import ActionStep, TokenUsage
 
-from browser_agent.agent.answers import as_json_value
-from browser_agent.agent.executor import Answer, GuardedExecutor
+from browser_agent.agent.debugger import Decision, Stepper
 from browser_agent.agent.job import Accepted, Job
 from browser_agent.agent.progress import Progress
-from browser_agent.agent.replies import Reply, parse_reply
 from browser_agent.agent.reply_source import ReplySource
-from browser_agent.agent.spending import cost_of
 from browser_agent.agent.step_log import StepLog
-from browser_agent.agent.stepping import Decision, Stepper
-from browser_agent.agent.transcript import OTHER_PICTURES, SCREENSHOTS, Entry, Transcript
-from browser_agent.browser.changes import changes_between
+from browser_agent.answers.shapes import as_json_value
+from browser_agent.browser.actions.navigation import open_start_page
 from browser_agent.browser.journal import Journal
-from browser_agent.browser.navigation import open_start_page
-from browser_agent.browser.observing import Observation, observe
+from browser_agent.browser.page.changes import changes_between
+from browser_agent.browser.page.observing import Observation, observe
 from browser_agent.browser.real_helium import helium_drives
 from browser_agent.browser.session import Browser
+from browser_agent.core.images import Picture
+from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
-from browser_agent.images import Picture
+from browser_agent.execution.executor import Answer, GuardedExecutor
+from browser_agent.model.replies import Reply, parse_reply
+from browser_agent.model.spending import cost_of
+from browser_agent.model.transcript import OTHER_PICTURES, SCREENSHOTS, Entry, Transcript
+from browser_agent.replay.recording import RecordedStep
 from browser_agent.results import Step
-from browser_agent.runs.recording import RecordedStep
 from browser_agent.settings import Settings
-from browser_agent.text import one_line
 
 UNUSABLE_REPLIES_IN_A_ROW = 3
 REPEATS_REMEMBERED = 4

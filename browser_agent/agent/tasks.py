@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from browser_agent.agent.answers import AnswerShape, also_as_json
-from browser_agent.agent.evidence import check_evidence
 from browser_agent.agent.job import Accepted, ImageSource, Job
 from browser_agent.agent.prompting import prompt
-from browser_agent.agent.sources import Sources
+from browser_agent.answers.evidence import check_evidence
+from browser_agent.answers.shapes import AnswerShape, also_as_json
+from browser_agent.answers.sources import Sources
 from browser_agent.errors import ActionFailed
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from browser_agent.agent.search import Search
-from browser_agent.agent.sources import GALLERY
-from browser_agent.agent.tools import UserTool
+from browser_agent.answers.sources import GALLERY
 from browser_agent.browser.real_helium import helium_drives
 from browser_agent.browser.session import Browser
+from browser_agent.core.imports import preload
 from browser_agent.errors import ActionFailed
-from browser_agent.imports import preload
+from browser_agent.execution.tools import UserTool
 
 Functions = dict[str, Callable[..., Any]]
 
@@ -20,8 +20,8 @@ PAGE_VERBS = ("go_to", "go_back", "click", "write", "scroll_down", "read_page", 
 def page_names(browser: Browser) -> dict[str, Any]:
     if browser.settings.no_browser:
         return dict.fromkeys(PAGE_VERBS, _no_browser)
-    preload("browser_agent.browser.verbs")
-    from browser_agent.browser.verbs import vocabulary
+    preload("browser_agent.browser.verbs.entries")
+    from browser_agent.browser.verbs.entries import vocabulary
 
     return vocabulary(browser)
 
@@ -33,7 +33,7 @@ def other_names(browser: Browser, search: Search, tools: list[UserTool], extra: 
             return
         if browser.settings.no_browser:
             _no_browser()
-        from browser_agent.browser import verbs
+        from browser_agent.browser.verbs import entries as verbs
 
         browser.context.journal.pictures.append(verbs.look_at(browser, target))
 

@@ -12,7 +12,7 @@ from browser_agent.batch.outcomes import Outcome, outcomes
 from browser_agent.batch.output import OutputFile
 from browser_agent.batch.replacing import replace_file
 from browser_agent.batch.rows import Row
-from browser_agent.text import printable
+from browser_agent.core.text import printable
 
 ROW_COLUMNS = ("id", "row", "task", "claim", "status", "verdict", "answer")
 RUN_COLUMNS = ("error", "steps", "input_tokens", "output_tokens", "cost_usd", "report")

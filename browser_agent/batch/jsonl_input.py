@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from browser_agent.batch.tables import FIELDS, Record, field_of, text_lines
+from browser_agent.core.text import well_formed
 from browser_agent.errors import SetupError
-from browser_agent.text import well_formed
 
 
 def jsonl_records(path: Path) -> Iterator[Record]:

@@ -8,7 +8,7 @@ from browser_agent.batch.output import Entry, OutputFile, RowResult
 from browser_agent.batch.rows import Row
 from browser_agent.errors import SetupError
 from browser_agent.results import VERDICTS
-from browser_agent.runs.report import write_report
+from browser_agent.storage.report import write_report
 
 OUTDATED = "The row was edited after it was done. To run it again, give it a new id."
 

@@ -12,10 +12,10 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from browser_agent.batch.replacing import replace_file
+from browser_agent.core.files import MEGABYTE, cannot_write
+from browser_agent.core.text import describe_invalid
 from browser_agent.errors import SetupError, Status
-from browser_agent.files import MEGABYTE, cannot_write
 from browser_agent.results import Result
-from browser_agent.text import describe_invalid
 
 VERSION = 1
 LINE_START = b'{"id": '

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from browser_agent.agent.answers import schema_shape
-from browser_agent.agent.models import check_configured, model_name
-from browser_agent.agent.spending import Spending
-from browser_agent.agent.tape import may_ask_model
+from browser_agent.answers.shapes import schema_shape
 from browser_agent.batch.rows import Row
-from browser_agent.browser.chrome import check_can_start
+from browser_agent.browser.launch.chrome import check_can_start
 from browser_agent.errors import SetupError
 from browser_agent.identity.gallery import Gallery
-from browser_agent.runs.recording import INDEX, is_bare_har, load
+from browser_agent.model.providers import check_configured, model_name
+from browser_agent.model.spending import Spending
+from browser_agent.replay.recording import INDEX, is_bare_har, load
+from browser_agent.replay.tape import may_ask_model
 from browser_agent.settings import Settings, environment
 
 MAX_WORKERS = 64

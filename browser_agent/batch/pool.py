@@ -14,17 +14,17 @@ from browser_agent.batch.plan import Plan
 from browser_agent.batch.progress import BatchProgress, Tally
 from browser_agent.batch.rows import Row
 from browser_agent.batch.worker import ATTEMPTS, Assignment, CannotWork, Worker
-from browser_agent.clock import POLL_SECONDS, in_background
+from browser_agent.core.clock import POLL_SECONDS, in_background
+from browser_agent.core.imports import preload
+from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError, Status
-from browser_agent.imports import preload
 from browser_agent.results import Result, Usage
-from browser_agent.runs.report import write_report
-from browser_agent.text import one_line
+from browser_agent.storage.report import write_report
 
 STOP_SECONDS, CLOSE_SECONDS = 0.6, 1.2
 BROWSER_RETRY_SECONDS = 2
 # A run imports these when it first needs them, and a worker in the middle of an import cannot be stopped.
-LAZY_MODULES = ("browser_agent.agent.code_agent", "browser_agent.agent.steps", "browser_agent.browser.verbs")
+LAZY_MODULES = ("browser_agent.agent.code_agent", "browser_agent.agent.steps", "browser_agent.browser.verbs.entries")
 
 
 class Pool:

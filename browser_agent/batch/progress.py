@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
-from browser_agent.agent.spending import Spending
 from browser_agent.batch.output import RowResult
+from browser_agent.model.spending import Spending
 
 
 @dataclass

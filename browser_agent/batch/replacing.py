@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from browser_agent.core.files import cannot_write
 from browser_agent.errors import SetupError
-from browser_agent.files import cannot_write
 
 
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:

@@ -11,9 +11,9 @@ from pathlib import Path
 from browser_agent.batch.csv_input import csv_records
 from browser_agent.batch.jsonl_input import jsonl_records
 from browser_agent.batch.tables import MAX_ROWS, Record, field_of
+from browser_agent.core.text import fold, one_line
 from browser_agent.errors import SetupError
-from browser_agent.redaction import Secrets
-from browser_agent.text import fold, one_line
+from browser_agent.safety.redaction import Secrets
 
 MAX_ID_CHARACTERS = 200
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM|SPILL|CALC|ERROR)!)")

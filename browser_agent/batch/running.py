@@ -1,7 +1,6 @@
 """A batch from start to end: read the rows, skip the finished ones, run the rest, and sum up."""
 
 from browser_agent.agent.credentials import secrets_of
-from browser_agent.agent.spending import Spending
 from browser_agent.batch.csv_output import write_csv
 from browser_agent.batch.outcomes import was_edited_since
 from browser_agent.batch.output import OutputFile
@@ -10,8 +9,9 @@ from browser_agent.batch.pool import Pool
 from browser_agent.batch.progress import BatchProgress, Tally
 from browser_agent.batch.rows import Row, read_rows
 from browser_agent.batch.summary import write_summary
+from browser_agent.core.text import one_line
+from browser_agent.model.spending import Spending
 from browser_agent.results import Interrupted, Result
-from browser_agent.text import one_line
 
 
 def run_batch(plan: Plan, progress: BatchProgress) -> Result:

@@ -10,7 +10,7 @@ from browser_agent.batch.output import OutputFile
 from browser_agent.batch.replacing import replace_file
 from browser_agent.batch.rows import Row
 from browser_agent.results import Usage
-from browser_agent.runs.html import template_environment
+from browser_agent.storage.html import template_environment
 
 
 def write_summary(path: Path, name: str, rows: list[Row], output: OutputFile) -> None:

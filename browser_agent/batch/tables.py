@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
+from browser_agent.core.files import read_text
+from browser_agent.core.text import name_key, one_line
 from browser_agent.errors import SetupError
-from browser_agent.files import read_text
-from browser_agent.text import name_key, one_line
 
 MAX_ROWS = 100_000
 MAX_MEGABYTES = 20

@@ -10,8 +10,8 @@ from rich.table import Table
 
 from browser_agent.batch.output import RowResult
 from browser_agent.batch.progress import BatchProgress, Tally
+from browser_agent.core.text import one_line, printable
 from browser_agent.results import VERDICTS
-from browser_agent.text import one_line, printable
 
 
 class TerminalBar(BatchProgress):

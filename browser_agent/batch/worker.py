@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 
 from browser_agent.agent.progress import Progress
-from browser_agent.agent.spending import Spending
 from browser_agent.api import BrowserAgent
 from browser_agent.batch.plan import Plan
 from browser_agent.batch.progress import BatchProgress
 from browser_agent.batch.rows import Row
 from browser_agent.errors import ActionFailed, RunEnded, SetupError
+from browser_agent.model.spending import Spending
+from browser_agent.replay import recording
 from browser_agent.results import Result, Step
-from browser_agent.runs import recording
 
 ATTEMPTS = 3
 

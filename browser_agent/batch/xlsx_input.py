@@ -21,9 +21,9 @@ from browser_agent.batch.tables import (
     no_header,
     records_below_header,
 )
+from browser_agent.core.files import MEGABYTE, read_bytes
+from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
-from browser_agent.files import MEGABYTE, read_bytes
-from browser_agent.text import one_line
 
 MAX_UNPACKED_MEGABYTES = 100
 MAX_COLUMNS = 256

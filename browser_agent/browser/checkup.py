@@ -1,13 +1,13 @@
 """Starting Chrome once, to see that it works."""
 
-from browser_agent.browser.binaries import find_binaries
-from browser_agent.browser.chrome import check_can_start
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.observing import screenshot
+from browser_agent.browser.launch.binaries import find_binaries
+from browser_agent.browser.launch.chrome import check_can_start
+from browser_agent.browser.page.observing import screenshot
 from browser_agent.browser.session import Browser
-from browser_agent.clock import Clock
-from browser_agent.policy import HostPolicy
-from browser_agent.redaction import Secrets
+from browser_agent.core.clock import Clock
+from browser_agent.safety.policy import HostPolicy
+from browser_agent.safety.redaction import Secrets
 from browser_agent.settings import Settings
 
 

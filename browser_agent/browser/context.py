@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from browser_agent.browser.journal import Journal
-from browser_agent.clock import Clock
-from browser_agent.exchanges import Tape
-from browser_agent.policy import HostPolicy
-from browser_agent.redaction import Secrets
+from browser_agent.core.clock import Clock
+from browser_agent.net.exchanges import Tape
+from browser_agent.safety.policy import HostPolicy
+from browser_agent.safety.redaction import Secrets
 
 
 @dataclass

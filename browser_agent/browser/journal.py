@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from browser_agent.images import Picture
+from browser_agent.core.images import Picture
+from browser_agent.core.text import one_line
 from browser_agent.results import Mark
-from browser_agent.text import one_line
 
 MOST_NOTES = 40
 MOST_CONSOLE_ERRORS = 20

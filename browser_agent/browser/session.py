@@ -5,19 +5,19 @@ from concurrent.futures import Future
 from functools import cache
 from typing import TYPE_CHECKING
 
-from browser_agent.browser.chrome import LocalChrome
-from browser_agent.browser.connection import Connection
+from browser_agent.browser.cdp.connection import Connection
+from browser_agent.browser.cdp.devtools import BrowserLost, CommandFailed, Json
+from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.devtools import BrowserLost, CommandFailed, Json
-from browser_agent.browser.geometry import Box
-from browser_agent.browser.grid import GridChrome
-from browser_agent.browser.profile import open_profile, save_cookies
-from browser_agent.browser.refs import Refs
-from browser_agent.browser.tab import PageChanged, Tab
-from browser_agent.clock import in_background
+from browser_agent.browser.dom.geometry import Box
+from browser_agent.browser.dom.refs import Refs
+from browser_agent.browser.launch.chrome import LocalChrome
+from browser_agent.browser.launch.grid import GridChrome
+from browser_agent.browser.launch.profile import open_profile, save_cookies
+from browser_agent.core.clock import in_background
+from browser_agent.core.text import one_line
 from browser_agent.errors import RunEnded, SetupError
 from browser_agent.settings import Settings
-from browser_agent.text import one_line
 
 if TYPE_CHECKING:
     from selenium.webdriver.remote.webdriver import WebDriver

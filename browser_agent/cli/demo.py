@@ -10,7 +10,7 @@ import typer
 import browser_agent
 from browser_agent.cli.options import BROWSER, STEP, AsJson, takes
 from browser_agent.cli.terminal import TerminalProgress, outcome_of, print_json, print_out, say
-from browser_agent.files import read_json
+from browser_agent.core.files import read_json
 from browser_agent.results import Result
 from browser_agent.settings import Settings
 
@@ -21,7 +21,7 @@ UNCHANGED_BY_ENVIRONMENT = ("home", "chrome", "chromedriver", "headed", "step", 
 @takes({"headed": BROWSER["headed"]} | STEP)
 def demo(options: dict[str, Any], as_json: AsJson = False) -> None:
     """See it work: real Chrome, recorded pages and saved model replies. Needs no key or network."""
-    from browser_agent.runs.report import write_report
+    from browser_agent.storage.report import write_report
 
     folder, chosen = Path(str(files("browser_agent.demo"))), Settings(**options)
     plain = {name: getattr(chosen, name) for name in UNCHANGED_BY_ENVIRONMENT}

@@ -8,9 +8,9 @@ import typer
 
 from browser_agent.cli.options import BROWSER, MODEL, AsJson, takes
 from browser_agent.cli.terminal import print_json, print_out
+from browser_agent.core.files import cannot_write
 from browser_agent.errors import ActionFailed, RunEnded, SetupError
-from browser_agent.files import cannot_write
-from browser_agent.policy import without_login
+from browser_agent.safety.policy import without_login
 from browser_agent.settings import Settings
 
 CHECK_SECONDS = 60
@@ -57,11 +57,11 @@ def _chrome(settings: Settings) -> str:
 
 
 def _model(settings: Settings) -> str:
-    from browser_agent.agent import models
+    from browser_agent.model import providers
 
-    models.check_configured(settings)
+    providers.check_configured(settings)
     server = f" at {without_login(settings.base_url)}" if settings.base_url else ""
-    return f"{models.model_name(settings)} through {settings.provider}{server} (--ask tries it)"
+    return f"{providers.model_name(settings)} through {settings.provider}{server} (--ask tries it)"
 
 
 def _model_call(settings: Settings) -> str:

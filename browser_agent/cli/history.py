@@ -7,10 +7,10 @@ import typer
 
 from browser_agent.cli.options import AsJson
 from browser_agent.cli.terminal import print_json, print_out, say
+from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
-from browser_agent.runs.catalog import latest_run, list_runs, prune_runs
 from browser_agent.settings import Settings
-from browser_agent.text import one_line
+from browser_agent.storage.catalog import latest_run, list_runs, prune_runs
 
 
 def runs(
@@ -41,6 +41,6 @@ def runs(
 
 def report(run_dir: Annotated[Path | None, typer.Argument(help="A run's folder. Default: the latest.")] = None) -> None:
     """Write a run's report as one HTML file, and print its path."""
-    from browser_agent.runs.report import write_report
+    from browser_agent.storage.report import write_report
 
     print_out(str(write_report((run_dir or latest_run(Settings().home)).absolute())))

@@ -12,9 +12,9 @@ import typer
 
 from browser_agent.agent.progress import Progress
 from browser_agent.cli.signals import interrupted_exit_status
+from browser_agent.core.text import counted, one_line, printable, shorten
 from browser_agent.errors import SetupError
 from browser_agent.results import VERDICT_EXIT_STATUS, Interrupted, Result, Step, Usage
-from browser_agent.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
     from rich.console import Console

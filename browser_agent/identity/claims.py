@@ -4,15 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from browser_agent.agent.answers import also_as_json
 from browser_agent.agent.job import Accepted, ImageSource, Job
 from browser_agent.agent.prompting import prompt
-from browser_agent.agent.sources import Sources
-from browser_agent.agent.transcript import untrusted
+from browser_agent.answers.shapes import also_as_json
+from browser_agent.answers.sources import Sources
 from browser_agent.browser.context import RunContext
 from browser_agent.identity.contact_sheets import GalleryViews, sheet_count
 from browser_agent.identity.gallery import Entry, Gallery
 from browser_agent.identity.verdict import check_verdict
+from browser_agent.model.transcript import untrusted
 
 
 def claim_job(

@@ -5,12 +5,12 @@ import textwrap
 
 from PIL import Image, ImageDraw, ImageFont
 
-from browser_agent import images
-from browser_agent.agent.sources import GALLERY
+from browser_agent.answers.sources import GALLERY
 from browser_agent.browser.context import RunContext
+from browser_agent.core import images
+from browser_agent.core.images import Picture
 from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.identity.gallery import Entry, Gallery, open_picture
-from browser_agent.images import Picture
 
 COLUMNS, ROWS = 5, 4
 PER_SHEET = COLUMNS * ROWS

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PIL import Image
 
-from browser_agent import images
 from browser_agent.agent.job import digest
-from browser_agent.agent.sources import GALLERY
+from browser_agent.answers.sources import GALLERY
+from browser_agent.core import images
+from browser_agent.core.files import read_bytes, read_text
+from browser_agent.core.images import Picture
+from browser_agent.core.text import name_key, shorten, well_formed, words_of
 from browser_agent.errors import SetupError
-from browser_agent.files import read_bytes, read_text
-from browser_agent.images import Picture
-from browser_agent.text import name_key, shorten, well_formed, words_of
 
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff"}
 PICTURES_PER_ENTRY = 4

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from browser_agent.agent.evidence import check_evidence
-from browser_agent.agent.sources import GALLERY, Sources
+from browser_agent.answers.evidence import check_evidence
+from browser_agent.answers.sources import GALLERY, Sources
+from browser_agent.core.text import describe_invalid
 from browser_agent.errors import ActionFailed
 from browser_agent.results import VerdictName
-from browser_agent.text import describe_invalid
 
 
 class Verdict(dict[str, Any]):

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from browser_agent.agent.tools import UserTool
 from browser_agent.api import DESCRIPTION, BrowserAgent
 from browser_agent.errors import SetupError
+from browser_agent.execution.tools import UserTool
 from browser_agent.integrations.agent_pool import AgentPool
 from browser_agent.integrations.engine import new_session_id
 from browser_agent.settings import Settings

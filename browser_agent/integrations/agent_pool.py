@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from browser_agent.api import BrowserAgent
-from browser_agent.clock import POLL_SECONDS
+from browser_agent.core.clock import POLL_SECONDS
 
 MOST_IDLE_BROWSERS = 4
 MOST_IDLE_AGENTS = 200

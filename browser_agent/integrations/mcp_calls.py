@@ -14,11 +14,11 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from browser_agent.agent.progress import Progress
 from browser_agent.api import BrowserAgent
-from browser_agent.clock import POLL_SECONDS, in_background
+from browser_agent.core.clock import POLL_SECONDS, in_background
+from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
 from browser_agent.results import Result, Step
 from browser_agent.settings import Settings
-from browser_agent.text import one_line
 
 MOST_CALLS_AT_ONCE = 4
 

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from browser_agent.agent.job import ImageSource
 from browser_agent.api import BrowserAgent
-from browser_agent.clock import in_background
+from browser_agent.core.clock import in_background
 from browser_agent.errors import SetupError
 from browser_agent.identity.gallery import Gallery
 from browser_agent.integrations.mcp_calls import Calls

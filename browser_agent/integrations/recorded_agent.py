@@ -11,12 +11,12 @@ from typing import Any, NoReturn
 import pytest
 
 from browser_agent import api
+from browser_agent.core.files import cannot_write
 from browser_agent.errors import SetupError
-from browser_agent.files import cannot_write
+from browser_agent.replay.recording import INDEX
 from browser_agent.results import Result
-from browser_agent.runs.recording import INDEX
-from browser_agent.runs.report import write_report
 from browser_agent.settings import environment
+from browser_agent.storage.report import write_report
 
 # Any other ending has a cause that a recording does not hold: the clock, the bill, or a failing server.
 REPLAYABLE = ("done", "max_steps")

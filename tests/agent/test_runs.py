@@ -12,7 +12,7 @@ from smolagents import ChatMessage, Model, tool
 
 import browser_agent
 from browser_agent import BrowserAgent, Settings, SetupError
-from browser_agent.runs.folder import StoredRun
+from browser_agent.storage.folder import StoredRun
 from tests.support.servers import Http, code
 
 

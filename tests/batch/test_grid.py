@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 import browser_agent
-from browser_agent.clock import in_background
+from browser_agent.core.clock import in_background
 from tests.support.grid import JAR, NO_JAR, Grid, free_ports
 from tests.support.notices import Notices
 from tests.support.processes import start_cli, still_running, wait_for

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from browser_agent import BrowserAgent, Settings
-from browser_agent.runs.folder import StoredRun
+from browser_agent.storage.folder import StoredRun
 from tests.support.servers import ScriptedModel
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from browser_agent.browser import pointer
+from browser_agent.browser.actions import pointer
 
 RIGHT, WRONG = "onclick=\"ev('right')\"", "onclick=\"ev('wrong')\""
 TALL = "<div style='height:3000px'></div>"

@@ -5,8 +5,8 @@ import helium
 import pytest
 from PIL import Image
 
-from browser_agent.browser import predicates
-from browser_agent.browser.verbs import Verbs
+from browser_agent.browser.verbs import predicates
+from browser_agent.browser.verbs.entries import Verbs
 from tests.support.servers import Http
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from browser_agent.runs.folder import StoredRun
+from browser_agent.storage.folder import StoredRun
 from tests.support.processes import run_cli, start_cli, still_running, wait_for
 from tests.support.servers import HANG
 

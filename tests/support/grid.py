@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 import requests
 
-from browser_agent.browser.binaries import find_binaries
-from browser_agent.browser.process_group import ProcessGroup
+from browser_agent.browser.launch.binaries import find_binaries
+from browser_agent.core.process_group import ProcessGroup
 from browser_agent.settings import Settings
 from tests.support.processes import wait_for
 

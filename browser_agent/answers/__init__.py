@@ -1,0 +1,1 @@
+"""What an answer has to meet: its shape and its evidence."""

@@ -1,0 +1,77 @@
+"""Checking that each piece of evidence is something that the run really saw."""
+
+import re
+import unicodedata
+from typing import Any
+from urllib.parse import unquote_plus, urlsplit
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from browser_agent.answers.sources import GALLERY, Sources, source_key
+from browser_agent.core.text import PLAIN_PUNCTUATION, describe_invalid, name_key, one_line
+from browser_agent.errors import ActionFailed
+
+MOST_PIECES = 30
+LONGEST_QUOTE = 2000
+MARKDOWN_LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
+
+
+class Evidence(BaseModel):
+    source: str
+    quote: str | None = ""
+
+
+def check_evidence(pieces: Any, sources: Sources) -> list[dict[str, Any]]:
+    """The pieces, each with the step at which it was seen."""
+    try:
+        evidence = TypeAdapter(list[Evidence]).validate_python(pieces)
+    except ValidationError as error:
+        raise ActionFailed(f"evidence must be a list of {{source, quote}} ({describe_invalid(error)}).") from error
+    if len(evidence) > MOST_PIECES:
+        raise ActionFailed(f"give at most {MOST_PIECES} pieces of evidence.")
+    return [_checked(piece, sources) for piece in evidence]
+
+
+def _checked(piece: Evidence, sources: Sources) -> dict[str, Any]:
+    key, source, quote = source_key(piece.source), piece.source.strip(), (piece.quote or "").strip()
+    seen = [*sources.pictures, *sources.texts]
+    if key.startswith(GALLERY):
+        key = source = key if key in seen else next((s for s in seen if name_key(s) == name_key(key)), key)
+    if key not in seen:
+        names = ", ".join(list(dict.fromkeys(seen))[-8:]) or "nothing yet"
+        raise ActionFailed(f"this run has not looked at {one_line(source, 200)}. It has looked at: {names}.")
+    if quote:
+        quote = MARKDOWN_LINK.sub(r"\1", quote)
+        return {"source": source, "quote": quote, "step": _step_of_quote(quote, key, sources)}
+    if key not in sources.pictures:
+        raise ActionFailed(f"{source} is a page, so it needs a quote. To cite a picture on it, look_at it first.")
+    return {"source": source, "quote": "", "step": sources.pictures[key]}
+
+
+def _step_of_quote(quote: str, key: str, sources: Sources) -> int:
+    shown = one_line(quote, 120)
+    if len(quote) > LONGEST_QUOTE or not re.search(r"\w", quote):
+        raise ActionFailed(f'a quote must have words in it, and at most {LONGEST_QUOTE} characters: "{shown}".')
+    if key not in sources.texts:
+        raise ActionFailed(f"{key} is a picture with no text, so its quote must be empty.")
+    pattern = _pattern(quote)
+    if pattern.search(_plain(unquote_plus(urlsplit(key).query))):
+        raise ActionFailed(f'"{shown}" is only your own search, repeated by {key}. Quote what a source says.')
+    on_page = [seen.step for seen in sources.texts[key] if pattern.search(_plain(seen.text))]
+    if not on_page:
+        raise ActionFailed(f'"{shown}" is not on {key}. Copy one unbroken passage exactly, or leave this piece out.')
+    in_view = (seen.step for seen in sources.in_view.get(key, []) if pattern.search(_plain(seen.text)))
+    return next(in_view, on_page[0])
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.translate(PLAIN_PUNCTUATION)).replace("\u00ad", "").replace("\u200b", "")
+
+
+def _pattern(quote: str) -> re.Pattern[str]:
+    """The quote with any spacing, but not as part of a word or number: "male" is not in "female", nor 1 in 1,299."""
+    characters = re.sub(r"\s", "", _plain(quote))
+    first, last = characters[0], characters[-1]
+    start = "(?<![a-z0-9])" * (first.isascii() and first.isalnum()) + r"(?<!\d[.,])" * first.isdigit()
+    end = "(?![a-z0-9])" * (last.isascii() and last.isalnum()) + r"(?![.,]\d)" * last.isdigit()
+    return re.compile(start + r"\s*".join(map(re.escape, characters)) + end, re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""Acting on a page as a person would."""

@@ -1,0 +1,96 @@
+"""Key presses."""
+
+from contextlib import suppress
+
+from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException, WebDriverException
+from selenium.webdriver import ActionChains, Keys
+
+from browser_agent.browser.cdp.devtools import Json
+from browser_agent.browser.cdp.tab import DialogOpen, Tab
+from browser_agent.browser.page.settling import ready
+from browser_agent.browser.session import Browser
+from browser_agent.core.clock import in_background
+from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed
+
+KEY_NAMES = {name: key for name, key in vars(Keys).items() if name.isupper()}
+NAMES_OF_KEYS = {key: name for name, key in reversed(KEY_NAMES.items())}
+SPELLED = {name.replace("_", ""): key for name, key in KEY_NAMES.items()} | {
+    "CTRL": Keys.CONTROL,
+    "CMD": Keys.META,
+    "ESC": Keys.ESCAPE,
+    "DEL": Keys.DELETE,
+}
+MODIFIERS = (Keys.SHIFT, Keys.CONTROL, Keys.ALT, Keys.META)
+# Longer text goes in as a paste would: a key event costs a round trip to the page.
+MOST_KEYSTROKES = 80
+SHIFT_BIT = 8
+UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
+PUNCTUATION_KEYS = {
+    " ": ("Space", 32),
+    ";": ("Semicolon", 186),
+    "=": ("Equal", 187),
+    ",": ("Comma", 188),
+    "-": ("Minus", 189),
+    ".": ("Period", 190),
+    "/": ("Slash", 191),
+    "`": ("Backquote", 192),
+    "[": ("BracketLeft", 219),
+    "\\": ("Backslash", 220),
+    "]": ("BracketRight", 221),
+    "'": ("Quote", 222),
+}
+
+
+def press(browser: Browser, key: str) -> None:
+    """Helium's `press`: `ENTER`, `CONTROL + "a"`, or the names that models also write, such as "Enter"."""
+    names = [part.strip().upper().replace("_", "") for part in key.split("+")]
+    if len(key) > 1 and names[0] in SPELLED and all(name in SPELLED or len(name) == 1 for name in names):
+        key = "".join(SPELLED.get(name, name.lower()) for name in names)
+    chord = Keys.CONTROL in key or Keys.META in key
+    if (chord and {"c", "v", "x", Keys.INSERT} & set(key.lower())) or (Keys.SHIFT in key and Keys.INSERT in key):
+        # The clipboard would carry the user's own data into a page, or a secret to another host.
+        raise ActionFailed("The clipboard is not available. Use write() to type text.")
+    tab = ready(browser)
+    actions, held = ActionChains(browser.driver), []
+    for character in key:
+        if character in MODIFIERS:
+            actions.key_down(character)
+            held.append(character)
+        else:
+            actions.send_keys(character)
+    for modifier in held:
+        actions.key_up(modifier)
+    browser.begin_action()
+    browser.context.journal.note(f"Pressed {'+'.join(NAMES_OF_KEYS.get(character, character) for character in key)}.")
+    try:
+        with suppress(DialogOpen, UnexpectedAlertPresentException, NoSuchWindowException):
+            tab.wait(in_background(actions.perform))
+    except WebDriverException as error:
+        if tab is browser.tab:
+            raise ActionFailed(f"The key could not be pressed: {one_line(error.msg, 150)}") from error
+
+
+def type_text(tab: Tab, text: str) -> None:
+    """Type into whatever has the focus."""
+    if len(text) > MOST_KEYSTROKES or not (text.isascii() and text.isprintable()):
+        tab.send("Input.insertText", text=text)
+        return
+    for character in text:
+        key = _key_for(character)
+        tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyDown", text=character, **key)
+        tab.send("Input.dispatchKeyEvent", type="keyUp", **key)
+
+
+def _key_for(character: str) -> Json:
+    """As a US keyboard reports it. Pages filter what is typed by these numbers."""
+    plain = UNSHIFTED.get(character, character.lower())
+    group = "Digit" if plain.isdigit() else "Key"
+    name, number = PUNCTUATION_KEYS.get(plain) or (group + plain.upper(), ord(plain.upper()))
+    modifiers = SHIFT_BIT * (plain != character)
+    return {"key": character, "code": name, "windowsVirtualKeyCode": number, "modifiers": modifiers}
+
+
+def delete_selection(tab: Tab) -> None:
+    for kind in ("rawKeyDown", "keyUp"):
+        tab.send("Input.dispatchKeyEvent", type=kind, key="Backspace", code="Backspace", windowsVirtualKeyCode=8)

@@ -1,0 +1,156 @@
+"""The mouse."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from browser_agent.browser.actions import choosing
+from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
+from browser_agent.browser.dom.element import Element
+from browser_agent.browser.dom.geometry import SCREEN, Box
+from browser_agent.browser.page.aiming import Aim, aim_at, mark, try_aim
+from browser_agent.browser.page.settling import ready
+from browser_agent.browser.session import Browser
+from browser_agent.errors import ActionFailed
+
+Spot = tuple[float, float]
+Locate = Callable[[], Element | Spot]
+"""Finds the target, again if the page has redrawn it."""
+
+STEADY_SECONDS = 2
+REDRAWS = 3
+PRESS_ATTEMPTS = 5
+DRAG_MOVES = 8
+DONE = {"click": "Clicked", "double-click": "Double-clicked", "right-click": "Right-clicked"}
+
+
+def click(browser: Browser, locate: Locate, gesture: str = "click") -> None:
+    target = locate()
+    if gesture == "click" and isinstance(target, Element) and choosing.click_if_native(browser, target):
+        return
+    for _ in range(PRESS_ATTEMPTS):
+        target, aim = _move_onto(browser, locate, target, gesture)
+        browser.begin_action()
+        notes, done = browser.context.journal.notes, f"{DONE[gesture]} {_name(browser, target)}."
+        position = len(notes)
+        if _press_and_release(browser, target, aim, gesture):
+            notes.insert(position, done)  # Before what the click has caused meanwhile.
+            return
+    raise ActionFailed(f"Something keeps moving over the {target}. Wait, or try close_popups().")
+
+
+def _press_and_release(browser: Browser, target: Element | Spot, aim: Aim, gesture: str) -> bool:
+    """False if the press met something else, which was then kept from seeing it."""
+    tab, missed = browser.tab, False
+    frame = target.frame if isinstance(target, Element) else None
+    mouse = {"x": aim.x, "y": aim.y, "button": "right" if gesture == "right-click" else "left"}
+    if isinstance(target, Element):
+        target.call("watchPress")
+    with suppress(DialogOpen, PageChanged):  # The click itself opened the dialog, or closed the tab.
+        for count in (1, 2) if gesture == "double-click" else (1,):
+            tab.send("Input.dispatchMouseEvent", type="mousePressed", clickCount=count, **mouse)
+            with suppress(PageChanged):
+                missed = bool(frame and count == 1 and frame.call("pressMissed", True))
+            tab.send("Input.dispatchMouseEvent", type="mouseReleased", clickCount=count, **mouse)
+            if frame and missed:
+                frame.call("pressMissed", False)
+                break
+    return not missed
+
+
+def hover(browser: Browser, locate: Locate) -> None:
+    target, _ = _move_onto(browser, locate, locate(), "hover")
+    browser.context.journal.note(f"The mouse is over {_name(browser, target)}.")
+    browser.context.journal.acted = browser.hovering = True
+
+
+def press_on(browser: Browser, locate: Locate) -> str:
+    target, aim = _move_onto(browser, locate, locate(), "drag")
+    name = _name(browser, target)
+    browser.begin_action()
+    browser.button_held = True
+    _send(browser, "mousePressed", aim.x, aim.y, clickCount=1)
+    # Drag libraries wait for a small movement, and only then show where things can be dropped.
+    _move(browser, aim.x + 6, aim.y + 6)
+    return name
+
+
+def release_over(browser: Browser, locate: Locate) -> str:
+    try:
+        target = locate()
+        aim = _aim(browser, target, must_be_enabled=False)
+        (x, y), name = browser.pointer, _name(browser, target)
+        mark(browser, aim.box, "drop")
+        browser.begin_action()
+        for move in (*range(1, DRAG_MOVES + 1), DRAG_MOVES):
+            _move(browser, x + (aim.x - x) * move / DRAG_MOVES, y + (aim.y - y) * move / DRAG_MOVES)
+        return name
+    finally:
+        with suppress(DialogOpen, PageChanged):
+            _send(browser, "mouseReleased", *browser.pointer, clickCount=1)
+        browser.button_held = False
+
+
+def drag(browser: Browser, source: Locate, destination: Locate) -> None:
+    # Found first, because what is being dragged may be drawn on top of it.
+    target = destination()
+    what = press_on(browser, source)
+    browser.unsettled_action = False
+    browser.context.journal.note(f"Dragged {what} to {release_over(browser, lambda: target)}.")
+
+
+def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture: str) -> tuple[Element | Spot, Aim]:
+    """Put the mouse on the target, and check that it is still there once the page has seen the mouse arrive."""
+    clock, must_be_enabled = browser.context.clock, gesture != "hover"
+    give_up, redraws = clock.elapsed + STEADY_SECONDS, 0
+    while True:
+        try:
+            aim = _aim(browser, target, must_be_enabled)
+            browser.begin_action(should_change_page=False)
+            _move(browser, aim.x, aim.y)
+            again = try_aim(target, must_be_enabled) if isinstance(target, Element) else aim
+        except PageChanged:
+            if (redraws := redraws + 1) > REDRAWS:
+                raise
+            target = locate()
+            continue
+        # A pulsing button never stands quite still.
+        if gesture == "hover" or (isinstance(again, Aim) and abs(again.x - aim.x) + abs(again.y - aim.y) < 2):
+            mark(browser, aim.box, gesture)
+            return target, aim
+        if clock.elapsed > give_up:
+            raise ActionFailed(
+                f"The {target} {again if isinstance(again, str) else 'keeps moving. Wait, and try again.'}"
+            )
+
+
+def _aim(browser: Browser, target: Element | Spot, must_be_enabled: bool) -> Aim:
+    if isinstance(target, Element):
+        return aim_at(browser, target, must_be_enabled)
+    x, y = target
+    if not (0 <= x < SCREEN.width and 0 <= y < SCREEN.height):
+        raise ActionFailed(
+            f"Point({x:g}, {y:g}) is outside the {SCREEN.width}×{SCREEN.height} screenshot. Scroll first."
+        )
+    ready(browser)
+    return Aim(x, y, Box(x - 10, y - 10, 20, 20))
+
+
+def _name(browser: Browser, target: Element | Spot) -> str:
+    if isinstance(target, Element):
+        return f"the {target}"
+    main = browser.tab.main
+    hit = main.call("describePoint", *target)
+    return f"({target[0]:g}, {target[1]:g})" + (f", on the {Element.described(main, hit)}" if hit else "")
+
+
+def _move(browser: Browser, x: float, y: float) -> None:
+    browser.pointer = (x, y)
+    _send(browser, "mouseMoved", x, y)
+
+
+def _send(browser: Browser, kind: str, x: float, y: float, **details: int) -> None:
+    held = browser.button_held
+    buttons = int(held and kind != "mouseReleased")
+    browser.tab.send(
+        "Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left" if held else "none", buttons=buttons, **details
+    )

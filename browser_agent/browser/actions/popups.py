@@ -1,0 +1,82 @@
+"""`close_popups`: clearing what covers a page without agreeing to anything."""
+
+from contextlib import suppress
+
+from browser_agent.browser.actions import keyboard, pointer
+from browser_agent.browser.cdp.devtools import BrowserLost, Json
+from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
+from browser_agent.browser.dom.element import Element
+from browser_agent.browser.dom.geometry import children_of
+from browser_agent.browser.page.settling import ready
+from browser_agent.browser.session import Browser
+from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed
+
+MOST_POPUPS = 6
+WAYS_IN_ORDER = ("reject", "untick", "save", "close", "manage", "acknowledge")
+
+
+def close_popups(browser: Browser) -> str:
+    reports: list[str] = []
+    handled: set[Element] = set()
+    journal = browser.context.journal
+    for _ in range(MOST_POPUPS):
+        main = ready(browser).main
+        popups = {Element.described(main, found | {"role": "pop-up"}): found for found in main.call("popups")}
+        popup = next((popup for popup in popups if popup not in handled), None)
+        if popup is None:
+            break
+        notes = list(journal.notes)
+        how = _close(browser, popup, popups[popup])
+        journal.notes = [note for note in journal.notes if note in notes or not note.startswith(("Clicked", "Pressed"))]
+        if how:
+            handled.add(popup)
+            reports.append(f'Closed "{one_line(popup.name, 60)}" {how}.')
+    return " ".join(reports) or "There was no pop-up to close."
+
+
+def _close(browser: Browser, popup: Element, found: Json) -> str | None:
+    """How the pop-up was closed, or None if it only made way for another."""
+    pressed: list[Element] = []
+    known = {other["id"] for other in popup.frame.call("popups")}
+    while way_out := next((way for way in _ways_out(popup, found) if way[1] not in pressed), None):
+        way, button = way_out
+        pressed.append(button)
+        try:
+            pointer.click(browser, lambda: button)  # noqa: B023 (it is called before the loop goes on)
+        except (BrowserLost, DialogOpen):
+            raise
+        except ActionFailed:
+            continue
+        if _is_gone(browser, popup):
+            return f"with its {button}{_after(pressed[:-1])}"
+        if way == "manage" and any(other["id"] not in known for other in popup.frame.call("popups")):
+            return None
+    keyboard.press(browser, keyboard.KEY_NAMES["ESCAPE"])
+    if _is_gone(browser, popup):
+        return f"with Escape{_after(pressed)}"
+    popup.call("hidePopup")
+    browser.begin_action()
+    return f"by hiding it{_after(pressed) or ', without answering it'}"
+
+
+def _after(tried: list[Element]) -> str:
+    return f", after trying its {' and '.join(map(str, tried))}" if tried else ""
+
+
+def _ways_out(popup: Element, found: Json) -> list[tuple[str, Element]]:
+    ways = [(way["way"], Element.described(popup.frame, way)) for way in popup.call("waysOut", found["isConsent"])]
+    for frame in children_of(popup.frame):
+        with suppress(PageChanged):
+            if frame.owner in found["frames"]:
+                inner = frame.call("waysOut", None, found["isConsent"])
+                ways += [(way["way"], Element.described(frame, way)) for way in inner]
+    return sorted(ways, key=lambda way: WAYS_IN_ORDER.index(way[0]))
+
+
+def _is_gone(browser: Browser, popup: Element) -> bool:
+    ready(browser)
+    try:
+        return not popup.call("isShown")
+    except PageChanged:
+        return True

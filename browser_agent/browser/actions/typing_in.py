@@ -1,0 +1,156 @@
+"""`write`: putting a value in a field, and checking that the page holds it."""
+
+import re
+from contextlib import suppress
+
+from browser_agent.browser.actions import choosing, keyboard, pointer
+from browser_agent.browser.actions.keyboard import NAMES_OF_KEYS
+from browser_agent.browser.cdp.devtools import Json
+from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
+from browser_agent.browser.dom.element import Element
+from browser_agent.browser.dom.geometry import call_each, views
+from browser_agent.browser.page.aiming import aim_at, mark
+from browser_agent.browser.page.settling import ready
+from browser_agent.browser.session import Browser
+from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed
+
+# Selenium's key constants, such as ENTER, are these private-use characters.
+KEYS = re.compile(r"([\ue000-\ue03d].*)", re.DOTALL)
+# Fields that are drawn as pickers, and the form that their value takes.
+PICKERS = {
+    "date": "YYYY-MM-DD",
+    "time": "HH:MM, 24-hour",
+    "datetime-local": "YYYY-MM-DDTHH:MM",
+    "month": "YYYY-MM",
+    "week": "YYYY-Www",
+    "color": "#rrggbb",
+    "range": "a number",
+}
+WRONG_VERB = {"checkbox": "click()", "radio": "click()", "file": "attach_file()"}
+# A framework can take a frame or two to put its own value back.
+ECHO_SECONDS = 0.03
+
+
+def focused_field(browser: Browser) -> Element:
+    for view, found in call_each(views(ready(browser)), "focused"):
+        if found:
+            return Element.described(view.frame, found)
+    raise ActionFailed('No field has the focus. Name one: write(text, into="its label").')
+
+
+def write(browser: Browser, text: str, target: Element, replace: bool = True) -> None:
+    found = target.call("fieldWithin")
+    if not found:
+        raise ActionFailed(f"The {target} is not a field. If it opens one, click it first.")
+    field = Element.described(target.frame, found)
+    if field.role == "select":
+        choosing.choose(browser, field, text)
+        return
+    if found["editor"]:
+        _write_in_editor(browser, text, field, Element.described(target.frame, found["editor"]), replace)
+        return
+    facts = field.facts
+    if verb := WRONG_VERB.get(facts["type"]):
+        raise ActionFailed(f"The {field} takes no text. Use {verb}.")
+    text, keys, *_ = [*KEYS.split(text.replace("\r\n", "\n")), ""]
+    if facts["tag"] == "input" and text.endswith("\n"):
+        text, keys = text.rstrip("\n"), keyboard.KEY_NAMES["ENTER"] + keys
+    value = browser.context.secrets.fill(text, field.frame.origin)
+    mark(browser, aim_at(browser, field).box, "write")
+    browser.begin_action(should_change_page=value != facts["text"])
+    with suppress(DialogOpen):
+        # Some fields become a date picker, or stop being read-only, when they get the focus.
+        field.call("focus", False)
+        facts = field.facts
+        if not facts["editable"]:
+            raise ActionFailed(f"The {field} is read-only. Clicking it may open a picker.")
+        if value != text and any(secret.is_stand_in for secret in browser.context.secrets.typeable):
+            field.call("dropConstraints")
+        if facts["type"] in PICKERS:
+            _set_picker(field, value, facts)
+            browser.context.journal.note(f"Wrote into the {field}.")
+        elif value or replace:
+            # Enter makes Chrome report the change itself, and the page may then take the field away.
+            submits = facts["tag"] == "input" and NAMES_OF_KEYS.get(keys[:1]) in ("ENTER", "RETURN")
+            if _type(browser, field, text, value, replace) and not submits:
+                field.call("commit")
+    if keys:
+        with suppress(PageChanged):  # The key then goes where a person's would.
+            field.call("focus", False)
+        keyboard.press(browser, keys)
+
+
+def _write_in_editor(browser: Browser, text: str, field: Element, editor: Element, replace: bool) -> None:
+    if replace or not field.call("catchesKeys"):
+        pointer.click(browser, lambda: editor)
+        field = focused_field(browser)
+    if not field.call("catchesKeys"):
+        write(browser, text, field, replace)
+        return
+    text, keys, *_ = [*KEYS.split(text), ""]
+    if replace:
+        is_mac = "Mac" in browser.connection.send("Browser.getVersion")["userAgent"]
+        keyboard.press(browser, "CMD+A" if is_mac else "CTRL+A")
+    browser.begin_action()
+    if text:
+        field.call("replaceSelection", browser.context.secrets.fill(text, field.frame.origin))
+    elif replace:
+        keyboard.delete_selection(field.frame.tab)
+    browser.context.journal.note("Typed into an editor. Check that it now shows what you meant.")
+    if keys:
+        keyboard.press(browser, keys)
+
+
+def _set_picker(field: Element, value: str, facts: Json) -> None:
+    kind = facts["type"]
+    value = {"color": value.lower(), "datetime-local": value.replace(" ", "T")}.get(kind, value)
+    if not field.call("accepts", value):
+        form = field.call("compareValue", value, True)["range"] or PICKERS[kind]
+        raise ActionFailed(f'The {field} does not take "{value}". Write it as {form}.')
+    field.call("setValue", value)
+    field.call("commit")
+    if not (held := field.call("compareValue", value, True))["exact"]:
+        raise ActionFailed(f'The page changed the {field} to "{held["shown"]}".')
+
+
+def _type(browser: Browser, field: Element, text: str, value: str, replace: bool) -> bool:
+    """Whether the field is still there."""
+    tab, journal = field.frame.tab, browser.context.journal
+    if not field.call("focus", replace):
+        raise ActionFailed(f"The {field} does not take the focus. Click it first, then write() without into=.")
+    if replace:
+        field.call("unmask")
+        # A page that redraws the field on focus has dropped the selection.
+        field.call("focus", True)
+    if value != text:
+        field.call("insertSecret", value, text)
+    elif value:
+        keyboard.type_text(tab, value)
+    else:
+        keyboard.delete_selection(tab)
+    try:
+        browser.context.clock.sleep(ECHO_SECONDS)
+        held = field.call("compareValue", value, replace)
+        too_long = 0 <= held["maxLength"] < len(value.encode("utf-16-le")) // 2
+        if replace and not (held["exact"] or held["reformatted"] or held["focusMoved"] or too_long):
+            # Keystrokes can outrun a page that redraws after each one; one insertion cannot.
+            field.call("focus", True)
+            field.call("replaceSelection", value)
+            browser.context.clock.sleep(ECHO_SECONDS)
+            held = field.call("compareValue", value, replace)
+        if replace and "\n\n" in value and value == text:
+            field.call("mendBlankLines", value)
+    except PageChanged:
+        journal.event(f"The page replaced the {field} as you typed. Check what it holds now.")
+        return False
+    shown = one_line(held["shown"], 100)
+    if held["exact"]:
+        journal.note(f"Wrote into the {field}.")
+    elif held["reformatted"] or held["focusMoved"]:
+        moved = ", and the page moved on to another field" if held["focusMoved"] else ""
+        journal.event(f'The {field} now holds "{shown}"{moved}.')
+    else:
+        limit = f"It takes at most {held['maxLength']} characters." if too_long else "The page did not accept it."
+        raise ActionFailed(f'The {field} holds "{shown}", not what you wrote. {limit}')
+    return True

@@ -1,0 +1,1 @@
+"""The DevTools socket, and the tabs, requests and downloads that it reports."""

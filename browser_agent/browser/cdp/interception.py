@@ -1,0 +1,114 @@
+"""Requests held in flight: refused by the host policy, answered from the tape, or copied onto it."""
+
+import base64
+from collections import Counter, defaultdict
+from concurrent.futures import Future
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from browser_agent.browser.cdp.devtools import DevTools, Json
+from browser_agent.browser.cdp.tab import Frame, Tab
+from browser_agent.browser.cdp.tabs import Tabs
+from browser_agent.browser.context import RunContext
+from browser_agent.net.exchanges import Headers, Request, Response, Tape, header
+
+# Waiting for the whole of these would keep them from the page for ever.
+STREAM_TYPES = ("text/event-stream", "application/x-ndjson", "application/stream+json", "multipart/x-mixed-replace")
+# The body on the tape is already decoded and whole.
+TRANSPORT_HEADERS = {"content-encoding", "content-length", "transfer-encoding"}
+PHRASES = {status.value: status.phrase for status in HTTPStatus}
+
+
+class Interception:
+    """One handler on the browser's own session sees every tab, frame and worker."""
+
+    def __init__(self, devtools: DevTools, tabs: Tabs, context: RunContext) -> None:
+        self._devtools, self._tabs, self._context = devtools, tabs, context
+        self._streams: dict[str, bytearray] = {}
+        self._headers: defaultdict[tuple[str, int], Headers] = defaultdict(list)
+        self._hops: Counter[tuple[str, str]] = Counter()
+        devtools.on("Fetch.requestPaused", self._paused)
+        devtools.on("Network.responseReceivedExtraInfo", self._cookies_set)
+        tabs.on("Network.dataReceived", self._stream_grew)
+
+    def start(self) -> None:
+        for kept in (self._streams, self._headers, self._hops):
+            kept.clear()
+        if self._context.tape or self._context.policy.allowed:
+            self._devtools.send("Fetch.enable", patterns=[{"urlPattern": "http*"}])
+
+    def _paused(self, event: Json, _: str | None) -> None:
+        tape, held = self._context.tape, {"requestId": event["requestId"]}
+        if tape and ("responseStatusCode" in event or "responseErrorReason" in event):
+            self._copy(event, tape)
+        elif self._context.policy.refusal(event["request"]["url"]):
+            self._devtools.send("Fetch.failRequest", errorReason="BlockedByClient", **held)
+        elif not tape or (response := tape.play(self._request(event))) is None:
+            self._devtools.send("Fetch.continueRequest", interceptResponse=tape is not None, **held)
+        elif response.error:
+            self._devtools.send("Fetch.failRequest", errorReason=response.error, **held)
+        else:
+            kept = [(name, value) for name, value in response.headers if name.lower() not in TRANSPORT_HEADERS]
+            self._devtools.send(
+                "Fetch.fulfillRequest",
+                responseCode=response.status,
+                responsePhrase=PHRASES.get(response.status, "Unknown"),
+                responseHeaders=[{"name": name, "value": line} for name, value in kept for line in value.split("\n")],
+                body=base64.b64encode(response.body).decode(),
+                **held,
+            )
+
+    def _copy(self, event: Json, tape: Tape) -> None:
+        request, status = self._request(event), event.get("responseStatusCode", 0)
+        headers = self._headers_of(event.get("networkId") or event["requestId"], "held")
+        headers += [(entry["name"], entry["value"]) for entry in event.get("responseHeaders", [])]
+
+        def keep(body: bytes | bytearray) -> None:
+            tape.keep(request, Response(status, headers, body, event.get("responseErrorReason")))
+            self._devtools.send("Fetch.continueRequest", requestId=event["requestId"])
+
+        def keep_body(reply: Future[Json]) -> None:
+            # It fails when the page has lost interest, or the site hangs up halfway.
+            found = {} if reply.exception() else reply.result()
+            body = found.get("body", "")
+            keep(base64.b64decode(body) if found.get("base64Encoded") else body.encode())
+
+        if header(headers, "content-type").startswith(STREAM_TYPES) and (frame := self._frame(event["frameId"])):
+            stream = self._streams[event.get("networkId", "")] = bytearray()
+            tap = self._devtools.send("Network.streamResourceContent", frame.session, requestId=event.get("networkId"))
+            tap.add_done_callback(lambda _: keep(stream))
+        elif not status or (300 <= status < 400 and header(headers, "location")) or event["resourceType"] == "Media":
+            keep(b"")
+        else:
+            self._devtools.send("Fetch.getResponseBody", requestId=event["requestId"]).add_done_callback(keep_body)
+
+    def _cookies_set(self, event: Json, _: str | None) -> None:
+        if self._context.tape:
+            headers = self._headers_of(event["requestId"], "cookies")
+            for name, lines in event["headers"].items():
+                headers += [(name, line) for line in lines.split("\n") if name.lower() == "set-cookie"]
+
+    def _headers_of(self, request_id: str, report: str) -> Headers:
+        """Set-Cookie is reported apart from the other headers, before or after them, once for each redirect."""
+        self._hops[request_id, report] += 1
+        return self._headers[request_id, self._hops[request_id, report]]
+
+    def _stream_grew(self, _tab: Tab, event: Json, _: str) -> None:
+        if (body := self._streams.get(event["requestId"])) is not None:
+            body += base64.b64decode(event.get("data", ""))
+
+    def _request(self, event: Json) -> Request:
+        found = event["request"]
+        body = b"".join(base64.b64decode(part.get("bytes", "")) for part in found.get("postDataEntries", []))
+        is_page = event["resourceType"] == "Document" and not self._is_foreign_frame(event["frameId"], found["url"])
+        return Request(found["method"], found["url"], list(found["headers"].items()), body, is_page)
+
+    def _is_foreign_frame(self, frame_id: str, url: str) -> bool:
+        frame = self._frame(frame_id)
+        return bool(frame and frame.parent and urlsplit(frame.tab.url).netloc != urlsplit(url).netloc)
+
+    def _frame(self, frame_id: str) -> Frame | None:
+        """A frame that has not been announced yet is taken for one inside the current tab."""
+        known = next((tab.frames[frame_id] for tab in self._tabs.open if frame_id in tab.frames), None)
+        tab = self._tabs.current
+        return known or (Frame(frame_id, tab, tab.session, tab.main) if tab else None)

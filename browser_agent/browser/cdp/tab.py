@@ -1,0 +1,220 @@
+"""One tab and its frames: their state as events report it, and commands that give up when the tab cannot answer."""
+
+import itertools
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from browser_agent.browser import scripts
+from browser_agent.browser.cdp.devtools import BrowserLost, CommandFailed, DevTools, Json
+from browser_agent.browser.context import RunContext
+from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed
+
+EXPECT_SECONDS = 1.5
+HUNG_AFTER_SECONDS = 20
+FRAME_HUNG_AFTER_SECONDS = 3
+# Left of the step's time when a page that does not answer is given up.
+GIVE_UP_MARGIN_SECONDS = 0.3
+
+Value = TypeVar("Value")
+_document_numbers = itertools.count(1)
+
+
+class PageChanged(ActionFailed):
+    """The document or element went away while it was being used."""
+
+
+class DialogOpen(ActionFailed):
+    """A JavaScript dialog has stopped the page."""
+
+
+@dataclass
+class Dialog:
+    kind: str
+    message: str
+    url: str
+    session: str
+    prompt_text: str = ""
+
+    def __str__(self) -> str:
+        message = self.message or ("Leave this page?" if self.kind == "beforeunload" else "")
+        answers = "Alert().accept()" if self.kind == "alert" else "Alert().accept() or Alert().dismiss()"
+        typing = ", after write(text, into=Alert()) if you wish" if self.kind == "prompt" else ""
+        return f'A JavaScript {self.kind} dialog is open: "{one_line(message, 1000)}". Answer with {answers}{typing}.'
+
+
+@dataclass
+class PendingRequest:
+    url: str
+    loader: str
+    frame: str
+    is_navigation: bool
+    started: float = field(default_factory=time.monotonic)
+    idle_since: float | None = None
+    """Set for a response whose end Chrome reports only if the page reads it."""
+
+
+@dataclass(eq=False)
+class Frame:
+    id: str
+    tab: "Tab"
+    session: str
+    parent: "Frame | None" = None
+    url: str = "about:blank"
+    world: int | None = None
+    document: int = field(default_factory=lambda: next(_document_numbers))
+    """Changes with each document that the frame loads."""
+    hung: bool = False
+    messages_known: int = 0
+    """The highest number that an observation has had from js/passing.js."""
+    _owner: int | None = None
+
+    def start_document(self, url: str) -> None:
+        self.url, self.world, self.document, self.hung = url, None, next(_document_numbers), False
+        self.messages_known = 0
+
+    @property
+    def origin(self) -> str:
+        """An address on the host that this frame belongs to. A frame written by its parent has none of its own."""
+        return self.parent.origin if self.parent and self.url.startswith("about:") else self.url
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        """Call one of our page scripts. What comes back is page content, so secrets are taken out of it here."""
+        reply = self._invoke(function, arguments, by_value=True)
+        return self.tab.context.secrets.redact(reply.get("value"))
+
+    def handle_of(self, element_id: int) -> str:
+        return str(self._invoke("byId", (element_id,), by_value=False)["objectId"])
+
+    def adopt(self, backend_node: int) -> int:
+        """Our id for a node that DevTools has named."""
+        node = self.send("DOM.resolveNode", backendNodeId=backend_node, executionContextId=self._world())
+        function = "function () { return agent.idOf(this) }"
+        reply = self.send("Runtime.callFunctionOn", functionDeclaration=function, objectId=node["object"]["objectId"])
+        return int(reply["result"]["value"])
+
+    @property
+    def owner(self) -> int:
+        """The id of this frame's <iframe> element in its parent."""
+        assert self.parent
+        if self._owner is None:
+            self._owner = self.parent.adopt(self.parent.send("DOM.getFrameOwner", frameId=self.id)["backendNodeId"])
+        return self._owner
+
+    def send(self, method: str, **params: Any) -> Json:
+        return self.reply_to(self.tab.devtools.send(method, self.session, **params))
+
+    def reply_to(self, command: Future[Json]) -> Json:
+        try:
+            return self.tab.wait(command, self)
+        except CommandFailed as error:
+            raise PageChanged(f"The page changed meanwhile ({error}). Look at it again.") from error
+
+    def _world(self) -> int:
+        if self.world is None:
+            world = self.send("Page.createIsolatedWorld", frameId=self.id, worldName=scripts.WORLD)[
+                "executionContextId"
+            ]
+            self.send("Runtime.evaluate", expression=scripts.toolkit(), contextId=world)
+            return int(world)
+        return self.world
+
+    def _invoke(self, function: str, arguments: tuple[Any, ...], by_value: bool) -> Json:
+        reply = self.send(
+            "Runtime.callFunctionOn",
+            functionDeclaration="(name, values) => agent[name](...values)",
+            executionContextId=self._world(),
+            arguments=[{"value": function}, {"value": list(arguments)}],
+            returnByValue=by_value,
+            awaitPromise=True,
+        )
+        if failure := reply.get("exceptionDetails"):
+            problem = failure.get("exception", {}).get("description", failure["text"]).partition("\n")[0]
+            if "element is gone" in problem or "agent is not defined" in problem:
+                raise PageChanged("The element is no longer on the page. Look at the page again.")
+            raise ActionFailed(problem.removeprefix("Error: "))
+        return dict(reply["result"])
+
+
+class Tab:
+    def __init__(self, devtools: DevTools, context: RunContext, target: Json, session: str) -> None:
+        self.devtools, self.context, self.session = devtools, context, session
+        self.id: str = target["targetId"]
+        self.opener: Tab | None = None
+        self.main = Frame(self.id, self, session)
+        self.frames = {self.id: self.main}
+        self.loader = ""
+        self.loaders_with_frames: set[str] = set()
+        self.is_error_page = False
+        self.dialog: Dialog | None = None
+        self.file_chooser: tuple[Frame, int] | None = None
+        self.requests: dict[str, PendingRequest] = {}
+        self.last_traffic = 0.0
+        self.expecting_until = 0.0
+        self.restless: set[str] | None = None
+        """Once this document has failed to settle: the addresses that it keeps requesting."""
+        self.lost: str | None = None
+
+    @property
+    def url(self) -> str:
+        return self.main.url
+
+    @property
+    def title(self) -> str:
+        """Asked of the browser, which answers even while a dialog has stopped the page."""
+        reply = self.context.clock.wait(self.devtools.send("Target.getTargetInfo", targetId=self.id))
+        return self.context.secrets.redact(str(reply["targetInfo"]["title"]))
+
+    @property
+    def navigation(self) -> PendingRequest | None:
+        """The request for a page that has yet to replace the present one."""
+        return next((r for r in list(self.requests.values()) if r.is_navigation and r.loader != self.loader), None)
+
+    def send(self, method: str, **params: Any) -> Json:
+        return self.main.send(method, **params)
+
+    def wait(self, reply: Future[Value], frame: Frame | None = None) -> Value:
+        """Wait for a reply that the page's own thread has to give."""
+        clock = self.context.clock
+        silent_since = clock.elapsed
+        in_own_process = frame is not None and frame.session != self.session
+
+        def give_up_if_hopeless() -> None:
+            nonlocal silent_since
+            self.check_usable()
+            if self.navigation:
+                # Chrome holds commands back until the new page arrives.
+                silent_since = clock.elapsed
+                self.abandon_navigation_if_late()
+            elif frame and in_own_process and clock.elapsed - silent_since > FRAME_HUNG_AFTER_SECONDS:
+                frame.hung = True
+                raise PageChanged(f"The frame at {frame.url} does not respond.")
+            elif clock.elapsed - silent_since > HUNG_AFTER_SECONDS:
+                self.lost = "The page stopped responding"
+                self.check_usable()
+
+        return clock.wait(reply, give_up_if_hopeless)
+
+    def expect_more(self) -> None:
+        """A navigation or a window has been asked for, and its own events may take a moment to arrive."""
+        self.expecting_until = time.monotonic() + EXPECT_SECONDS
+
+    def check_usable(self) -> None:
+        if self.lost:
+            raise BrowserLost(self.lost)
+        if self.dialog:
+            raise DialogOpen(str(self.dialog))
+
+    def abandon_navigation_if_late(self, margin: float = GIVE_UP_MARGIN_SECONDS) -> None:
+        if (request := self.navigation) and self.context.clock.step_seconds_left < margin:
+            self.stop_loading()
+            waited = time.monotonic() - request.started
+            raise ActionFailed(
+                f"{request.url} did not answer in {waited:.0f} s, so loading was stopped. Try another page."
+            )
+
+    def stop_loading(self) -> None:
+        self.devtools.send("Page.stopLoading", self.session)
+        self.requests.clear()

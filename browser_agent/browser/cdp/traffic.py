@@ -1,0 +1,81 @@
+"""Each tab's requests: which are still under way, and which failures the model should hear of."""
+
+import time
+from urllib.parse import urlsplit
+
+from browser_agent.browser.cdp.devtools import Json
+from browser_agent.browser.cdp.tab import PendingRequest, Tab
+from browser_agent.browser.cdp.tabs import Tabs
+from browser_agent.net.exchanges import header
+from browser_agent.safety.policy import is_link_local
+
+# These stay open by design, so a page does not wait for them.
+OPEN_ENDED = {"EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Preflight"}
+CALLS = {"XHR", "Fetch"}
+
+
+def watch_traffic(tabs: Tabs) -> None:
+    tabs.on("Network.requestWillBeSent", _started)
+    tabs.on("Network.webSocketCreated", lambda tab, event, _: _report_if_blocked(tab, event["url"]))
+    tabs.on("Network.responseReceived", _answered)
+    tabs.on("Network.dataReceived", _data_received)
+    tabs.on("Network.loadingFinished", _ended)
+    tabs.on("Network.loadingFailed", _ended)
+
+
+def _report_if_blocked(tab: Tab, url: str) -> None:
+    if refusal := tab.context.policy.refusal(url):
+        parts = urlsplit(url)
+        tab.context.journal.event(f"Blocked a request to {parts.scheme}://{parts.netloc}: {refusal}.")
+
+
+def _started(tab: Tab, event: Json, _: str) -> None:
+    url, kind = event["request"]["url"], event.get("type")
+    if not url.startswith("http"):
+        return
+    _report_if_blocked(tab, url)
+    if kind == "Document":
+        tab.expecting_until = 0
+    if kind not in OPEN_ENDED and not (kind == "Other" and url.endswith("/favicon.ico")):
+        is_navigation = kind == "Document" and event.get("frameId") == tab.id
+        request = PendingRequest(url, event["loaderId"], event.get("frameId", ""), is_navigation)
+        tab.requests[event["requestId"]] = request
+
+
+def _answered(tab: Tab, event: Json, _: str) -> None:
+    response, request = event["response"], tab.requests.get(event["requestId"])
+    if not request:
+        return
+    journal, url = tab.context.journal, request.url
+    if response["status"] >= 400:
+        problem = f"HTTP {response['status']} {response['statusText']}".strip()
+        if event["type"] == "Document" or event["type"] in CALLS:
+            where = "" if request.is_navigation else ", which the page asked for in the background"
+            journal.event(f"{problem} from {url}{where}")
+        journal.console_error(f"{problem} from {url}")
+    if response["mimeType"] == "text/event-stream":
+        tab.requests.pop(event["requestId"], None)
+    elif event["type"] == "Fetch" and "no-store" in header(list(response["headers"].items()), "cache-control"):
+        request.idle_since = time.monotonic()
+    # The resolver rules see names, not the addresses that they lead to.
+    reached = response.get("remoteIPAddress", "")
+    if event["type"] == "Document" and is_link_local(reached) and not tab.context.policy.names(request.url):
+        tab.devtools.send("Page.navigate", tab.session, url="about:blank")
+        journal.event(f"Blocked {url}: its host has a link-local address.")
+
+
+def _data_received(tab: Tab, event: Json, _: str) -> None:
+    if (request := tab.requests.get(event["requestId"])) and request.idle_since:
+        request.idle_since = time.monotonic()
+
+
+def _ended(tab: Tab, event: Json, _: str) -> None:
+    request = tab.requests.pop(event["requestId"], None)
+    if not request:
+        return
+    tab.last_traffic = time.monotonic()
+    if "errorText" in event and not event.get("canceled"):
+        failure = f"Could not load {request.url}: {event['errorText'].removeprefix('net::')}"
+        tab.context.journal.console_error(failure)
+        if (request.is_navigation or event["type"] in CALLS) and not tab.context.policy.refusal(request.url):
+            tab.context.journal.event(failure)

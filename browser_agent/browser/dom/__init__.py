@@ -1,0 +1,1 @@
+"""Elements that have been found: where they are, and their numbers."""

@@ -1,0 +1,52 @@
+"""An element that has been found."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from browser_agent.browser.cdp.devtools import Json
+from browser_agent.browser.cdp.tab import Frame, PageChanged
+from browser_agent.browser.dom.geometry import Box, view_of
+from browser_agent.core.text import one_line
+
+LONGEST_NAME, LONGEST_ROW = 70, 32
+
+
+@dataclass(frozen=True)
+class Element:
+    frame: Frame
+    document: int
+    id: int
+    role: str = field(compare=False)
+    name: str = field(compare=False)
+    row: str = field(default="", compare=False)
+    """The words around it, where other controls have the same name."""
+
+    @classmethod
+    def described(cls, frame: Frame, description: Json) -> "Element":
+        row = one_line(description.get("row", ""), LONGEST_ROW)
+        return cls(frame, frame.document, description["id"], description["role"], description["name"], row)
+
+    def in_its_row(self) -> "Element":
+        return replace(self, row=one_line(self.call("row"), LONGEST_ROW))
+
+    @property
+    def document_is_open(self) -> bool:
+        return self.frame.document == self.document and self.frame.id in self.frame.tab.frames
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        # Ids start again in each document, so an old one could name another element.
+        if not self.document_is_open:
+            raise PageChanged(f"The {self} was on a page that is no longer open.")
+        return self.frame.call(function, self.id, *arguments)
+
+    @property
+    def facts(self) -> Json:
+        return dict(self.call("facts"))
+
+    @property
+    def box(self) -> Box:
+        return view_of(self.frame).to_screen(Box(*self.facts["box"]))
+
+    def __str__(self) -> str:
+        named = f'{self.role} "{one_line(self.name, LONGEST_NAME)}"' if self.name else self.role
+        return f'{named} in "{self.row}"' if self.row else named

@@ -1,0 +1,1 @@
+"""Starting and ending Chrome, on this machine or on a Grid."""

@@ -1,0 +1,1 @@
+"""Looking at a page: waiting for it, finding things, and observing it."""

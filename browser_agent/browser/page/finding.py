@@ -1,0 +1,121 @@
+"""Finding elements in every frame, waiting a moment for late ones, and explaining a miss."""
+
+import difflib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from browser_agent.browser.cdp.tab import PageChanged
+from browser_agent.browser.dom.element import Element
+from browser_agent.browser.dom.geometry import Box, View, call_each, views
+from browser_agent.browser.page.settling import ready
+from browser_agent.browser.session import Browser
+from browser_agent.core.text import one_line
+from browser_agent.errors import NotFound
+
+# How long a label that only starts with the wanted words waits for an exact one to arrive.
+PREFIX_SECONDS = 0.3
+POLL_SECONDS = 0.1
+MOST_MATCHES = 2000
+WHOLE_LABEL = 1
+
+Anchor = Callable[[], list[Box]]
+
+
+@dataclass(frozen=True)
+class Query:
+    kinds: tuple[str, ...]
+    """Names from KINDS in js/find.js, or `text` or `selector`."""
+    text: str | None
+    noun: str
+    anchors: dict[str, tuple[str, Anchor]] = field(default_factory=dict)
+    """For `below`, `above`, `to_right_of` and `to_left_of`: the anchor's name, and how to find its boxes."""
+    besides: frozenset[Element] = frozenset()
+
+    def __str__(self) -> str:
+        places = [f"{place.replace('_', ' ')} {name}" for place, (name, _) in self.anchors.items()]
+        return " ".join([self.noun, *([f'"{one_line(self.text, 80)}"'] if self.text else []), *places])
+
+
+@dataclass(frozen=True)
+class Match:
+    element: Element
+    box: Box
+    order: list[float]
+
+    @property
+    def is_whole_label(self) -> bool:
+        return self.order[0] <= WHOLE_LABEL
+
+
+def find_all(browser: Browser, query: Query, ranked: bool = True, limit: int = MOST_MATCHES) -> list[Match]:
+    """What matches right now: best first, or in page order."""
+    tab = ready(browser)
+    anchors = {place: boxes() for place, (_, boxes) in query.anchors.items()}
+
+    def request(view: View) -> dict[str, object]:
+        return {
+            "kinds": query.kinds,
+            "text": query.text,
+            "anchors": {place: [view.from_screen(box) for box in boxes] for place, boxes in anchors.items()},
+            "near": browser.last_target and view.from_screen(browser.last_target),
+            "limit": limit + len(query.besides),
+            "ranked": ranked,
+        }
+
+    matches = [
+        Match(Element.described(view.frame, found), view.to_screen(Box(*found["box"])), found["order"])
+        for view, answer in call_each(views(tab), "find", request)
+        for found in answer
+    ]
+    matches = [match for match in matches if match.element not in query.besides]
+    return sorted(matches, key=lambda match: match.order) if ranked else matches
+
+
+def find(browser: Browser, query: Query) -> Element:
+    clock = browser.context.clock
+    ready(browser)
+    began = clock.elapsed
+    patience = min(browser.implicit_wait_secs, max(0, clock.step_seconds_left - 1))
+    while True:
+        waited = clock.elapsed - began
+        with suppress(PageChanged):
+            matches = find_all(browser, query, limit=10)
+            if matches and (matches[0].is_whole_label or waited >= min(PREFIX_SECONDS, patience)):
+                _note_rivals(browser, query, matches)
+                element = matches[0].element
+                # Picked by its place, it is probably one of many alike. Its row shows which.
+                return element.in_its_row() if query.anchors and element.role != "text" else element
+        if waited >= patience:
+            raise NotFound(_explain_miss(browser, query))
+        clock.sleep(POLL_SECONDS)
+
+
+def _note_rivals(browser: Browser, query: Query, matches: list[Match]) -> None:
+    best = matches[0]
+    rivals = sum(match.order[:4] == best.order[:4] for match in matches)
+    if rivals > 1 and query.text and not query.anchors and "selector" not in query.kinds:
+        count = "Many" if rivals == 10 else rivals
+        browser.context.journal.note(
+            f'{count} elements fit "{one_line(query.text, 60)}". Ref(n), below= or to_right_of= picks a certain one.'
+        )
+
+
+def _explain_miss(browser: Browser, query: Query) -> str:
+    miss = f"No {query} on this page."
+    for name, boxes in query.anchors.values():
+        if not boxes():
+            return f"{miss} {name} itself is not there."
+    if "selector" in query.kinds or not query.text:
+        return miss
+    wanted = " ".join(query.text.lower().split())
+    labels = [label for _, found in call_each(views(browser.tab), "labels", query.kinds) for label in found]
+    shown = {one_line(name, 60) for name, is_shown in labels if is_shown and name}
+    if any(name.lower() == wanted for name, is_shown in labels if not is_shown) and not query.anchors:
+        return f"{miss} One exists but is hidden: open or hover over the menu, tab or section that holds it."
+
+    def likeness(name: str) -> tuple[float, str]:
+        return -(difflib.SequenceMatcher(None, wanted, name.lower()).ratio() + (wanted in name.lower())), name
+
+    nearest = ", ".join(f'"{name}"' for name in sorted(shown, key=likeness)[:5])
+    return f"{miss} Nearest labels: {nearest}." if nearest else f"{miss} Check the screenshot, or use Ref(n)."

@@ -1,0 +1,201 @@
+"""What the model is told and shown of the page after a step."""
+
+import base64
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from browser_agent.browser.cdp.devtools import BrowserLost, Json
+from browser_agent.browser.cdp.tab import DialogOpen, Frame, PageChanged, Tab
+from browser_agent.browser.dom.element import Element
+from browser_agent.browser.dom.geometry import View, call_each, views
+from browser_agent.browser.page import pdf
+from browser_agent.browser.page.settling import LONGEST_WAIT, settle
+from browser_agent.browser.session import Browser
+from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed, StepTimedOut
+
+CONTROLS_LIMIT = 2400
+TEXT_LIMIT = 2000
+WHOLE_TEXT_LIMIT = 5_000_000
+OPTIONS_SHOWN = 12
+JPEG_QUALITY = 70
+ATTEMPTS = 3
+PDF_POLL_SECONDS = 0.15
+
+
+@dataclass
+class Observation:
+    url: str
+    title: str = ""
+    status: list[str] = field(default_factory=list)
+    """Lines on scroll position, tabs, dialogs and whatever covers the page."""
+    controls: str = ""
+    text: str = ""
+    screenshot: bytes | None = None
+    tab: str = ""
+    document: int = 0
+    change_count: int = 0
+    passed: list[str] = field(default_factory=list)
+    """Brief texts that have come and gone since the last observation."""
+    drawn: bool = False
+    """Whether a canvas or video is in view, which can change with no trace in the DOM."""
+
+    def looks_like(self, other: "Observation") -> bool:
+        def state(seen: Observation) -> tuple[object, ...]:
+            return seen.url, seen.status, seen.controls.replace(" focused", ""), seen.text
+
+        # A hover style or a focus ring changes pixels, but is not the page reacting.
+        untouched = (self.document, self.change_count) == (other.document, other.change_count) and not self.drawn
+        return state(self) == state(other) and (untouched or self.screenshot == other.screenshot)
+
+
+def observe(browser: Browser) -> Observation | None:
+    """Never raises for a page's faults; they go to the journal. None if no page is open."""
+    journal = browser.context.journal
+    for _ in range(ATTEMPTS):
+        if not browser.in_use:
+            return None
+        try:
+            return _look(browser)
+        except DialogOpen:
+            tab = browser.tab
+            return Observation(tab.url, tab.title, [str(tab.dialog), "The page is frozen until you answer."])
+        except BrowserLost:
+            browser.replace_if_lost()
+        except StepTimedOut:
+            browser.replace("The page stopped responding")
+        except PageChanged:
+            continue
+        except ActionFailed as error:
+            journal.event(str(error))
+    if browser.in_use:
+        journal.event("The page kept changing, and could not be looked at.")
+    return None
+
+
+def screenshot(tab: Tab, meanwhile: Callable[[], None] = lambda: None) -> bytes:
+    options = {"format": "jpeg", "quality": JPEG_QUALITY, "optimizeForSpeed": True}
+    reply = tab.devtools.send("Page.captureScreenshot", tab.session, **options)
+    meanwhile()
+    return base64.b64decode(tab.main.reply_to(reply)["data"])
+
+
+def _capture(tab: Tab) -> tuple[bytes, list[tuple[View, Json]]]:
+    """The screenshot, and what each frame has in view, which is gathered while Chrome draws."""
+    answers: list[tuple[View, Json]] = []
+
+    def survey() -> None:
+        in_view = [view for view in views(tab) if view.visible.area]
+        answers.extend(call_each(in_view, "observe", lambda view: view.from_screen(view.visible)))
+
+    return screenshot(tab, survey), answers
+
+
+def keep_whole_text(browser: Browser, tab: Tab) -> None:
+    if not browser.context.keeps_text or tab.is_error_page:
+        return
+    texts = [(view.frame.url, text) for view, text in call_each(views(tab), "wholeText", WHOLE_TEXT_LIMIT)]
+    # A frame's words are on the page that shows it, and at the frame's own address.
+    browser.context.journal.texts += [(tab.url, "\n".join(text for _, text in texts)), *texts[1:]]
+
+
+def _look(browser: Browser) -> Observation:
+    captures: list[tuple[bytes, list[tuple[View, Json]]]] = []
+    still_busy = settle(browser, lambda: captures.append(_capture(browser.tab)))
+    tab = browser.tab
+    tab.check_usable()
+    picture, answers = captures[-1] if captures and not still_busy else _capture(tab)
+    page = answers[0][1]
+    observation = Observation(tab.url, page["title"], screenshot=picture, tab=tab.id, document=tab.main.document)
+    if page["contentType"] == pdf.CONTENT_TYPE:
+        observation.screenshot, observation.drawn = _once_pdf_is_drawn(tab, picture), True
+        observation.status = ["This is a PDF. read_page() gives its text, and search_item_ctrl_f() searches it."]
+    else:
+        controls = [(Element.described(view.frame, c), c) for view, seen in answers for c in seen["controls"]]
+        observation.controls = _list_controls(browser, controls)
+        observation.text = "\n".join(seen["text"] for _, seen in answers if seen["text"])
+        observation.change_count = sum(seen["changeCount"] for _, seen in answers)
+        observation.passed = [text for view, seen in answers for text in _passed(view.frame, seen["messages"])]
+        observation.drawn = any(seen["drawn"] for _, seen in answers)
+        observation.status = [_scroll_line([seen for _, seen in answers]), *_cover_lines(page["covers"])]
+        if len(observation.text) > TEXT_LIMIT:
+            observation.text = f"{observation.text[:TEXT_LIMIT]}… (the rest is in the screenshot and in read_page())"
+    observation.status += _tab_lines(browser)
+    if still_busy:
+        observation.status.append(f"The page has not settled: {still_busy}.")
+    keep_whole_text(browser, tab)
+    return observation
+
+
+def _passed(frame: Frame, messages: list[tuple[int, str]]) -> list[str]:
+    known, frame.messages_known = frame.messages_known, max([frame.messages_known, *(number for number, _ in messages)])
+    return [text for number, text in messages if text and number > known]
+
+
+def _once_pdf_is_drawn(tab: Tab, picture: bytes) -> bytes:
+    """The viewer gives no sign of being ready, so wait for a steady picture with paper in it."""
+    clock, previous = tab.context.clock, b""
+    give_up = clock.elapsed + min(LONGEST_WAIT, clock.step_seconds_left - 1)
+    while clock.elapsed < give_up and not (picture == previous and pdf.shows_paper(picture)):
+        clock.sleep(PDF_POLL_SECONDS)
+        previous, picture = picture, screenshot(tab)
+    return picture
+
+
+def _scroll_line(frames: list[Json]) -> str:
+    def position(state: Json) -> str:
+        sideways = f", {state['right']} px more to the right" if state["right"] > 1 else ""
+        below = f"{state['below']} px more below" if state["below"] > 1 else "at the bottom"
+        return f"{state['top']} px from the top, {below}{sideways}"
+
+    def moves(state: Json | None) -> bool:
+        return bool(state and max(state["top"], state["below"], state["right"]) > 1)
+
+    page, *inner = frames
+    places = [("page", page["scroll"]), ("panel", page["panel"]), *(("frame", seen["scroll"]) for seen in inner[:2])]
+    positions = [f"{name} {position(state)}" for name, state in places if moves(state)]
+    return f"Scroll: {'; '.join(positions) or 'the whole page is in view'}."
+
+
+def _cover_lines(covers: list[Json]) -> list[str]:
+    counts: Counter[str] = Counter()
+    for cover in covers:
+        counts[one_line(cover["name"], 60)] += cover["count"]
+    return [f'{count} control(s) are hidden under "{name}".' for name, count in counts.most_common(2)]
+
+
+def _tab_lines(browser: Browser) -> list[str]:
+    tabs = browser.connection.tabs
+    if len(tabs.open) < 2:
+        return []
+    titles = [f'"{one_line(tab.title, 50)}"{" (this one)" if tab is tabs.current else ""}' for tab in tabs.open[-10:]]
+    return [f"Tabs: {', '.join(titles)}. switch_to(title) changes tab."]
+
+
+def _list_controls(browser: Browser, controls: list[tuple[Element, Json]]) -> str:
+    lines = [_control_line(element, control) for element, control in controls]
+    # When not all fit, fields and buttons stay: a link can be clicked by the words that the screenshot shows.
+    by_need = sorted(range(len(lines)), key=lambda index: controls[index][1]["shownRole"] in ("link", "clickable"))
+    kept, size = [], 0
+    for index in by_need:
+        size += len(lines[index]) + len("[999] \n")
+        if size > CONTROLS_LIMIT:
+            break
+        kept.append(index)
+    kept.sort()
+    numbers = browser.refs.number([controls[index][0] for index in kept])
+    listed = [f"[{number}] {lines[index]}" for number, index in zip(numbers, kept, strict=True)]
+    if left_out := len(lines) - len(kept):
+        listed.append(f"({left_out} more in view; click them by their text)")
+    return "\n".join(listed)
+
+
+def _control_line(element: Element, control: Json) -> str:
+    words = [control["shownRole"] + str(element).removeprefix(element.role)]
+    if control["value"] and control["value"] != element.name:
+        words.append(f'= "{one_line(control["value"], 80)}"')
+    if options := control["options"]:
+        more = f" | … {len(options) - OPTIONS_SHOWN} more" if len(options) > OPTIONS_SHOWN else ""
+        words.append(f"({' | '.join(one_line(option, 30) for option in options[:OPTIONS_SHOWN])}{more})")
+    return " ".join([*words, *(one_line(state, 100) for state in control["states"]), *["focused"] * control["focused"]])

@@ -1,0 +1,64 @@
+"""`read_page`: a page's main text as Markdown, a part at a time."""
+
+import re
+from functools import lru_cache
+
+from browser_agent.browser.cdp.tab import Frame
+from browser_agent.browser.dom.geometry import call_each, views
+from browser_agent.browser.page import pdf
+from browser_agent.browser.page.observing import WHOLE_TEXT_LIMIT, keep_whole_text
+from browser_agent.browser.page.settling import ready
+from browser_agent.browser.session import Browser
+from browser_agent.errors import ActionFailed
+
+PART_SIZE = 8000
+
+
+def read_page(browser: Browser, part: int) -> str:
+    tab = ready(browser)
+    if pdf.is_open_in(tab.main):
+        text = _pdf_text(tab.main)
+    else:
+        shown = views(tab)
+        html = "".join(f"<div>{html}</div>" for _, html in call_each(shown, "mainHtml", WHOLE_TEXT_LIMIT))
+        text = browser.context.secrets.redact(browser.context.clock.call(lambda: _markdown(html)))
+        for frame in pdf.frames_among(shown[1:]):
+            try:
+                text += f"\n\n{_pdf_text(frame)}"
+            except ActionFailed as error:
+                text += f"\n\n(The page shows a PDF. {error})"
+        keep_whole_text(browser, tab)
+    parts = _split(text)
+    if not parts:
+        raise ActionFailed("This page has no text. Use the screenshot, or look_at() for a picture.")
+    if not isinstance(part, int) or not 1 <= part <= len(parts):
+        raise ActionFailed(f"This page's text has {len(parts)} part(s), numbered from 1.")
+    browser.context.journal.found += filter(str.strip, parts[part - 1].splitlines())
+    if len(parts) == 1:
+        return parts[0]
+    onward = f"; read_page({part + 1}) goes on" if part < len(parts) else ""
+    return f"{parts[part - 1]}\n\n(Part {part} of {len(parts)}{onward}.)"
+
+
+def _pdf_text(frame: Frame) -> str:
+    return "\n\n".join(f"## PDF page {number}\n\n{page}" for number, page in enumerate(pdf.pages(frame), 1))
+
+
+@lru_cache(maxsize=1)
+def _markdown(html: str) -> str:
+    from markdownify import markdownify
+
+    text = markdownify(html, heading_style="ATX", escape_asterisks=False, escape_underscores=False, bullets="-")
+    return re.sub(r"\n\s*\n", "\n\n", text).strip()
+
+
+def _split(text: str) -> list[str]:
+    parts, start = [], 0
+    while start < len(text):
+        end = start + PART_SIZE
+        if end < len(text):
+            breaks = (text.rfind(separator, start + PART_SIZE // 2, end) for separator in ("\n\n", "\n", " "))
+            end = next((position for position in breaks if position > 0), end)
+        parts.append(text[start:end].strip())
+        start = end
+    return parts

@@ -1,0 +1,143 @@
+"""Waiting until a page has done what the last action set going, and no longer."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from browser_agent.browser.cdp.tab import DialogOpen, PageChanged, PendingRequest, Tab
+from browser_agent.browser.dom.geometry import call_each, views
+from browser_agent.browser.session import Browser
+from browser_agent.core.text import one_line
+
+POLL_SECONDS = 0.015
+QUIET_SECONDS = 0.05
+LONGEST_WAIT = 4.5
+ENDLESS_ANIMATION_WAIT = 2.0
+RESTLESS_WAIT = 0.8
+UNREAD_RESPONSE_SECONDS = 0.3
+SCREENSHOT_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Busy:
+    reason: str
+    patience: float
+    is_request: bool = False
+
+
+@dataclass(frozen=True)
+class Quiet:
+    last_changes: tuple[float, ...]
+    is_long_enough: bool
+
+
+def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str | None:
+    """Wait for the page. Returns what it was still doing, if that went on too long.
+
+    `capture` is called so that the page, if it settles, has not changed since the last call began. Drawing the page is
+    what starts lazy loading, and takes as long as the quiet that is waited for, so the two overlap.
+    """
+    clock = browser.context.clock
+    browser.unsettled_action = False
+    began = last_request = clock.elapsed
+    margin = min(SCREENSHOT_SECONDS, clock.step_seconds_left / 2)
+    requested: set[tuple[str, float]] = set()
+    captured: tuple[float, ...] | None = None
+    while True:
+        tab = browser.tab
+        try:
+            tab.check_usable()
+            if tab.navigation:
+                # Time that a site takes to answer is not time that its page has had to settle.
+                tab.abandon_navigation_if_late(margin)
+                before = clock.elapsed
+                clock.sleep(POLL_SECONDS)
+                began, last_request = began + clock.elapsed - before, clock.elapsed
+                continue
+            requested |= {(_address(request), request.started) for request in list(tab.requests.values())}
+            state = _state_of(browser, tab)
+            if isinstance(state, Quiet) and state.last_changes != captured and (state.is_long_enough or not captured):
+                capture()
+                captured = state.last_changes
+                state = _state_of(browser, tab)
+        except DialogOpen:
+            return None
+        except PageChanged:
+            state = Busy("it keeps reloading", LONGEST_WAIT)
+        if isinstance(state, Quiet):
+            if state.is_long_enough and state.last_changes == captured:
+                return None
+            state = Busy("it keeps changing", _patience(tab))
+        now = clock.elapsed
+        if state.is_request:
+            last_request = now
+        if now - last_request >= state.patience or now - began >= LONGEST_WAIT or clock.step_seconds_left < margin:
+            tab.restless = (tab.restless or set()) | _habitual(tab, requested)
+            return state.reason
+        clock.sleep(POLL_SECONDS)
+
+
+def ready(browser: Browser) -> Tab:
+    """The current tab, once the effects of an earlier action in this step are in."""
+    if browser.unsettled_action:
+        settle(browser)
+    tab = browser.tab
+    tab.check_usable()
+    return tab
+
+
+def _awaited(browser: Browser, tab: Tab) -> Busy | None:
+    now = time.monotonic()
+    for request in list(tab.requests.values()):
+        unread = request.idle_since and now - request.idle_since > UNREAD_RESPONSE_SECONDS
+        is_news = request.started >= browser.action_began and _address(request) not in (tab.restless or ())
+        if is_news and not unread and (not request.frame or request.frame in tab.frames):
+            url = one_line(browser.context.secrets.redact(request.url), 100)
+            return Busy(f"it is waiting for {url}", LONGEST_WAIT, is_request=True)
+    for name, started in list(browser.connection.downloads.under_way.values()):
+        if started >= browser.action_began:
+            return Busy(f"{name} is still downloading", LONGEST_WAIT, is_request=True)
+    if now < tab.expecting_until or tab.navigation or tab is not browser.tab:
+        return Busy("it is about to open a page", LONGEST_WAIT)
+
+    return None
+
+
+def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
+    # Asking a page that is still loading makes it lay itself out again and again.
+    if busy := _awaited(browser, tab):
+        return busy
+    states = [state for _, state in call_each([view for view in views(tab) if view.visible.area], "activity")]
+    # The page's reply comes after the events of any request that it has made by then.
+    if busy := _awaited(browser, tab):
+        return busy
+    now = time.monotonic()
+    if any(state["parsing"] for state in states):
+        return Busy("it is still loading", _patience(tab))
+    if any(state["animating"] for state in states):
+        return Busy("it is animating", _patience(tab))
+    if any(state["pending"] for state in states):
+        return Busy("it keeps changing", _patience(tab))
+    since = max(browser.action_began, tab.last_traffic, *(now - state["quietMs"] / 1000 for state in states))
+    # A page with a short interval is quiet only once a tick has passed with nothing done. A busy machine delays ticks.
+    has_ticked = all(state["allTicked"] >= state["lastChange"] for state in states)
+    is_long_enough = has_ticked and now - since >= QUIET_SECONDS + max(state["interval"] for state in states) / 1000
+    if is_long_enough and any(state["endless"] for state in states):
+        return Busy("an animation keeps running", ENDLESS_ANIMATION_WAIT if tab.restless is None else 0)
+    return Quiet((tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states)), is_long_enough)
+
+
+def _habitual(tab: Tab, requested: set[tuple[str, float]]) -> set[str]:
+    """What the page asks for again and again, or never gets. One slow answer to a click is neither."""
+    repeated = {address for address, times in Counter(address for address, _ in requested).items() if times > 1}
+    return repeated | set(map(_address, list(tab.requests.values())))
+
+
+def _patience(tab: Tab) -> float:
+    return LONGEST_WAIT if tab.restless is None else RESTLESS_WAIT
+
+
+def _address(request: PendingRequest) -> str:
+    return urlsplit(request.url)._replace(query="").geturl()

@@ -1,0 +1,1 @@
+"""The names that code calls: one entry for each verb, and the predicates."""

@@ -1,0 +1,312 @@
+"""Helium's predicates (`Text`, `Link`, `Button`, …), answered by our finder.
+
+Generated code holds these objects, and can read every name on them that has no leading underscore.
+"""
+
+import copy
+from typing import Any, ClassVar, Self
+
+from helium import Point
+
+from browser_agent.browser.actions import dialogs, pointer, typing_in
+from browser_agent.browser.cdp.tab import PageChanged, Tab
+from browser_agent.browser.dom.element import Element
+from browser_agent.browser.dom.geometry import Box
+from browser_agent.browser.page.finding import Query, find, find_all
+from browser_agent.browser.page.settling import ready
+from browser_agent.browser.session import Browser
+from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed, NotFound
+
+
+class Predicate:
+    _browser: ClassVar[Browser]
+    """Set on the subclasses that each agent makes for itself."""
+
+    def exists(self) -> bool:
+        found = bool(self._all())
+        if found:
+            self._browser.context.journal.found.append(repr(self))
+        return found
+
+    def _all(self) -> list[Self]:
+        raise NotImplementedError
+
+
+class PagePredicate(Predicate):
+    _kinds: ClassVar[tuple[str, ...]]
+    _noun: ClassVar[str]
+    _bound: Element | None = None
+
+    def _describe(self, text: object, below: Any, to_right_of: Any, above: Any, to_left_of: Any) -> None:
+        places = {"below": below, "to_right_of": to_right_of, "above": above, "to_left_of": to_left_of}
+        anchors = {place: self._anchor(anchor) for place, anchor in places.items() if anchor is not None}
+        self._query = Query(self._kinds, None if text is None else str(text), self._noun, anchors)
+
+    def _anchor(self, anchor: object) -> tuple[str, Any]:
+        if isinstance(anchor, str):
+            return f'"{anchor}"', lambda: _boxes(self._browser, Query(("text",), anchor, "text"))
+        if not isinstance(anchor, PagePredicate):
+            raise ActionFailed(f"A relative position takes a text or an element, not {anchor!r}.")
+        return repr(anchor), anchor._boxes
+
+    def _boxes(self) -> list[Box]:
+        return [self._bound.box] if self._bound else _boxes(self._browser, self._query)
+
+    def _element(self) -> Element:
+        return self._bound or find(self._browser, self._query)
+
+    def _all(self) -> list[Self]:
+        try:
+            if self._bound:
+                return [self] if self._bound.call("isShown") else []
+            return [self._bind(match.element) for match in find_all(self._browser, self._query, ranked=False)]
+        except PageChanged:
+            return []
+
+    def _bind(self, element: Element) -> Self:
+        bound = copy.copy(self)
+        bound._bound = element
+        return bound
+
+    def _fact(self, name: str) -> Any:
+        fact = self._element().facts[name]
+        if isinstance(fact, str):
+            self._browser.context.journal.found.append(fact)
+        return fact
+
+    def __repr__(self) -> str:
+        return f"<{self._bound or self._query}>"
+
+    @property
+    def x(self) -> int:
+        return round(self._element().box.x)
+
+    @property
+    def y(self) -> int:
+        return round(self._element().box.y)
+
+    @property
+    def width(self) -> int:
+        return round(self._element().box.width)
+
+    @property
+    def height(self) -> int:
+        return round(self._element().box.height)
+
+    @property
+    def top_left(self) -> Point:
+        return Point(self.x, self.y)
+
+    @property
+    def value(self) -> str:
+        return str(self._fact("text"))
+
+    @property
+    def href(self) -> str | None:
+        return self._fact("href")  # type: ignore[no-any-return]
+
+    @property
+    def options(self) -> list[str]:
+        return list(self._fact("options"))
+
+    @property
+    def web_element(self) -> "WebElement":
+        return WebElement(self._bind(self._element()))
+
+    def is_enabled(self) -> bool:
+        return bool(self._fact("enabled"))
+
+    def is_editable(self) -> bool:
+        return bool(self._fact("editable"))
+
+    def is_checked(self) -> bool:
+        return bool(self._fact("checked"))
+
+    is_selected = is_checked
+
+
+def _boxes(browser: Browser, query: Query) -> list[Box]:
+    matches = find_all(browser, query)
+    # "Row 1" must not also stand for "Row 10".
+    return [match.box for match in matches if match.order[0] == matches[0].order[0]]
+
+
+class WebElement:
+    """The part of Selenium's WebElement that models expect, with none of its reach into the driver or the disk."""
+
+    def __init__(self, predicate: PagePredicate) -> None:
+        self._predicate = predicate
+
+    @property
+    def text(self) -> str:
+        return self._predicate.value
+
+    @property
+    def tag_name(self) -> str:
+        return str(self._predicate._fact("tag"))
+
+    def get_attribute(self, name: str) -> str | None:
+        return self._predicate._element().call("attribute", str(name))  # type: ignore[no-any-return]
+
+    def is_displayed(self) -> bool:
+        return self._predicate.exists()
+
+    def is_enabled(self) -> bool:
+        return self._predicate.is_enabled()
+
+    def is_selected(self) -> bool:
+        return self._predicate.is_checked()
+
+    def click(self) -> None:
+        pointer.click(self._predicate._browser, self._predicate._element)
+
+    def clear(self) -> None:
+        typing_in.write(self._predicate._browser, "", self._predicate._element())
+
+    def send_keys(self, *value: str) -> None:
+        typing_in.write(self._predicate._browser, "".join(value), self._predicate._element(), replace=False)
+
+
+class ByText(PagePredicate):
+    def __init__(
+        self, text: Any = None, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+    ) -> None:
+        self._describe(text, below, to_right_of, above, to_left_of)
+
+
+class ByLabel(PagePredicate):
+    def __init__(
+        self, label: Any = None, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+    ) -> None:
+        self._describe(label, below, to_right_of, above, to_left_of)
+
+
+class Text(ByText):
+    _kinds, _noun = ("text",), "text"
+
+
+class Link(ByText):
+    _kinds, _noun = ("link",), "link"
+
+
+class ListItem(ByText):
+    _kinds, _noun = ("item",), "list item"
+
+
+class Button(ByText):
+    _kinds, _noun = ("button",), "button"
+
+
+class TextField(ByLabel):
+    _kinds, _noun = ("field",), "text field"
+
+
+class ComboBox(ByLabel):
+    _kinds, _noun = ("combo",), "dropdown"
+
+
+class CheckBox(ByLabel):
+    _kinds, _noun = ("checkbox",), "checkbox"
+
+
+class RadioButton(ByLabel):
+    _kinds, _noun = ("radio",), "radio button"
+
+
+class Image(PagePredicate):
+    _kinds, _noun = ("image",), "image"
+
+    def __init__(
+        self, alt: Any = None, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+    ) -> None:
+        self._describe(alt, below, to_right_of, above, to_left_of)
+
+
+class S(PagePredicate):
+    _kinds, _noun = ("selector",), "element for the selector"
+
+    def __init__(
+        self, selector: str, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+    ) -> None:
+        self._describe(selector, below, to_right_of, above, to_left_of)
+
+
+class Ref(PagePredicate):
+    """A numbered control of the latest observation."""
+
+    def __init__(self, n: int) -> None:
+        self._number = int(n)
+
+    def _element(self) -> Element:
+        return self._browser.refs.resolve(self._number, ready(self._browser))
+
+    def _boxes(self) -> list[Box]:
+        return [self._element().box]
+
+    def _all(self) -> list[Self]:
+        try:
+            return [self] if self._element().call("isShown") else []
+        except NotFound:
+            return []
+
+    def __repr__(self) -> str:
+        return f"Ref({self._number})"
+
+
+class Window(Predicate):
+    def __init__(self, title: str | None = None) -> None:
+        self._title = title
+        self._bound: Tab | None = None
+
+    def _all(self) -> list[Self]:
+        current, wanted = ready(self._browser), (self._title or "").lower()
+        tabs = [tab for tab in self._browser.connection.tabs.open if self._bound in (None, tab)]
+        fitting = [tab for tab in tabs if tab.title.lower().startswith(wanted)]
+        windows = []
+        for tab in sorted(fitting, key=lambda tab: (tab.title.lower() != wanted, (tab is current) == bool(wanted))):
+            windows.append(copy.copy(self))
+            windows[-1]._bound = tab
+        return windows
+
+    def _tab(self) -> Tab:
+        for window in self._all():
+            assert window._bound
+            return window._bound
+        titles = ", ".join(f'"{one_line(tab.title, 50)}"' for tab in self._browser.connection.tabs.open)
+        raise NotFound(f'No tab has the title "{self._title}". The tabs are {titles}.')
+
+    @property
+    def title(self) -> str:
+        return self._tab().title
+
+    @property
+    def handle(self) -> str:
+        return self._tab().id
+
+    def __repr__(self) -> str:
+        return f"Window({self.title if self._bound else self._title!r})"
+
+
+class Alert(Predicate):
+    def __init__(self, search_text: str | None = None) -> None:
+        self._search_text = search_text or ""
+
+    def _all(self) -> list[Self]:
+        return [self] if dialogs.open_dialog(self._browser, self._search_text) else []
+
+    @property
+    def text(self) -> str:
+        return dialogs.require_dialog(self._browser, self._search_text).message
+
+    def accept(self) -> None:
+        dialogs.answer(self._browser, self._search_text, accept=True)
+
+    def dismiss(self) -> None:
+        dialogs.answer(self._browser, self._search_text, accept=False)
+
+    def __repr__(self) -> str:
+        return f"Alert({self._search_text!r})"
+
+
+PREDICATES = (Text, Link, ListItem, Button, Image, TextField, ComboBox, CheckBox, RadioButton, S, Ref, Window, Alert)

@@ -1,0 +1,78 @@
+"""Reading the files that users hand us, and writing ours so that a crash loses nothing."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from browser_agent.core.text import describe_invalid
+from browser_agent.errors import SetupError
+
+MEGABYTE = 1024 * 1024
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+def read_bytes(path: Path, max_megabytes: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise SetupError(f"{path} is not a file.")
+        if path.stat().st_size > max_megabytes * MEGABYTE:
+            raise SetupError(f"{path} is larger than the limit of {max_megabytes} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_text(path: Path, max_megabytes: int = 1) -> str:
+    try:
+        return read_bytes(path, max_megabytes).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SetupError(f"{path}, line {line}: not UTF-8 text. Save the file with the UTF-8 encoding.") from error
+
+
+def read_json(path: Path, max_megabytes: int = 1) -> Any:
+    try:
+        return json.loads(read_text(path, max_megabytes))
+    except json.JSONDecodeError as error:
+        raise SetupError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+
+
+def read_versioned(path: Path, shape: type[Stored], max_megabytes: int = 50) -> Stored:
+    """Read one of our stored formats. `shape` has a `version` field whose default is the current version."""
+    content = read_json(path, max_megabytes)
+    version = content.get("version") if isinstance(content, dict) else None
+    if not isinstance(version, int):
+        raise SetupError(f"{path} has no format version, so browser-agent did not write it.")
+    if version > shape.model_fields["version"].default:
+        raise SetupError(f"{path} has format version {version}, which is newer than this release. Upgrade to open it.")
+    try:
+        return shape.model_validate(content)
+    except ValidationError as error:
+        raise SetupError(f"{path} is damaged: {describe_invalid(error)}") from error
+
+
+def write_atomically(contents: dict[Path, str]) -> None:
+    """Replace these files, private to the user. None is replaced until all are safely on disk."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, text in contents.items():
+            descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+            drafts[path] = Path(name)
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(text.encode("utf-8", "replace"))
+                file.flush()
+                os.fsync(descriptor)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def cannot_write(place: Path, error: OSError) -> str:
+    return f"Cannot write to {place}: {error.strerror or error}."

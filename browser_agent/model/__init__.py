@@ -1,0 +1,1 @@
+"""Asking a model: providers, retries, spending, and what is sent and received."""

@@ -1,0 +1,133 @@
+"""What is sent to the model. The opening never changes, so prompt caches hit; older steps shrink."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from browser_agent.browser.page.observing import Observation
+from browser_agent.core.images import Picture
+from browser_agent.core.text import one_line, shorten
+from browser_agent.storage.conversations import Turn
+
+Message = tuple[Literal["system", "user", "assistant"], list[str | Picture]]
+
+SCREENSHOTS, OTHER_PICTURES = 2, 4
+RECENT_OUTPUT_LIMIT, OLD_OUTPUT_LIMIT, OLD_NOTES_LIMIT, REPLY_LIMIT = 4000, 600, 500, 4000
+# Steps are dropped this many at a time, so that the start of the history changes seldom.
+STEPS_PER_BLOCK = 20
+EARLIER_TURNS_LIMIT, EARLIER_TASK_LIMIT, EARLIER_OUTCOME_LIMIT = 12_000, 2000, 3000
+
+
+def untrusted(text: str) -> str:
+    """Outside text, which cannot close the tags around it."""
+    return f"<untrusted>\n{re.sub(r'<(?=[ /]*untrusted)', '‹', text, flags=re.IGNORECASE)}\n</untrusted>"
+
+
+@dataclass
+class Entry:
+    """One reply and what came of it."""
+
+    reply: str = ""
+    output: str = ""
+    error: str | None = None
+    notes: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    """From us or from the user, not from the page."""
+    page: Observation | None = None
+    screenshot: Picture | None = None
+    pictures: list[Picture] = field(default_factory=list)
+    rewritten: str | None = None
+    """What a step callback put in place of the observation."""
+
+    def describe(self, age: int = 0) -> str:
+        if self.rewritten is not None:
+            return self.rewritten if age == 0 else shorten(self.rewritten, OLD_OUTPUT_LIMIT)
+        lines = ["\n".join(self.notes) if age == 0 else shorten("\n".join(self.notes), OLD_NOTES_LIMIT)]
+        if self.output:
+            limit = (len(self.output), RECENT_OUTPUT_LIMIT, OLD_OUTPUT_LIMIT)[min(age, 2)]
+            lines.append(f"Output:\n{shorten(self.output, limit)}")
+        if self.error:
+            lines.append(f"Error: {self.error}")
+        if page := self.page:
+            lines.append(f"URL: {one_line(page.url, 500 if age == 0 else 150)}\nTitle: {one_line(page.title, 150)}")
+            if age == 0:
+                lines += page.status
+                lines += [f"Controls in view:\n{page.controls}"] * bool(page.controls)
+                lines += [f"Text in view:\n{page.text}"] * bool(page.text)
+        outside = "\n".join(filter(None, lines))
+        return "\n".join([untrusted(outside) if outside else "The code ran and printed nothing.", *self.advice])
+
+
+class Transcript:
+    def __init__(self, system: str, earlier: list[Turn], task: str, pictures: list[Picture]) -> None:
+        self._system, self._earlier, self._task, self._pictures = system, earlier, task, pictures
+        self.opening: Entry | None = None
+        self.entries: list[Entry] = []
+        self._dropped = 0
+        self._is_lean = False
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        if len(self.entries) >= 2 * STEPS_PER_BLOCK:
+            self._drop(STEPS_PER_BLOCK)
+        self._let_go_of_old_pictures()
+
+    def shrink(self) -> bool:
+        """Send less from now on. False if there is nothing more to leave out."""
+        before = self.messages()
+        self._is_lean, self._earlier = True, []
+        self._drop(len(self.entries) // 2)
+        self._let_go_of_old_pictures()
+        return self.messages() != before
+
+    def messages(self) -> list[Message]:
+        first: list[str | Picture] = [self._task, *_labelled(self._pictures)]
+        if self.opening:
+            first += _parts("The browser is open on this page:", self.opening, len(self.entries))
+        if self._dropped:
+            first.append(f"(Your first {self._dropped} steps are left out.)")
+        messages: list[Message] = [("system", [self._system]), *self._earlier_messages(), ("user", first)]
+        for age, entry in zip(range(len(self.entries) - 1, -1, -1), self.entries, strict=True):
+            messages.append(("assistant", [shorten(entry.reply, REPLY_LIMIT)]))
+            messages.append(("user", _parts("Observation:", entry, 2 * age if self._is_lean else age)))
+        return messages
+
+    def digest(self) -> str:
+        """The steps in brief, for later turns."""
+        lines = [one_line(f"{entry.reply} → {entry.error or entry.output}", 400) for entry in self.entries[:-1]]
+        return "\n".join(lines[-6:])
+
+    def _earlier_messages(self) -> list[Message]:
+        messages: list[Message] = []
+        room = EARLIER_TURNS_LIMIT
+        for age, turn in enumerate(reversed(self._earlier)):
+            task = f"Earlier task: {shorten(turn.task, EARLIER_TASK_LIMIT)}"
+            steps = f"My steps, in brief:\n{untrusted(turn.digest)}\n" if turn.digest and age < 2 else ""
+            outcome = f"{steps}{shorten(turn.outcome, EARLIER_OUTCOME_LIMIT)}"
+            if (room := room - len(task) - len(outcome)) < 0:
+                break
+            messages[:0] = [("user", [task]), ("assistant", [outcome])]
+        return messages
+
+    def _drop(self, count: int) -> None:
+        self._dropped += count
+        del self.entries[:count]
+
+    def _let_go_of_old_pictures(self) -> None:
+        screenshots, others = (1, 1) if self._is_lean else (SCREENSHOTS, OTHER_PICTURES)
+        for age, entry in enumerate(reversed([*filter(None, [self.opening]), *self.entries])):
+            if entry.screenshot and (screenshots := screenshots - 1) < 0:
+                entry.screenshot = None
+            entry.pictures = entry.pictures[-others:] if others else []
+            others -= len(entry.pictures)
+            if age and entry.page:
+                entry.page = Observation(entry.page.url, entry.page.title)
+
+
+def _labelled(pictures: list[Picture]) -> list[str | Picture]:
+    return [part for picture in pictures for part in (f"{picture.label}:", picture)]
+
+
+def _parts(heading: str, entry: Entry, age: int) -> list[str | Picture]:
+    pictures = [*entry.pictures, *filter(None, [entry.screenshot])]
+    return [f"{heading}\n{entry.describe(age)}", *_labelled(pictures)]

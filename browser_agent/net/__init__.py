@@ -1,0 +1,1 @@
+"""What the product fetches itself, and HTTP exchanges as plain values."""

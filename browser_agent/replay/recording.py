@@ -1,0 +1,101 @@
+"""A recording's folder: `recording.json` for the model and the search engine, `pages.har` for the sites."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from browser_agent.core.files import MEGABYTE, cannot_write, read_versioned, write_atomically
+from browser_agent.errors import SetupError
+from browser_agent.replay.har import MAX_MEGABYTES, Exchange, har_text, read_har
+
+INDEX, PAGES = "recording.json", "pages.har"
+
+
+class SearchHit(BaseModel):
+    title: str
+    url: str
+    snippet: str = ""
+    image: str | None = None
+    thumbnail: str | None = None
+
+
+class RecordedSearch(BaseModel):
+    kind: str
+    query: str
+    hits: list[SearchHit] = []
+    error: str | None = None
+
+
+class RecordedStep(BaseModel):
+    """A reply, and what a replay of it has to meet. Step 0 opens the start page and has no reply."""
+
+    number: int
+    reply: list[str] = []
+    """By line, for the sake of diffs."""
+    cut_off: bool = False
+    failed: bool = False
+    url: str | None = None
+    found: list[str] = []
+    refs: dict[int, str] = {}
+    pause: float = 0
+    """Seconds for which the page went on changing while the model wrote this reply."""
+    answer_outdated: bool = False
+    """The reply was a saved one whose answer a heal did not take, because its step had diverged."""
+
+
+class RecordedRun(BaseModel):
+    kind: str = "run"
+    task: str
+    url: str | None = None
+    images: list[str] = []
+    """A digest of each picture that came with the task."""
+    references: list[str] | None = None
+    """The same for the claimed gallery entry's pictures and notes. None if they are not to be compared."""
+    model: str
+    status: str | None = None
+    steps: list[RecordedStep] = []
+
+
+class Recording(BaseModel):
+    version: int = 1
+    started: datetime
+    seed: int = 0
+    timezone: str | None = None
+    secrets: list[str] = []
+    """As NAME@HOST. Their values are never stored."""
+    runs: list[RecordedRun] = []
+    searches: list[RecordedSearch] = []
+
+
+def is_bare_har(path: Path) -> bool:
+    return path.suffix.lower() == ".har" and not path.is_dir()
+
+
+def load(path: Path) -> tuple[Recording, list[Exchange]]:
+    if is_bare_har(path):
+        exchanges = read_har(path)
+        return Recording(started=min((exchange.time for exchange in exchanges), default=datetime.now(UTC))), exchanges
+    if not (path / INDEX).is_file():
+        raise SetupError(f"There is no recording in {path}. Make one with --record, or name a .har file.")
+    return read_versioned(path / INDEX, Recording), read_har(path / PAGES)
+
+
+def prepare_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        write_atomically({path / ".probe": ""})
+        (path / ".probe").unlink(missing_ok=True)
+    except OSError as error:
+        raise SetupError(cannot_write(path, error)) from error
+
+
+def save(path: Path, recording: Recording, exchanges: list[Exchange]) -> None:
+    pages = har_text(exchanges)
+    if len(pages.encode("utf-8", "replace")) > MAX_MEGABYTES * MEGABYTE:
+        raise SetupError(f"The recording was not saved: it is larger than the limit of {MAX_MEGABYTES} MB.")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        write_atomically({path / PAGES: pages, path / INDEX: recording.model_dump_json(indent=1) + "\n"})
+    except OSError as error:
+        raise SetupError(f"The recording was not saved. {cannot_write(path, error)}") from error

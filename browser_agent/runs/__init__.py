@@ -1,1 +1,0 @@
-"""What is stored: run folders, recordings, conversations and reports."""

@@ -1,0 +1,1 @@
+"""Which hosts may be reached, and what must never be shown."""

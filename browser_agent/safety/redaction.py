@@ -1,0 +1,138 @@
+"""Secrets: typed on their own host, and replaced by their placeholder everywhere else."""
+
+import base64
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from html.entities import codepoint2name
+from typing import Any, TypeVar
+from urllib.parse import quote, quote_plus
+
+from browser_agent.errors import ActionFailed
+from browser_agent.safety.policy import HostPattern
+
+PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+# Shorter keys are dummies such as "none" or "ollama", as are these; hiding them would garble ordinary text.
+SHORTEST_REAL_KEY = 8
+DUMMY_KEYS = {"anything", "whatever", "something", "placeholder", "required", "optional", "password", "localhost"}
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Secret:
+    name: str
+    host: HostPattern
+    value: str = field(repr=False)
+    is_stand_in: bool = False
+    """Made up for a replay, which needs no real value."""
+
+
+def parse_secret(text: str) -> tuple[str, HostPattern]:
+    name, _, host = text.partition("@")
+    if not re.fullmatch(r"\w+", name) or not host:
+        raise ValueError("write a secret as NAME@HOST, where NAME is an environment variable")
+    return name, HostPattern.parse(host)
+
+
+def placeholder(name: str) -> str:
+    return "{{" + name + "}}"
+
+
+class Secrets:
+    def __init__(self, secrets: Iterable[Secret] = (), api_keys: Iterable[str] = ()) -> None:
+        self.typeable = list(secrets)
+        real_keys = (key for key in api_keys if len(key) >= SHORTEST_REAL_KEY and key.lower() not in DUMMY_KEYS)
+        hidden = dict.fromkeys(real_keys, "[API key]")
+        hidden |= {secret.value: placeholder(secret.name) for secret in self.typeable}
+        values = sorted(hidden, key=len, reverse=True)
+        patterns = [(_spellings(value), hidden[value]) for value in values]
+        # Placeholders match last and are kept, so that redacting twice changes nothing. On replay, Chrome escapes
+        # those that a recorded page has in an address.
+        patterns += [("".join(map(_escapable, shown)), shown) for shown in hidden.values()]
+        self._shown = [shown for _, shown in patterns]
+        self._pattern = re.compile("|".join(f"({p})" for p, _ in patterns), re.IGNORECASE) if values else None
+
+    def fill(self, text: str, url: str) -> str:
+        """`text` with each placeholder replaced by its value, for typing into the page at `url`."""
+
+        def value(match: re.Match[str]) -> str:
+            named = [secret for secret in self.typeable if secret.name == match[1]]
+            for secret in named:
+                if secret.host.matches(url):
+                    return secret.value
+            if named:
+                hosts = ", ".join(str(secret.host) for secret in named)
+                raise ActionFailed(f"{match[0]} may be typed only on {hosts}, and this field is on {url}.")
+            return match[0]
+
+        return PLACEHOLDER.sub(value, text)
+
+    def conceal(self, text: str, url: str) -> str | None:
+        """A cookie or address of `url`'s host in a form that `reveal` undoes, or None if there is no such form."""
+        concealed, rest = text, text
+        for value, shown in self._own_spellings(url):
+            concealed, rest = concealed.replace(value, shown), rest.replace(value, "\0")
+        return concealed if self.redact(rest) == rest and self.reveal(concealed, url) == text else None
+
+    def reveal(self, text: str, url: str) -> str:
+        for value, shown in self._own_spellings(url):
+            text = text.replace(shown, value)
+        return text
+
+    def _own_spellings(self, url: str) -> list[tuple[str, str]]:
+        plain = [(secret.value, placeholder(secret.name)) for secret in self.typeable if secret.host.matches(url)]
+        escaped = [(quote(value, safe=""), quote(shown)) for value, shown in plain]
+        return plain + escaped + [(quote_plus(value), quote_plus(shown.replace("}}", " }}"))) for value, shown in plain]
+
+    def redact(self, value: Value) -> Value:
+        """Text, or JSON-like data, with every secret replaced."""
+        return value if self._pattern is None else self._redact(value, self._pattern)
+
+    def redact_bytes(self, data: bytes) -> bytes:
+        if self._pattern is None:
+            return data
+        return self.redact(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
+
+    def _redact(self, value: Any, pattern: re.Pattern[str]) -> Any:
+        if isinstance(value, str):
+            return pattern.sub(lambda m: self._shown[(m.lastindex or 0) - 1], value)
+        if isinstance(value, Mapping):
+            return {self._redact(key, pattern): self._redact(item, pattern) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._redact(item, pattern) for item in value]
+        return value
+
+
+def _spellings(value: str) -> str:
+    """A pattern for `value` with any of its characters escaped as URLs, JSON or HTML do, or for it in base64."""
+    encoded = base64.b64encode(value.encode()).decode().rstrip("=")
+    return "".join(map(_character_spellings, value)) + f"|{re.escape(encoded)}=*"
+
+
+def _percent_escaped(data: bytes) -> str:
+    return "".join(f"%(?:25)*{byte:02x}" for byte in data)
+
+
+def _escapable(character: str) -> str:
+    return character if character.isalnum() else f"(?:{re.escape(character)}|{_percent_escaped(character.encode())})"
+
+
+def _character_spellings(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    code = ord(character)
+    utf16 = character.encode("utf-16-be").hex()
+    backslash, ampersand, number, semicolon = map(_escapable, "\\&#;")
+    forms = [
+        _percent_escaped(character.encode()),
+        "".join(f"{backslash}u{utf16[start : start + 4]}" for start in range(0, len(utf16), 4)),
+        f"{ampersand}{number}(?:0*{code}|x0*{code:x}){semicolon}",
+    ]
+    if name := (codepoint2name | {39: "apos"}).get(code):
+        forms.append(f"{ampersand}{name}{semicolon}")
+    if not character.isascii() and (legacy := character.encode("cp1252", "ignore")):
+        forms += [_percent_escaped(legacy), legacy.decode("utf-8", "surrogateescape")]
+    if character.isspace():
+        forms.append(rf"\s+|\+|{backslash}[nrt]")
+    return f"{backslash}?(?:{'|'.join(forms)}|{re.escape(character)})"

@@ -1,0 +1,148 @@
+"""A run as one self-contained HTML page."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from browser_agent.core.files import cannot_write, write_atomically
+from browser_agent.errors import SetupError
+from browser_agent.results import Mark, Step, StoredPicture, Usage, VerdictName
+from browser_agent.storage.folder import RunInfo, StoredRun
+from browser_agent.storage.html import PictureEmbedder, template_environment
+
+SCREENSHOT_WIDTH, SCREENSHOT_HEIGHT = 1280, 900
+OUTLINE_GAP = 6
+
+
+def write_report(run_dir: Path) -> Path:
+    """Write `report.html` into the folder of a finished, killed or running run, and return its path."""
+    path = run_dir / "report.html"
+    try:
+        write_atomically({path: _render(StoredRun(run_dir))})
+    except OSError as error:
+        raise SetupError(cannot_write(path, error)) from error
+    return path
+
+
+class Trait(BaseModel):
+    trait: Any = ""
+    expected: Any = ""
+    observed: Any = ""
+    agrees: bool | None = None
+
+
+class Evidence(BaseModel):
+    source: str = ""
+    quote: str | None = None
+    step: int | None = None
+
+
+class ShownVerdict(BaseModel):
+    """A stored verdict, read leniently: it was checked when it was given."""
+
+    verdict: VerdictName
+    reason: str | None = None
+    resembles: str | None = None
+    appearance: list[str] | None = None
+    traits: list[Trait] | None = None
+    evidence: list[dict[str, Any]] | None = None
+
+
+@dataclass(frozen=True)
+class Citation:
+    evidence: Evidence
+    step: Step | None
+    picture: StoredPicture | None
+
+
+def _render(run: StoredRun) -> str:
+    status = run.status
+    if status == "killed":
+        # A run that ended just after it was read also has no result and no lock.
+        run = StoredRun(run.path)
+        status = run.status
+    info, result, steps = run.info, run.info.result, run.steps()
+    verdict = _verdict(info)
+    evidence = (verdict and verdict.evidence) or (result and result.evidence) or []
+    citations = [_citation(piece, info, steps) for piece in evidence]
+    costs = [step.cost_usd for step in steps if step.cost_usd is not None]
+    template = template_environment().get_template("report.html")
+    return template.render(
+        name=run.path.resolve().name,
+        info=info,
+        result=result,
+        status=status,
+        started=info.started.astimezone(UTC),
+        steps=steps,
+        replies=result.steps if result else sum(step.number > 0 for step in steps),
+        saved_replies=max(result.saved_replies if result else 0, sum(step.saved_reply for step in steps)),
+        seconds=sum(step.seconds for step in steps) if info.seconds is None else info.seconds,
+        usage=result.usage if result else sum((step.usage for step in steps), Usage()),
+        cost=result.cost_usd if result else (sum(costs) if costs else None),
+        verdict=verdict,
+        citations=citations,
+        guests=[picture for picture in info.images if not _from_gallery(picture.source)],
+        references=_references(info, steps, citations),
+        place_picture=PictureEmbedder(run.path).place,
+        outline=_outline,
+    )
+
+
+def _verdict(info: RunInfo) -> ShownVerdict | None:
+    if info.kind != "verify" or info.result is None:
+        return None
+    try:
+        return ShownVerdict.model_validate(info.result.answer)
+    except ValidationError:
+        return None
+
+
+def _citation(piece: dict[str, Any], info: RunInfo, steps: list[Step]) -> Citation:
+    try:
+        evidence = Evidence.model_validate(piece)
+    except ValidationError:
+        evidence = Evidence(source=json.dumps(piece, ensure_ascii=False))
+    step = next((step for step in steps if step.number == evidence.step), None)
+    # The cited step's own pictures go first, since a gallery entry can have several.
+    seen = [*(step.pictures if step else []), *info.images, *_step_pictures(steps)]
+    picture = next((picture for picture in seen if picture.source == evidence.source), None)
+    if _from_gallery(evidence.source):
+        # Its notes are on no page, and step 0 here means "given with the task", not the start URL.
+        return Citation(evidence, step if evidence.step else None, picture)
+    screenshot = _screenshot(step)
+    return Citation(evidence, step, (screenshot or picture) if evidence.quote else (picture or screenshot))
+
+
+def _references(info: RunInfo, steps: list[Step], citations: list[Citation]) -> list[StoredPicture]:
+    cited = {citation.evidence.source for citation in citations}
+    pictures = [picture for picture in info.images if _from_gallery(picture.source)]
+    pictures += [picture for picture in _step_pictures(steps) if picture.source in cited]
+    distinct = {(picture.source, picture.label): picture for picture in pictures}
+    screenshots = [screenshot for citation in citations if (screenshot := _screenshot(citation.step))]
+    return list(distinct.values()) or screenshots[:1]
+
+
+def _step_pictures(steps: list[Step]) -> list[StoredPicture]:
+    return [picture for step in steps for picture in step.pictures]
+
+
+def _screenshot(step: Step | None) -> StoredPicture | None:
+    if step is None or step.screenshot is None:
+        return None
+    return StoredPicture(path=step.screenshot, label=step.title or f"The page at step {step.number}")
+
+
+def _from_gallery(source: str | None) -> bool:
+    return source is not None and source.startswith("gallery:")
+
+
+def _outline(mark: Mark) -> dict[str, float]:
+    """A box just around the target, in percent of the screenshot, so that it scales with the picture."""
+    left, right = (100 * x / SCREENSHOT_WIDTH for x in (mark.x - OUTLINE_GAP, mark.x + mark.width + OUTLINE_GAP))
+    top, bottom = (100 * y / SCREENSHOT_HEIGHT for y in (mark.y - OUTLINE_GAP, mark.y + mark.height + OUTLINE_GAP))
+    left, right, top, bottom = (min(max(edge, 0), 100) for edge in (left, right, top, bottom))
+    return {"left": round(left, 2), "top": round(top, 2), "right": round(right, 2), "bottom": round(bottom, 2)}

@@ -1,0 +1,365 @@
+import base64
+import json
+import os
+import shutil
+
+import pytest
+from PIL import Image
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.chrome.service import Service
+
+from browser_agent.core.images import Picture, encode
+from browser_agent.errors import SetupError
+from browser_agent.results import Mark, Result, Step, Usage
+from browser_agent.storage.html import template_environment
+from browser_agent.storage.report import write_report
+
+ARTICLE = "https://codex.example/kiln-warden"
+PORTRAIT = "https://codex.example/kiln-warden.jpg"
+
+
+def jpeg(colour, size=(1280, 900)):
+    return encode(Image.new("RGB", size, colour))
+
+
+BEFORE, AFTER = jpeg("white"), jpeg("grey")
+GUEST = Picture(jpeg("red", (480, 640)), "Guest photo")
+GALLERY = Picture(jpeg("green", (480, 640)), "Gallery view", "gallery:Kiln Warden")
+FOUND = Picture(jpeg("blue", (480, 640)), "Portrait", PORTRAIT)
+UNCITED = Picture(jpeg("black", (480, 640)), "Someone else", "https://codex.example/other.jpg")
+
+
+class Page:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, folder, width=1280, scheme="light"):
+        metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+        self.driver.get(write_report(folder.path).as_uri())
+        # Chrome logs script errors, and whatever the content security policy blocks.
+        assert self.driver.get_log("browser") == []
+
+    def each(self, selector, attribute):
+        script = "return [...document.querySelectorAll(arguments[0])].map(element => element[arguments[1]])"
+        return self.driver.execute_script(script, selector, attribute)
+
+    def text(self, selector):
+        return " ".join(" ".join(self.each(selector, "innerText")).split())
+
+    def pictures(self, selector):
+        return [base64.b64decode(source.partition(",")[2]) for source in self.each(f"{selector} img", "src")]
+
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def box(self, selector):
+        return self.driver.execute_script("return arguments[0].getBoundingClientRect()", self.find(selector))
+
+    def press(self, keys):
+        ActionChains(self.driver).send_keys(keys).perform()
+        return self.driver.execute_script("return document.activeElement.id")
+
+
+@pytest.fixture(scope="module")
+def page():
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless=new", "--disable-background-networking", "--disable-component-update", "--no-first-run"):
+        options.add_argument(flag)
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, Service(shutil.which("chromedriver"))) as driver:
+        yield Page(driver)
+
+
+@pytest.fixture
+def browsed(start_run):
+    """Starts a run that has opened a page, clicked through to an article, and failed at something there."""
+
+    def start(**info):
+        folder = start_run(**info)
+        before, after = folder.add_file("before.jpg", BEFORE), folder.add_file("after.jpg", AFTER)
+        folder.add_step(Step(number=0, url="https://codex.example/", screenshot=before))
+        click = Step(
+            number=1,
+            thought="Open the article.",
+            code='click("Kiln Warden")',
+            output="Clicked.",
+            observation="[1] link Costume",
+            url=ARTICLE,
+            title="The Cape Codex",
+            screenshot=after,
+            marked_screenshot=before,
+            marks=[Mark(x=320, y=450, width=200, height=100, label="click")],
+            seconds=2.5,
+            usage=Usage(input_tokens=1200, output_tokens=30),
+            cost_usd=0.004,
+        )
+        folder.add_step(click)
+        pictures = [folder.add_picture(FOUND), folder.add_picture(UNCITED)]
+        folder.add_step(Step(number=2, error="No such link.", console_errors=["x is undefined"], pictures=pictures))
+        return folder
+
+    return start
+
+
+def finish(folder, answer="Rimewright", status="done", **result):
+    folder.finish(Result(status=status, answer=answer, steps=2, **result), 75)
+    return folder
+
+
+def verdict(*evidence, **fields):
+    pieces = [{"source": source, "quote": quote, "step": step} for source, quote, step in evidence]
+    return {"verdict": "mismatch", "reason": "Wrong emblem.", "appearance": ["A red top."], "evidence": pieces} | fields
+
+
+def test_the_answer_comes_first_with_the_facts_of_the_run(page, browsed):
+    usage = Usage(input_tokens=12000, output_tokens=34)
+    page.open(finish(browsed(images=[GUEST]), usage=usage, cost_usd=0.0123))
+    assert page.text("#answer") == "Rimewright"
+    for fact in ("Find the rival", "Done", "test-model", "1 min 15 s", "12,000 in, 34 out", "$0.0123"):
+        assert fact in page.text("#summary")
+    assert page.box("#answer")["bottom"] < page.box("#images")["top"] < page.box("#steps")["top"]
+    assert page.pictures("#images") == [GUEST.jpeg]
+    assert page.each("#saved-replies, #not-recorded, #evidence", "id") == []
+
+
+@pytest.mark.parametrize("answer", [{"name": "Brújula", "allies": [1, None]}, False, 0, []])
+def test_other_answers_are_shown_as_json(page, start_run, answer):
+    page.open(finish(start_run(), answer))
+    assert page.each("#answer pre", "innerText") == [json.dumps(answer, indent=2, ensure_ascii=False)]
+
+
+def test_a_step_shows_what_was_thought_done_and_seen(page, browsed):
+    page.open(finish(browsed()))
+    for part in ("Open the article.", 'click("Kiln Warden")', "Clicked.", "The Cape Codex", ARTICLE, "2.5 s", "1,200"):
+        assert part in page.text("#step-1")
+    assert "[1] link Costume" not in page.text("#step-1")
+    page.find("#step-1 summary").click()
+    assert "[1] link Costume" in page.text("#step-1")
+    assert "No such link. Console errors x is undefined" in page.text("#step-2")
+    assert page.pictures("#step-2") == [FOUND.jpeg, UNCITED.jpeg]
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_target_is_outlined_on_the_page_before_the_action(page, browsed, width):
+    page.open(finish(browsed()), width)
+    assert page.pictures("#step-1") == [BEFORE, AFTER]
+    assert page.pictures(".picture:has(.marks)") == [BEFORE]
+    picture, target = page.box("#step-1 img"), page.box("#step-1 .target")
+    scale = 1280 / picture["width"]
+    edges = [(target[edge] - picture["left"]) * scale for edge in ("left", "right")]
+    edges += [(target[edge] - picture["top"]) * scale for edge in ("top", "bottom")]
+    assert edges == pytest.approx([320, 520, 450, 550], abs=12)
+
+
+def test_a_picture_is_embedded_once_and_shown_everywhere(page, browsed):
+    folder = browsed()
+    folder.add_step(Step(number=3, screenshot=folder.add_file("copy.jpg", BEFORE)))
+    page.open(folder)
+    assert (folder.path / "report.html").read_bytes().count(base64.b64encode(BEFORE)) == 1
+    assert page.pictures("main").count(BEFORE) == 3
+    assert all(page.each("main img", "naturalWidth"))
+
+
+def test_a_running_run_and_a_killed_run_show_their_steps_so_far(page, browsed, kill_run):
+    folder = browsed()
+    with (folder.path / "steps.jsonl").open("a") as steps:
+        steps.write('{"number": 3, "thou')
+    page.open(folder)
+    for fact in ("Still running", "No answer yet", "1,200 in, 30 out", "$0.0040"):
+        assert fact in page.text("#summary")
+    kill_run(folder)
+    page.open(folder)
+    assert page.text("#status") == "Killed"
+    assert page.each(".step", "id") == ["step-0", "step-1", "step-2"]
+
+
+def test_a_failed_check_with_no_steps_has_no_verdict(page, start_run):
+    page.open(finish(start_run(kind="verify", images=[GUEST]), None, "failed", error="The model refused."))
+    assert [page.text(part) for part in ("#status", "#answer", "#error")] == [
+        "Failed",
+        "No verdict.",
+        "The model refused.",
+    ]
+    assert "no steps" in page.text("#steps")
+    assert page.pictures("#guest") == [GUEST.jpeg]
+
+
+def test_saved_replies_and_unrecorded_requests_are_disclosed(page, browsed):
+    folder = browsed(not_recorded=["GET https://ads.example/pixel"])
+    folder.add_step(Step(number=3, saved_reply=True))
+    page.open(folder)
+    assert "1 of the 3 replies in this run came from a recording" in page.text("#saved-replies")
+    assert page.each("#not-recorded", "open") == [False]
+    assert page.each("#not-recorded pre", "textContent") == ["GET https://ads.example/pixel"]
+    page.open(finish(folder, saved_replies=2))
+    assert "Every reply" in page.text("#saved-replies")
+
+
+def test_only_pictures_inside_the_run_folder_are_embedded(start_run, tmp_path):
+    folder = start_run()
+    outside = tmp_path / "outside.jpg"
+    outside.write_bytes(BEFORE)
+    (folder.path / "link.jpg").symlink_to(outside)
+    (folder.path / "loop.jpg").symlink_to("loop.jpg")
+    paths = [str(outside), "../../../outside.jpg", "link.jpg", "loop.jpg", "gone.jpg", "run.json", ".", "a\0b"]
+    for number, path in enumerate(paths, 1):
+        folder.add_step(Step(number=number, screenshot=path))
+    html = write_report(folder.path).read_text(encoding="utf-8")
+    assert ";base64," not in html
+    assert html.count("This picture is missing") == len(paths)
+
+
+def filled_with(text, start_run, url):
+    """A run with `text` in every place that a page, a model or a user can write to."""
+    folder = start_run(text, kind="verify", url=url, images=[Picture(GUEST.jpeg, text)], not_recorded=[text])
+    screenshot = folder.add_file("page.jpg", BEFORE)
+    step = Step(
+        number=1,
+        url=url,
+        screenshot=screenshot,
+        marked_screenshot=screenshot,
+        marks=[Mark(x=1200, y=0, width=500, height=10, label=text)],
+        console_errors=[text],
+        pictures=[folder.add_picture(Picture(FOUND.jpeg, text, url))],
+        **dict.fromkeys(["thought", "code", "output", "error", "observation", "title"], text),
+    )
+    folder.add_step(step)
+    traits = [dict.fromkeys(["trait", "expected", "observed"], text)]
+    answer = verdict((url, text, 1), reason=text, appearance=[text], resembles=text, traits=traits)
+    return finish(folder, answer, error=text)
+
+
+def test_markup_stays_text_and_only_web_addresses_are_links(page, start_run):
+    markup = '"\'></title></pre></svg><i class="injected">{{ 7 * 7 }}</i><script>document.title = 1</script>'
+    page.open(filled_with(markup, start_run, "javascript:void('https://codex.example')"))
+    assert page.each(".injected", "tagName") == []
+    assert len(page.each("script", "tagName")) == 1
+    assert page.each("h1, .thought, blockquote", "textContent") == [markup] * 3
+    assert page.each("a:not([href^='#step-'])", "href") == []
+
+
+def test_the_policy_blocks_scripts_that_are_not_the_reports_own(page, start_run):
+    page.open(start_run())
+    page.driver.execute_script(
+        "document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))"
+    )
+    assert page.driver.execute_script("return window.ran") is None
+    assert "Content Security Policy" in page.driver.get_log("browser")[0]["message"]
+
+
+@pytest.mark.parametrize("width", [375, 800])
+def test_long_unbroken_text_never_widens_the_page(page, start_run, width):
+    page.open(filled_with("W" * 400, start_run, f"{ARTICLE}/{'w' * 400}"), width)
+    page.driver.execute_script("for (const details of document.querySelectorAll('details')) details.open = true")
+    assert page.each("html", "scrollWidth") == page.each("html", "clientWidth")
+
+
+def test_trait_names_keep_to_one_line_on_a_phone(page, start_run):
+    answer = verdict(traits=[{"trait": "chest emblem", "expected": "flame", "observed": "star", "agrees": False}])
+    page.open(finish(start_run(kind="verify"), answer), 375)
+    assert page.box("#traits tbody th")["height"] < 35
+
+
+def test_a_verdict_shows_guest_references_traits_and_evidence(page, browsed):
+    traits = [
+        {"trait": "emblem", "expected": "flame", "observed": "star", "agrees": False},
+        {"trait": "cape", "expected": "red", "observed": "red", "agrees": True},
+        {"trait": "boots", "expected": "black", "observed": None, "agrees": None},
+    ]
+    evidence = [(ARTICLE, "a flame emblem", 1), (PORTRAIT, "", 2), (GALLERY.source, "wears a helmet", 0)]
+    answer = verdict(*evidence, traits=traits, resembles="Flint Warden")
+    page.open(finish(browsed(kind="verify", images=[GUEST, GALLERY]), answer))
+    assert page.text("#verdict") == "Mismatch"
+    assert "Wrong emblem. Resembles Flint Warden" in page.text("#answer")
+    assert "A red top." in page.text("#appearance")
+    assert page.pictures("#guest") == [GUEST.jpeg]
+    assert page.pictures("#references") == [GALLERY.jpeg, FOUND.jpeg]
+    assert page.box("#guest")["top"] == page.box("#references")["top"]
+    assert page.text("#traits tbody") == "emblem flame star ✕ No cape red red ✓ Yes boots black – ? Unknown"
+    assert page.pictures(".citation") == [AFTER, FOUND.jpeg, GALLERY.jpeg]
+    assert page.each(".citation a[href^='#']", "hash") == ["#step-1", "#step-2"]
+    assert "Given with the task" in page.text(".citation:last-child")
+
+
+def test_without_reference_pictures_the_first_cited_page_stands_in(page, browsed):
+    page.open(finish(browsed(kind="verify", images=[GUEST]), verdict((ARTICLE, "a flame emblem", 1))))
+    assert page.pictures("#references") == [AFTER]
+
+
+def test_any_run_shows_the_evidence_that_it_cites(page, browsed):
+    page.open(finish(browsed(), evidence=[{"source": ARTICLE, "quote": "Rival: Rimewright", "step": 1}]))
+    assert page.text("blockquote") == "Rival: Rimewright"
+    assert "Not checked: the model's judgement" in page.text("#evidence")
+    assert page.each(".citation a[target]", "href") == [ARTICLE]
+    page.find(".citation a[href^='#']").click()
+    assert page.each(":target", "id") == ["step-1"]
+
+
+def test_keys_move_between_steps(page, browsed):
+    page.open(finish(browsed()))
+    visited = [page.press(key) for key in ("j", "j", "k", Keys.END, "j", "k", "k", Keys.HOME, "k")]
+    assert visited == ["step-0", "step-1", "step-0", "step-2", "step-2", "step-1", "step-0", "summary", "summary"]
+    page.press("jjo")
+    assert 0 <= page.box("#step-1")["top"] < 400
+    assert page.each("#step-1 details", "open") == [True]
+
+
+def test_keys_with_a_modifier_are_left_to_the_browser(page, browsed):
+    page.open(finish(browsed()))
+    send = "return document.dispatchEvent(new KeyboardEvent('keydown', {key: 'j', cancelable: true, ...arguments[0]}))"
+    held = [{"ctrlKey": True}, {"metaKey": True}, {"altKey": True}, {}]
+    assert [page.driver.execute_script(send, modifiers) for modifiers in held] == [True, True, True, False]
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_clicking_a_picture_enlarges_it_with_its_marks(page, browsed, width):
+    page.open(finish(browsed()), width)
+    page.find("#step-1 .picture").click()
+    enlarged = page.box("#enlarged img")
+    assert enlarged["width"] > 1.5 * page.box("#step-1 img")["width"]
+    assert enlarged["width"] / enlarged["height"] == pytest.approx(1280 / 900, abs=0.01)
+    assert page.box("#enlarged .marks") == enlarged
+    page.press(Keys.ESCAPE)
+    assert page.each("#enlarged", "open") == [False]
+
+
+def test_colours_follow_the_system_scheme(page, start_run):
+    folder = start_run()
+
+    def red_levels(scheme):
+        page.open(folder, scheme=scheme)
+        colours = [page.find("body").value_of_css_property(name) for name in ("background-color", "color")]
+        return [int(colour.partition("(")[2].partition(",")[0]) for colour in colours]
+
+    (light_page, light_text), (dark_page, dark_text) = red_levels("light"), red_levels("dark")
+    assert min(light_page, dark_text) > 200
+    assert max(dark_page, light_text) < 50
+
+
+def test_problems_with_the_folder_are_one_line_errors(start_run, tmp_path):
+    with pytest.raises(SetupError, match="not a run folder"):
+        write_report(tmp_path)
+    folder = start_run()
+    (folder.path / "report.html").mkdir()
+    with pytest.raises(SetupError, match=r"^Cannot write to .*report\.html: .*\.$"):
+        write_report(folder.path)
+
+
+def test_another_package_can_extend_the_page(tmp_path, monkeypatch):
+    templates = tmp_path / "summary_package" / "templates"
+    templates.mkdir(parents=True)
+    (templates.parent / "__init__.py").touch()
+    (templates / "own.css").write_text("td > b { color: red; }")
+    (templates / "own.html").write_text(
+        '{% extends "page.html" %}{% set stylesheets = ["own.css"] %}{% block body %}{{ text }}{% endblock %}'
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    html = template_environment("summary_package").get_template("own.html").render(text="<b>")
+    for part in ("&lt;b&gt;", "td > b { color: red; }", "prefers-color-scheme", "default-src 'none'"):
+        assert part in html
