@@ -19,7 +19,7 @@ def run_batch(plan: Plan, progress: BatchProgress) -> Result:
     rows = read_rows(plan.file, plan.sheet, progress.notice)
     spending = Spending(plan.settings.max_tokens, plan.settings.max_cost)
     secrets = secrets_of(plan.settings)
-    with OutputFile(plan.out) as output:
+    with OutputFile(plan.out, progress.notice) as output:
         pending = _pending(rows, output, plan.retry_failed)
         if runnable := [row for row in pending if not row.problem]:
             plan.check_can_run(runnable, spending)
@@ -31,6 +31,7 @@ def run_batch(plan: Plan, progress: BatchProgress) -> Result:
         pool = Pool(plan, pending, output, tally, progress)
         try:
             pool.run()
+            output.merge()
             shown = [row.redacted(secrets) for row in rows]
             write_summary(plan.summary, plan.file.name, shown, output)
             if plan.csv:
