@@ -1,63 +1,57 @@
 // Whether the document is still changing.
 
-let lastChange = performance.now();
-let changeCount = 0;
-const watchedRoots = new Set();
-const mutations = new MutationObserver((records) => {
-  lastChange = performance.now();
-  changeCount++;
-  noteChanges(records);
-});
+import { changesSoFar, watchedRoots, watchRoot } from "./changes.js";
+import { overlaps, rectOf, viewport } from "./geometry.js";
+/** @import { Timers } from "./timers.js" */
 
-function watchRoot(root) {
-  if (watchedRoots.has(root)) return;
-  watchedRoots.add(root);
-  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-}
+/**
+ * @typedef {object} Activity
+ * @property {false} parsing
+ * @property {number} lastChange On the page's `performance` clock.
+ * @property {number} quietMs
+ * @property {boolean} animating An animation will soon be over.
+ * @property {boolean} endless One in view will not.
+ */
 
-// Watching the parser at work would cost a record for every node of the page.
-addEventListener("DOMContentLoaded", () => {
-  lastChange = performance.now();
-  watchRoot(document);
-});
-
-// A jump is over by the time that it is reported; only a run of scroll events is the page still moving.
-let lastScroll = -Infinity;
-function noteScroll() {
-  if (performance.now() - lastScroll < 100) lastChange = performance.now();
-  lastScroll = performance.now();
-}
-addEventListener("scroll", noteScroll, { capture: true, passive: true });
+const LONGEST_ANIMATION_MS = 3000;
 
 // The page's timers live in its own world; timers.js answers there.
 function pageTimers() {
+  /** @type {Timers} */
   let answer = { pending: 0, interval: 0, allTicked: performance.now() };
-  const listen = (event) => (answer = JSON.parse(event.detail));
+  /** @param {Event} event */
+  const listen = (event) => (answer = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail));
   addEventListener("browser-agent:timers", listen);
   dispatchEvent(new Event("browser-agent:ask-timers"));
   removeEventListener("browser-agent:timers", listen);
   return answer;
 }
 
-const LONGEST_ANIMATION_MS = 3000;
+/** @param {Element | null} element */
+const isInView = (element) => element?.checkVisibility({ visibilityProperty: true }) && overlaps(rectOf(element), viewport());
 
-agent.activity = () => {
+/** @param {Animation} animation */
+function remainderOf(animation) {
+  // `getAnimations` gives only those that have an effect on an element.
+  const effect = /** @type {KeyframeEffect} */ (animation.effect);
+  return { left: Number(effect.getComputedTiming().endTime) - Number(animation.currentTime), target: effect.target };
+}
+
+/** @type {() => { parsing: true } | (Activity & Timers)} */
+export function activity() {
   if (document.readyState === "loading") return { parsing: true };
   watchRoot(document);
-  for (const root of watchedRoots) if (!root.isConnected) watchedRoots.delete(root);
-  const inView = (element) => element?.checkVisibility({ visibilityProperty: true }) && overlaps(rectOf(element), viewport());
-  const timeLeft = [...watchedRoots]
+  const running = watchedRoots()
     .flatMap((root) => root.getAnimations())
     .filter((animation) => animation.playState === "running" && animation.timeline === document.timeline)
-    .map((animation) => [animation.effect.getComputedTiming().endTime - animation.currentTime, animation.effect.target])
-    .filter(([left, target]) => left <= LONGEST_ANIMATION_MS || inView(target))
-    .map(([left]) => left);
+    .map(remainderOf);
+  const { lastChange } = changesSoFar();
   return {
     parsing: false,
     lastChange,
     quietMs: performance.now() - lastChange,
-    animating: timeLeft.some((left) => left <= LONGEST_ANIMATION_MS),
-    endless: timeLeft.some((left) => left > LONGEST_ANIMATION_MS),
+    animating: running.some(({ left }) => left <= LONGEST_ANIMATION_MS),
+    endless: running.some(({ left, target }) => left > LONGEST_ANIMATION_MS && isInView(target)),
     ...pageTimers(),
   };
-};
+}

@@ -1,70 +1,114 @@
-// The document's main content as plain, visible HTML, for conversion to Markdown.
+// The document's content, to be read whole: as plain, visible HTML for conversion to Markdown, or as a file.
+
+import { addressOf, childrenOf, holds, isElement, isTag, isText, parentOf, queryAll, styleOf, textRoot } from "./dom.js";
+import { byId } from "./ids.js";
+import { asWritten, flowsInline, squash, textOf, WITHOUT_TEXT } from "./text.js";
+import { escapeesOf, isShown, isTuckedAway } from "./visibility.js";
+/** @import { PageElement } from "./dom.js" */
+/** @import { Id } from "./ids.js" */
+
+/** @typedef {{ cell: PageElement, column: number, rows: number }} Span A cell that reaches down into more rows. */
 
 const KEPT_TAGS = new Set(
   "h1 h2 h3 h4 h5 h6 p ul ol li dl dt dd table tr th td caption pre code blockquote figcaption br hr".split(" "),
 );
 const AROUND_THE_CONTENT = "nav, [role=navigation], [role=banner], [role=contentinfo], [role=search]";
+
+/** @param {string} text */
 const escapeHtml = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
+/** @type {WeakMap<Element, Span[]>} */
 const spanning = new WeakMap();
 
 // Markdown has no rowspan, so a cell that reaches down from an earlier row is repeated. Rows come here in order.
+/** @type {(row: Element) => Element[]} */
 function cellsOf(row) {
-  const [own, cells, onward] = [[...childrenOf(row)].filter((node) => node.nodeType === Node.ELEMENT_NODE), [], []];
-  const above = spanning.get(row.previousElementSibling) ?? [];
-  for (let column = 0; own.length || above.length; column += cells.at(-1).colSpan ?? 1) {
+  /** @type {PageElement[]} */
+  const own = [...childrenOf(row)].filter(isElement);
+  const above = (row.previousElementSibling && spanning.get(row.previousElementSibling)) ?? [];
+  const cells = [];
+  const onward = [];
+  for (let column = 0; own.length || above.length; ) {
     const isNext = above.length && (above[0].column <= column || !own.length);
-    const { cell, rows } = isNext ? above.shift() : { cell: own[0], rows: own.shift().rowSpan };
+    const { cell, rows } = isNext ? above[0] : { cell: own[0], rows: own[0].rowSpan ?? 1 };
+    (isNext ? above : own).shift();
     if (rows > 1) onward.push({ cell, column, rows: rows - 1 });
     cells.push(cell);
+    column += cell.colSpan ?? 1;
   }
   spanning.set(row, onward);
   return cells;
 }
 
+// Without the origin, if it is this page's. "" for a link that stays on the page.
+/** @param {Element} link */
+function addressAway(link) {
+  const address = addressOf(link);
+  if (!/^https?:/.test(address) || address.split("#")[0] === location.href.split("#")[0]) return "";
+  return address.startsWith(`${location.origin}/`) ? address.slice(location.origin.length) : address;
+}
+
+/** @param {PageElement} element */
+function keptAttribute(element) {
+  if ((element.colSpan ?? 1) > 1) return ` colspan="${element.colSpan}"`;
+  return isTag(element, "ol") ? ` start="${element.start}"` : "";
+}
+
+/** @type {(node: Node) => string} */
 function plainHtml(node) {
-  if (node.nodeType === Node.TEXT_NODE) {
-    return styleOf(parentOf(node)).visibility === "visible" ? escapeHtml(asWritten(node, node.data)) : "";
+  if (isText(node)) {
+    const parent = parentOf(node);
+    return parent && styleOf(parent).visibility === "visible" ? escapeHtml(asWritten(node, node.data)) : "";
   }
-  if (node.nodeType !== Node.ELEMENT_NODE || WITHOUT_TEXT.has(node.localName)) return "";
+  if (!isElement(node) || WITHOUT_TEXT.has(node.localName)) return "";
   const style = styleOf(node);
   if (style.display === "none" || node.matches(AROUND_THE_CONTENT)) return "";
   if (isTuckedAway(node, style)) return escapeesOf(node).map(plainHtml).join("");
+  if (isTag(node, "img")) return node.alt ? ` [image: ${escapeHtml(node.alt)}] ` : "";
   const tag = node.localName;
-  if (tag === "img") return node.alt ? ` [image: ${escapeHtml(node.alt)}] ` : "";
   const inner = (tag === "tr" ? cellsOf(node) : [...childrenOf(node)]).map(plainHtml).join("");
-  const leadsAway = tag === "a" && /^https?:/.test(node.href) && node.href.split("#")[0] !== location.href.split("#")[0];
-  if (leadsAway) return `<a href="${escapeHtml(node.origin === location.origin ? node.href.slice(node.origin.length) : node.href)}">${inner}</a>`;
-  const attribute = node.colSpan > 1 ? ` colspan="${node.colSpan}"` : tag === "ol" ? ` start="${node.start}"` : "";
-  if (KEPT_TAGS.has(tag)) return `<${tag}${attribute}>${inner}</${tag}>`;
+  const address = tag === "a" && addressAway(node);
+  if (address) return `<a href="${escapeHtml(address)}">${inner}</a>`;
+  if (KEPT_TAGS.has(tag)) return `<${tag}${keptAttribute(node)}>${inner}</${tag}>`;
   if (flowsInline(node, style) || node.matches("thead, tbody, tfoot")) return inner;
   return style.display.startsWith("inline") ? ` ${inner} ` : `<div>${inner}</div>`;
 }
 
-agent.mainHtml = (limit) => {
+/** @type {(limit: number) => string} */
+export function mainHtml(limit) {
   const root = textRoot();
   if (!root) return "";
   const mains = queryAll("main, [role=main]").filter(isShown);
   const holdsMostText = mains.length === 1 && textOf(mains[0]).length > 0.3 * textOf(root).length;
   const dialogs = holdsMostText ? queryAll("dialog[open], [role=dialog]").filter((d) => isShown(d) && !holds(mains[0], d)) : [];
   return [...dialogs, holdsMostText ? mains[0] : root].map(plainHtml).join("").slice(0, limit);
-};
+}
 
 // Chrome's PDF viewer keeps the text to itself, so the file is read again, with the page's own cookies.
-agent.documentBytes = async (limit) => {
+// Gives Base64, or null for a file over the limit.
+/** @type {(limit: number) => Promise<string | null>} */
+export async function documentBytes(limit) {
   const blob = await (await fetch(location.href, { cache: "force-cache" })).blob();
-  if (!(await blob.slice(0, 1024).text()).includes("%PDF")) throw new Error("The site does not give this PDF a second time, as with one made by a form. Read it from the screenshots.");
+  if (!(await blob.slice(0, 1024).text()).includes("%PDF")) {
+    throw new Error("The site does not give this PDF a second time, as with one made by a form. Read it from the screenshots.");
+  }
   if (blob.size > limit) return null;
   const reader = new FileReader();
-  await new Promise((done) => ((reader.onloadend = done), reader.readAsDataURL(blob)));
+  await new Promise((done) => {
+    reader.onloadend = done;
+    reader.readAsDataURL(blob);
+  });
+  if (typeof reader.result !== "string") throw new Error("The PDF could not be read. Read it from the screenshots.");
   return reader.result.slice(reader.result.indexOf(",") + 1);
-};
+}
 
-agent.pictureSource = (id) => {
+/** @type {(id: Id) => string} */
+export function pictureSource(id) {
   const element = byId(id);
-  const images = element.localName === "img" ? [element] : squash(textOf(element)) ? [] : [...element.querySelectorAll("img")];
+  const images = isTag(element, "img") ? [element] : squash(textOf(element)) ? [] : [...element.querySelectorAll("img")];
   const source = images.length === 1 ? images[0].currentSrc || images[0].src : "";
   return source.startsWith("http") ? source : "";
-};
+}
 
-agent.contentType = () => document.contentType;
+/** @type {() => string} */
+export const contentType = () => document.contentType;

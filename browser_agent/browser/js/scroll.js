@@ -1,48 +1,35 @@
 // Scrolling whatever holds the content: the window, a panel or a frame.
 
-const AXES = {
-  x: { overflow: "overflowX", size: "scrollWidth", view: "clientWidth", position: "scrollLeft", side: "left" },
-  y: { overflow: "overflowY", size: "scrollHeight", view: "clientHeight", position: "scrollTop", side: "top" },
-};
+import { elementAt, parentOf, styleOf } from "./dom.js";
+import { viewport } from "./geometry.js";
+import { byId, idOf } from "./ids.js";
+import { AXES, isScrollable } from "./overflow.js";
+import { largestPanel, survey } from "./survey.js";
+/** @import { Point } from "./geometry.js" */
+/** @import { Id } from "./ids.js" */
+/** @import { Axis } from "./overflow.js" */
 
-function isScrollable(element, axis) {
-  const { overflow, size, view } = AXES[axis];
-  const root = styleOf(document.documentElement)[overflow];
-  if (element === document.scrollingElement) {
-    const effective = root === "visible" && document.body ? styleOf(document.body)[overflow] : root;
-    return !/hidden|clip/.test(effective) && element[size] > element[view] + 1;
-  }
-  // The body's overflow belongs to the window unless the root has one of its own.
-  if (element === document.documentElement || (element === document.body && root === "visible")) return false;
-  return /auto|scroll/.test(styleOf(element)[overflow]) && element[size] > element[view] + 1;
-}
+/** @typedef {{ id: Id, isFrame: boolean }} Scroller */
 
-const growsUpwards = (style) => style.flexDirection === "column-reverse" && style.display.endsWith("flex");
-
-function scrollState(element) {
-  const range = element.scrollHeight - element.clientHeight;
-  // A panel that starts at its bottom counts from there, in negative numbers.
-  const top = element.scrollTop + (element !== document.scrollingElement && growsUpwards(styleOf(element)) ? range : 0);
-  return {
-    top: Math.round(top),
-    below: Math.max(0, Math.round(range - top)),
-    right: Math.max(0, Math.round(element.scrollWidth - element.clientWidth - Math.abs(element.scrollLeft))),
-  };
-}
+const FRAMES = "iframe, frame, embed";
 
 // What a wheel would move at this element, innermost first.
-function scrollersAround(element, axis) {
-  const scrollers = element?.matches("iframe, frame, embed") ? [element] : [];
-  for (; element; element = parentOf(element)) {
-    if (isScrollable(element, axis)) scrollers.push(element);
+/** @type {(start: Element | null, axis: Axis) => Element[]} */
+function scrollersAround(start, axis) {
+  const found = start?.matches(FRAMES) ? [start] : [];
+  for (let element = start; element; element = parentOf(element)) {
+    if (isScrollable(element, axis)) found.push(element);
     if (styleOf(element).position === "fixed") break;
   }
-  return scrollers;
+  return found;
 }
 
 // Candidates, best first: what is under the pointer after a hover, else what fills most of the view.
-agent.scrollers = (axis, pointer) => {
+/** @type {(axis: Axis, pointer: Point | null) => Scroller[]} */
+export function scrollers(axis, pointer) {
+  /** @type {Map<Element, number>} */
   const votes = new Map();
+  /** @type {(x: number, y: number, weight: number) => void} */
   const vote = (x, y, weight) =>
     scrollersAround(elementAt(x, y), axis).forEach((scroller, depth) => {
       votes.set(scroller, (votes.get(scroller) ?? 0) + (depth ? 0.01 : weight));
@@ -53,19 +40,21 @@ agent.scrollers = (axis, pointer) => {
   }
   const root = document.scrollingElement;
   const ranked = [...votes].sort((a, b) => b[1] - a[1]).map(([scroller]) => scroller);
-  const best = ranked[0] ?? survey(viewport()).panels.sort((a, b) => b.area - a.area)[0]?.element;
+  const best = ranked.at(0) ?? largestPanel(survey(viewport()))?.element;
   const candidates = best ? [best, ...scrollersAround(parentOf(best), axis)] : [];
   // A window that barely moves is not where the content is.
   const { size, view } = AXES[axis];
   if (best === root && root[size] - root[view] < 100) candidates.unshift(...ranked.slice(1, 2));
   if (!best && root && isScrollable(root, axis)) candidates.push(root);
-  return candidates.map((scroller) => ({ id: idOf(scroller), isFrame: scroller.matches("iframe, frame, embed") }));
-};
+  return candidates.map((scroller) => ({ id: idOf(scroller), isFrame: scroller.matches(FRAMES) }));
+}
 
-agent.scroll = (id, axis, pixels) => {
+// Gives how far it moved.
+/** @type {(id: Id, axis: Axis, pixels: number) => number} */
+export function scroll(id, axis, pixels) {
   const scroller = byId(id);
   const { position, side } = AXES[axis];
   const before = scroller[position];
   scroller.scrollBy({ [side]: pixels, behavior: "instant" });
   return Math.abs(scroller[position] - before);
-};
+}

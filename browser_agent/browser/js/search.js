@@ -1,12 +1,32 @@
 // Ctrl+F, over the document's whole visible text.
 
+import { isToggle, maskedFields, valueOf } from "./controls.js";
+import { childrenOf, closest, elementAt, holds, isElement, isTag, isText, parentOf, rootOf, styleOf, textRoot } from "./dom.js";
+import { viewport } from "./geometry.js";
+import { fold } from "./matching.js";
+import { layerName } from "./names.js";
+import { isScrollable } from "./overflow.js";
+import { layerOf } from "./reach.js";
+import { asWritten, flowsInline, squash, WITHOUT_TEXT } from "./text.js";
+import { escapeesOf, hasBox, isTuckedAway } from "./visibility.js";
+/** @import { PageElement } from "./dom.js" */
+
+/** @typedef {{ before: string, after: string, cover: string | null }} ShownMatch `after` starts with the match. */
+/** @typedef {{ text: string, node?: Text | Element }} Segment A text node, a field's value, or a break between blocks. */
+/** @typedef {{ index: number, node: Text | Element, start: number, end: number }} Place A character in a segment. */
+
 const CONTEXT_CHARACTERS = 1000;
 const highlightStyle = new CSSStyleSheet();
 highlightStyle.replaceSync("::highlight(browser-agent) { background: #ff9632; color: #000 }");
 
+/** @param {string} text */
+const escapePattern = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+
 // Text nodes and fields in reading order. Closed <details> count, as in Chrome, and open when they hold the match.
 function textSegments() {
+  /** @type {Segment[]} */
   const segments = [];
+  /** @type {(element: PageElement) => void} */
   function visit(element) {
     const style = styleOf(element);
     const untilFound = element.getAttribute("hidden") === "until-found";
@@ -17,39 +37,45 @@ function textSegments() {
     if (isBlock) segments.push({ text: "\n" });
     if (element.matches("input, textarea, select")) {
       const hasWords = !isToggle(element) && element.type !== "password" && !maskedFields.has(element);
-      if (visible && hasWords) segments.push({ node: element, text: valueOf(element), isValue: true });
+      if (visible && hasWords) segments.push({ node: element, text: valueOf(element) });
     } else if (!WITHOUT_TEXT.has(element.localName) && !element.matches("canvas, video, audio, object")) {
       for (const child of childrenOf(element)) {
-        if (child.nodeType === Node.ELEMENT_NODE) visit(child);
-        else if (child.nodeType === Node.TEXT_NODE && visible) segments.push({ node: child, text: asWritten(child, child.data) });
+        if (isElement(child)) visit(child);
+        else if (isText(child) && visible) segments.push({ node: child, text: asWritten(child, child.data) });
       }
     }
     if (isBlock) segments.push({ text: "\n" });
   }
-  if (textRoot()) visit(textRoot());
+  const root = textRoot();
+  if (root) visit(root);
   return segments;
 }
 
+// `starts` and `matches` are positions in the folded text: of each segment, and of each match's first and last character.
+/** @type {{ segments: Segment[], starts: number[], matches: number[][] }} */
 let lastSearch = { segments: [], starts: [], matches: [] };
 
 // The segment and the offset in it that a position in the folded text came from.
+/** @type {(position: number) => Place} */
 function locate(position) {
   const index = lastSearch.starts.findLastIndex((start) => start <= position);
-  const segment = lastSearch.segments[index];
+  // A match neither starts nor ends at a break.
+  const { node, text } = /** @type {Required<Segment>} */ (lastSearch.segments[index]);
   let [offset, folded] = [0, lastSearch.starts[index]];
-  for (const character of segment.text) {
+  for (const character of text) {
     folded += fold(character).length;
-    if (folded > position) return { index, node: segment.node, start: offset, end: offset + character.length };
+    if (folded > position) return { index, node, start: offset, end: offset + character.length };
     offset += character.length;
   }
-  return { index, node: segment.node, start: offset, end: offset };
+  return { index, node, start: offset, end: offset };
 }
 
 // `height` is how far down the view the words should be, from 0 to 1.
+/** @type {(range: Range, element: Element, height: number) => void} */
 function bringIntoView(range, element, height) {
   element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   // The element can be far taller or wider than the words.
-  for (let scroller = element; scroller; scroller = parentOf(scroller)) {
+  for (let /** @type {Element | null} */ scroller = element; scroller; scroller = parentOf(scroller)) {
     const frame = scroller === document.scrollingElement ? viewport() : scroller.getBoundingClientRect();
     const rect = range.getBoundingClientRect();
     const left = rect.left < frame.left || rect.right > frame.right ? rect.left - frame.left - frame.width / 3 : 0;
@@ -60,6 +86,7 @@ function bringIntoView(range, element, height) {
 }
 
 // A highlight does not reach into a text area, which scrolls to its caret when it gets the focus.
+/** @type {(area: HTMLTextAreaElement, start: number, end: number) => void} */
 function selectWithin(area, start, end) {
   area.blur();
   area.setSelectionRange(start, start);
@@ -67,14 +94,17 @@ function selectWithin(area, start, end) {
   area.setSelectionRange(start, end);
 }
 
-agent.matchTops = (limit) =>
-  lastSearch.matches.slice(0, limit).map(([start]) => {
+/** @type {(limit: number) => number[]} */
+export function matchTops(limit) {
+  return lastSearch.matches.slice(0, limit).map(([start]) => {
     const range = new Range();
     range.selectNode(locate(start).node);
     return range.getBoundingClientRect().top;
   });
+}
 
-agent.countMatches = (text, anySpacing) => {
+/** @type {(text: string, anySpacing: boolean) => number} */
+export function countMatches(text, anySpacing) {
   const segments = textSegments();
   const starts = [];
   let whole = "";
@@ -89,35 +119,49 @@ agent.countMatches = (text, anySpacing) => {
   lastSearch = { segments, starts, matches };
   CSS.highlights.delete("browser-agent");
   return matches.length;
-};
+}
 
-agent.showMatch = (number) => {
-  const [first, last] = lastSearch.matches[number].map(locate);
-  const element = closest(first.node, hasBox);
-  for (let ancestor = element; ancestor; ancestor = parentOf(ancestor)) {
-    if (ancestor.localName === "details" && !closest(element, (e) => e.localName === "summary" && e.parentNode === ancestor)) ancestor.open = true;
+/** @param {Element} element */
+function unfoldAround(element) {
+  for (let /** @type {Element | null} */ ancestor = element; ancestor; ancestor = parentOf(ancestor)) {
+    if (isTag(ancestor, "details") && !closest(element, (e) => e.localName === "summary" && e.parentNode === ancestor)) ancestor.open = true;
     if (ancestor.getAttribute("hidden") === "until-found") ancestor.removeAttribute("hidden");
   }
+}
+
+/** @type {(first: Place, last: Place) => Range[]} */
+function highlight(first, last) {
   const ranges = [];
   for (let index = first.index; index <= last.index; index++) {
-    const { node, isValue } = lastSearch.segments[index];
+    const { node } = lastSearch.segments[index];
     if (!node) continue;
     const range = new Range();
     range.selectNode(node);
-    if (!isValue) {
+    if (isText(node)) {
       range.setStart(node, index === first.index ? first.start : 0);
       range.setEnd(node, index === last.index ? last.end : node.length);
     }
     ranges.push(range);
-    const root = node.getRootNode();
+    const root = rootOf(node);
     if (!root.adoptedStyleSheets.includes(highlightStyle)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, highlightStyle];
   }
   CSS.highlights.set("browser-agent", new Highlight(...ranges));
-  if (first.node.localName === "textarea") selectWithin(first.node, first.start, last.end);
-  let cover;
+  if (isElement(first.node) && isTag(first.node, "textarea")) selectWithin(first.node, first.start, last.end);
+  return ranges;
+}
+
+/** @type {(number: number) => ShownMatch} */
+export function showMatch(number) {
+  const [first, last] = lastSearch.matches[number].map(locate);
+  const element = closest(first.node, hasBox);
+  // The page may have redrawn the words since they were counted.
+  if (!element?.isConnected) throw new Error("element is gone");
+  unfoldAround(element);
+  const [range] = highlight(first, last);
+  let cover = null;
   for (const height of [0.5, 0.2, 0.8, 0.5]) {
-    bringIntoView(ranges[0], element, height);
-    const rect = ranges[0].getClientRects()[0] ?? ranges[0].getBoundingClientRect();
+    bringIntoView(range, element, height);
+    const rect = range.getClientRects()[0] ?? range.getBoundingClientRect();
     const hit = elementAt(rect.x + rect.width / 2, rect.y + rect.height / 2);
     cover = hit && !holds(element, hit) && !holds(hit, element) ? layerName(layerOf(hit)) : null;
     if (!cover) break;
@@ -131,10 +175,11 @@ agent.showMatch = (number) => {
     after: after.replace(/\s+/g, " ").slice(0, 2 * CONTEXT_CHARACTERS),
     cover,
   };
-};
+}
 
 // What fields hold is left out: the agent may have typed it, so it is no evidence of what the page says.
-agent.wholeText = (limit) => {
-  const published = textSegments().filter(({ node, isValue }) => !isValue && !node?.parentElement?.isContentEditable);
+/** @type {(limit: number) => string} */
+export function wholeText(limit) {
+  const published = textSegments().filter(({ node }) => !node || (isText(node) && !node.parentElement?.isContentEditable));
   return published.map(({ text }) => text).join("").replace(/\s*\n\s*/g, "\n").slice(0, limit);
-};
+}

@@ -1,0 +1,30 @@
+// What Python may call, as `agent[name]`. Arguments and results cross as JSON, and an element as its id.
+
+export { activity } from "./activity.js";
+export { choose, chooseOption, drawnDropdown, isOptionOf, prod } from "./dropdowns.js";
+export { attribute, describe, describePoint, facts, frameBox, isStillShown as isShown, row } from "./facts.js";
+export { find, labels } from "./find.js";
+export {
+  accepts,
+  catchesKeys,
+  commit,
+  compareValue,
+  dropConstraints,
+  fieldWithin,
+  focus,
+  focused,
+  insertSecret,
+  mendBlankLines,
+  replaceSelection,
+  setValue,
+  unmask,
+} from "./forms.js";
+export { byId, idOf } from "./ids.js";
+export { observe } from "./observe.js";
+export { outline, pressMissed, reveal, watchPress } from "./pointing.js";
+export { hidePopup, popups } from "./popups.js";
+export { coverOfFrame, reach } from "./reach.js";
+export { contentType, documentBytes, mainHtml, pictureSource } from "./read.js";
+export { scroll, scrollers } from "./scroll.js";
+export { countMatches, matchTops, showMatch, wholeText } from "./search.js";
+export { waysOut } from "./ways_out.js";

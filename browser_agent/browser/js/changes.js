@@ -1,0 +1,47 @@
+// When the document last changed, and how often it has.
+
+let lastChange = performance.now();
+let changeCount = 0;
+/** @type {Set<Document | ShadowRoot | Element>} */
+const roots = new Set();
+/** @type {((records: MutationRecord[]) => void)[]} */
+const listeners = [];
+
+const mutations = new MutationObserver((records) => {
+  lastChange = performance.now();
+  changeCount++;
+  for (const listener of listeners) listener(records);
+});
+
+export const changesSoFar = () => ({ lastChange, changeCount });
+
+/** @param {(records: MutationRecord[]) => void} listener */
+export function onChange(listener) {
+  listeners.push(listener);
+}
+
+/** @param {Document | ShadowRoot | Element} root */
+export function watchRoot(root) {
+  if (roots.has(root)) return;
+  roots.add(root);
+  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+export function watchedRoots() {
+  for (const root of roots) if (!root.isConnected) roots.delete(root);
+  return [...roots];
+}
+
+// Watching the parser at work would cost a record for every node of the page.
+addEventListener("DOMContentLoaded", () => {
+  lastChange = performance.now();
+  watchRoot(document);
+});
+
+// A jump is over by the time that it is reported; only a run of scroll events is the page still moving.
+let lastScroll = -Infinity;
+function noteScroll() {
+  if (performance.now() - lastScroll < 100) lastChange = performance.now();
+  lastScroll = performance.now();
+}
+addEventListener("scroll", noteScroll, { capture: true, passive: true });

@@ -1,0 +1,67 @@
+// Comparing the words that were asked for with those on the page.
+
+import { squash } from "./text.js";
+
+/** @typedef {{ text: string, folded: string, unspaced: string }} Wanted */
+
+// Ranks of a match. Lower is better.
+export const EXACT = 0;
+export const SAME_WORDS = 1;
+const OTHER_ACCENTS = 1.25;
+export const FIRST_WORDS = 2;
+const PREFIX = 3;
+
+// The parts of kana and Hangul are not accents.
+const NOT_KANA_OR_HANGUL = /[^\u3040-\u30ff\uac00-\ud7a3]+/g;
+const ACCENTS = "\u0300-\u036f";
+const HEBREW_POINTS = "\u05b0-\u05bd";
+const ARABIC_MARKS = "\u0640\u064b-\u0652\u0670";
+const INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufe0f\ufeff";
+// eslint-disable-next-line no-misleading-character-class -- Each mark is meant on its own.
+const IGNORED = new RegExp(`[${ACCENTS}${HEBREW_POINTS}${ARABIC_MARKS}${INVISIBLE}]`, "g");
+const NOT_AN_ACCENT = new RegExp(`[^${ACCENTS}]`, "g");
+
+// Text as a browser's own search compares it: without case, accents, invisible characters or typographic quotes.
+/** @param {string} text */
+export const fold = (text) =>
+  text
+    .replace(NOT_KANA_OR_HANGUL, (run) => run.normalize("NFKD"))
+    .toLowerCase()
+    .replace(IGNORED, "")
+    .replace(/[‘’‚′]/g, "'")
+    .replace(/[“”„]/g, '"')
+    .replace(/[‐‑‒–—−]/g, "-")
+    .replaceAll("ς", "σ")
+    .replaceAll("ß", "ss");
+
+// Icons, arrows and a label's colon or asterisk are not part of what people call a control. A number's sign is.
+/** @param {string} text */
+export const bare = (text) => text.replace(/^(?:(?![-+.]\d)[^\p{L}\p{N}])+|[^\p{L}\p{N}+#]+$/gu, "") || text;
+
+/** @param {string} text */
+const accentsOf = (text) => text.normalize("NFD").replace(NOT_AN_ACCENT, "");
+
+/** @type {(text: string | null) => Wanted} */
+export function asWanted(text) {
+  const folded = fold(squash(text));
+  return { text: squash(text), folded, unspaced: bare(folded).replaceAll(" ", "") };
+}
+
+/** @type {(name: string, wanted: Wanted) => number | null} */
+function matchRank(name, wanted) {
+  if (name === wanted.text) return EXACT;
+  const folded = fold(name);
+  if (folded === wanted.folded || bare(folded) === wanted.folded || bare(folded) === wanted.folded.replace(/\s*[:*]+$/, "")) {
+    return accentsOf(name) === accentsOf(wanted.text) ? SAME_WORDS : OTHER_ACCENTS;
+  }
+  const rest = [folded, bare(folded)].find((text) => text.startsWith(wanted.folded))?.slice(wanted.folded.length);
+  // "Page 1" is not the start of "Page 10".
+  if (rest === undefined || (/\d$/.test(wanted.folded) && /^[.,]?\d/.test(rest))) return null;
+  return /^[\p{L}\p{N}]/u.test(rest) ? PREFIX : FIRST_WORDS;
+}
+
+/** @type {(names: string[], wanted: Wanted) => number | null} */
+export function bestRank(names, wanted) {
+  const ranks = names.map((name) => matchRank(name, wanted)).filter((rank) => rank !== null);
+  return ranks.length ? Math.min(...ranks) : null;
+}

@@ -1,0 +1,182 @@
+// One walk over what is in view. It leaves out what is off screen, so its cost does not grow with the page.
+
+import { watchRoot } from "./changes.js";
+import { PICTURES, roleOf } from "./controls.js";
+import { childrenOf, closest, isElement, isTag, isText, pageRoot, styleOf } from "./dom.js";
+import { areasOf, intersection, overlaps, rectOf } from "./geometry.js";
+import { growsUpwards, isScrollable } from "./overflow.js";
+import { asWritten, flowsInline, WITHOUT_TEXT } from "./text.js";
+import { escapeesOf, hasBox, isShown, isTuckedAway } from "./visibility.js";
+
+/** @typedef {{ element: Element, face: Element, role: string, rect: DOMRect }} SeenControl */
+/** @typedef {{ text: string, control?: Element | null, element?: Element }} Piece Text, or a gap between texts. */
+/** @typedef {{ element: Element, rect: DOMRect }} Layer */
+/**
+ * @typedef {object} Survey
+ * @property {SeenControl[]} controls
+ * @property {Piece[]} pieces
+ * @property {Layer[]} layers What may lie over something else.
+ * @property {{ element: Element, area: number }[]} panels What scrolls up and down.
+ * @property {boolean} drawn Whether there is a canvas or a video, which can change while the DOM does not.
+ */
+
+const LONG_CHILD_LIST = 150;
+const EDGE_CHILDREN = 30;
+const ELEMENTS_PER_END = 2000;
+const SEEDS = "button, dialog, [role=dialog], [role=button], input, select, nav, header, iframe";
+const SMALLEST_PICTURE = 48;
+
+// Of thousands of rows, those around the viewport, and both ends, where pop-ups are usually attached.
+/** @type {(element: Element, style: CSSStyleDeclaration, clip: DOMRect) => Iterable<Node>} */
+function childrenNear(element, style, clip) {
+  const inOrder = childrenOf(element);
+  const children = growsUpwards(style) ? [...inOrder].reverse() : inOrder;
+  if (children.length <= LONG_CHILD_LIST) return children;
+  /** @param {number} index */
+  const rectNear = (index) => {
+    for (let i = index; i < Math.min(index + 10, children.length); i++) {
+      const child = children[i];
+      const rect = isElement(child) ? child.getBoundingClientRect() : null;
+      if (rect?.height) return rect;
+    }
+    return null;
+  };
+  /** @param {(rect: DOMRect) => boolean} test */
+  const firstWhere = (test) => {
+    let [low, high] = [0, children.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const rect = rectNear(middle);
+      if (!rect) return null;
+      if (test(rect)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  const first = firstWhere((rect) => rect.bottom > clip.top);
+  const last = firstWhere((rect) => rect.top >= clip.bottom);
+  if (first === null || last === null || style.columnCount !== "auto") return children;
+  const near = [];
+  let next = 0;
+  for (const [from, to] of [[0, 0], [first, last], [children.length, children.length]]) {
+    const end = Math.min(children.length, to + EDGE_CHILDREN);
+    for (next = Math.max(next, from - EDGE_CHILDREN); next < end; next++) near.push(children[next]);
+  }
+  return near;
+}
+
+// A text node that is taller than the view, such as a plain text file, is cut to the lines in view.
+/** @type {(node: Text, clip: DOMRect) => string} */
+function textWithin(node, clip) {
+  const range = new Range();
+  range.selectNodeContents(node);
+  const whole = range.getBoundingClientRect();
+  if (!overlaps(whole, clip)) return "";
+  if (whole.top >= clip.top - 100 && whole.bottom <= clip.bottom + 100) return node.data;
+  /** @param {number} y */
+  const offsetAt = (y) => {
+    let [low, high] = [0, node.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      range.setEnd(node, Math.min(node.length, middle + 2));
+      range.setStart(node, middle);
+      if (range.getBoundingClientRect().bottom > y) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  return node.data.slice(offsetAt(clip.top), offsetAt(clip.bottom + 20));
+}
+
+/** @param {Element} root */
+function seedsAtBothEnds(root) {
+  /** @type {Set<Element>} */
+  const seeds = new Set();
+  for (const step of /** @type {const} */ (["nextNode", "previousNode"])) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    if (step === "previousNode") while (walker.lastChild());
+    for (let count = 0; count < ELEMENTS_PER_END; count++) {
+      const element = /** @type {Element} */ (walker.currentNode);
+      if (element.matches(SEEDS)) seeds.add(element);
+      if (!walker[step]()) break;
+    }
+  }
+  return seeds;
+}
+
+/** @type {(element: Element, style: CSSStyleDeclaration) => string} */
+function separatorAround(element, style) {
+  if (flowsInline(element, style)) return "";
+  return style.display === "table-cell" || style.display.startsWith("inline") ? " " : "\n";
+}
+
+/** @type {(view: DOMRect) => Survey} */
+export function survey(view) {
+  /** @type {Survey} */
+  const seen = { controls: [], pieces: [], layers: [], panels: [], drawn: false };
+  /** @type {Set<Element>} */
+  const visited = new Set();
+  const root = pageRoot();
+
+  /** @type {(element: Element, clip: DOMRect, control: Element | null, parentCursor: string) => void} */
+  function visit(element, clip, control, parentCursor) {
+    let rect = element.getBoundingClientRect();
+    const sized = rect.width > 0 && rect.height > 0;
+    const overflowsIntoView = () => rect.top + element.scrollHeight > clip.top && rect.top < clip.bottom && rect.bottom <= clip.top;
+    if (sized && !overlaps(rect, view) && !overflowsIntoView() && element !== root) return;
+    const style = styleOf(element);
+    if (style.display === "none" || (hasBox(element) && !element.checkVisibility())) return;
+    if (isTuckedAway(element, style)) return escapeesOf(element).forEach((inner) => visit(inner, view, control, style.cursor));
+    if (!sized) rect = rectOf(element);
+    visited.add(element);
+    if (element.shadowRoot) watchRoot(element.shadowRoot);
+    if (style.position === "fixed" || style.position === "absolute") clip = view;
+    const visible = style.visibility === "visible";
+    const inView = visible && overlaps(rect, clip);
+    if (inView && (/fixed|sticky|absolute/.test(style.position) || style.zIndex !== "auto")) seen.layers.push({ element, rect });
+    if (inView && element.matches("canvas, video")) seen.drawn = true;
+
+    const standsFor = isTag(element, "label") && element.control && !isShown(element.control) ? element.control : element;
+    const pointer = style.cursor === "pointer" && parentCursor !== "pointer" && !control && element.localName !== "label";
+    const picture = element.matches(PICTURES) && Math.min(rect.width, rect.height) >= SMALLEST_PICTURE;
+    const role = roleOf(standsFor) || (pointer ? "clickable" : picture ? "image" : "");
+    const decoratesControl = role === "image" && control && !element.getAttribute("alt");
+    if (role && inView && !decoratesControl) {
+      seen.controls.push({ element: standsFor, face: element, role, rect: intersection(rect, clip) });
+      if (!/image|clickable|draggable/.test(role)) control = element;
+    }
+    for (const area of inView && isTag(element, "img") && element.useMap ? areasOf(element) : []) {
+      if (overlaps(rectOf(area), clip)) seen.controls.push({ element: area, face: area, role: "link", rect: intersection(rectOf(area), clip) });
+    }
+    if (WITHOUT_TEXT.has(element.localName)) return;
+
+    if (style.overflow !== "visible" && style.display !== "inline" && hasBox(element) && element !== document.body) {
+      clip = intersection(clip, rect);
+    }
+    if (inView && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
+    const separator = separatorAround(element, style);
+    seen.pieces.push({ text: style.display === "table-cell" && element.previousElementSibling ? " | " : separator });
+    const folded = isTag(element, "details") && !element.open;
+    for (const child of childrenNear(element, style, clip)) {
+      if (isElement(child)) visit(child, clip, control, style.cursor);
+      else if (isText(child) && visible && !folded) {
+        const text = child.data.trim() ? asWritten(child, textWithin(child, clip)) : child.data;
+        seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element });
+      }
+    }
+    seen.pieces.push({ text: separator });
+  }
+
+  if (!root) return seen;
+  visit(root, view, null, "auto");
+  // A fixed banner can belong to a part of the page that is itself off screen.
+  for (const seed of seedsAtBothEnds(root)) {
+    if (visited.has(seed) || !overlaps(seed.getBoundingClientRect(), view)) continue;
+    const layer = closest(seed, (element) => /fixed|absolute/.test(styleOf(element).position));
+    if (layer && !visited.has(layer) && isShown(layer)) visit(layer, view, null, "auto");
+  }
+  return seen;
+}
+
+/** @param {Survey} seen */
+export const largestPanel = (seen) => seen.panels.toSorted((a, b) => b.area - a.area).at(0);
