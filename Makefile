@@ -3,7 +3,7 @@ VENV ?= .venv
 EXTRAS ?= test,mcp
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint install chrome
+.PHONY: demo test lint lint-js install chrome
 
 demo: install
 	$(BIN)/browser-agent demo
@@ -11,11 +11,21 @@ demo: install
 test: install
 	$(BIN)/pytest -q -n 3 --dist loadfile
 
-lint: $(VENV)/.installed-dev
+lint: lint-js $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The only target that needs Node (18.18 or newer).
+lint-js: node_modules/.installed
+	node_modules/.bin/tsc
+	node_modules/.bin/eslint --max-warnings 0 browser_agent/browser/js
+
+node_modules/.installed: package.json
+	@command -v npm >/dev/null || { echo "Checking the page scripts needs Node and npm." >&2; exit 1; }
+	npm install --include=dev --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel=error
+	@touch $@
 
 install: chrome $(VENV)/.installed-$(EXTRAS)
 
