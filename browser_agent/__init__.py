@@ -6,18 +6,38 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from browser_agent.agent.progress import Progress
     from browser_agent.api import BrowserAgent, run, verify
-    from browser_agent.errors import SetupError
+    from browser_agent.core.clock import Cancellation
+    from browser_agent.errors import ActionFailed, SetupError
+    from browser_agent.integrations.toolkit import Toolkit
+    from browser_agent.model.spending import Spending
     from browser_agent.results import Result, Step
     from browser_agent.settings import Settings
 
-__all__ = ["BrowserAgent", "Progress", "Result", "Settings", "SetupError", "Step", "run", "verify"]
+__all__ = [
+    "ActionFailed",
+    "BrowserAgent",
+    "Cancellation",
+    "Progress",
+    "Result",
+    "Settings",
+    "SetupError",
+    "Spending",
+    "Step",
+    "Toolkit",
+    "run",
+    "verify",
+]
 
 _HOMES = {
+    "ActionFailed": "errors",
+    "Cancellation": "core.clock",
     "Progress": "agent.progress",
     "Result": "results",
-    "Step": "results",
     "Settings": "settings",
     "SetupError": "errors",
+    "Spending": "model.spending",
+    "Step": "results",
+    "Toolkit": "integrations.toolkit",
 }
 
 

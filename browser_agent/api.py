@@ -1,32 +1,36 @@
 """The Python interface: `BrowserAgent`, and `run` and `verify` for a single task."""
 
+import difflib
 import queue
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import wait
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from PIL import Image
 
+from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import ImageSource, Job
+from browser_agent.agent.page import Page
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.runner import Runner
 from browser_agent.agent.tasks import task_job
 from browser_agent.answers.shapes import pydantic_shape, schema_shape
-from browser_agent.core.clock import in_background
-from browser_agent.core.text import one_line, well_formed
+from browser_agent.core.clock import Cancellation, in_background
+from browser_agent.core.text import well_formed
 from browser_agent.errors import SetupError
 from browser_agent.identity.claims import claim_job
 from browser_agent.model.spending import Spending
 from browser_agent.results import Result, Step
 from browser_agent.safety.policy import with_scheme
-from browser_agent.settings import Settings
+from browser_agent.settings import PLURALS, Settings
 
 Images = ImageSource | Iterable[ImageSource] | None
 
 LIMITS = ("max_steps", "timeout", "step_timeout", "max_tokens", "max_cost")
-TASK_OPTIONS = ("url", "images", "image", "output", "schema", "cite", "gallery", "additional_args")
-AGENT_OPTIONS = ("model", "tools", "step_callbacks", "progress")
+TASK_OPTIONS = ("url", "images", "image", "output", "schema", "cite", "gallery", "additional_args", "cancellation")
+AGENT_OPTIONS = ("model", "tools", "step_callbacks", "progress", "spending")
 DESCRIPTION = (
     "Browses the web in a real Chrome and sees its pages. Give it a whole task in plain words, with any "
     "addresses that it needs. It returns the answer."
@@ -48,7 +52,10 @@ class BrowserAgent:
         progress: Progress | None = None,
         spending: Spending | None = None,
     ) -> None:
-        """`model` is a name or a smolagents model. Agents that share a `spending` share its budget and rate limit."""
+        """`model` is a name or a smolagents model, and is needed only once one is asked.
+
+        Agents that share a `spending` share its budget and rate limit.
+        """
         settings = settings or Settings()
         if isinstance(model, str):
             settings, model = settings.changed(model=model), None
@@ -56,26 +63,30 @@ class BrowserAgent:
         self.progress = progress or Progress()
         self.last_result: Result | None = None
         self._spending = spending
-        self._runner = Runner(settings, model, tools or (), step_callbacks or ())
+        self._equipment = Equipment(settings, model, tools or (), step_callbacks or ())
+        self._runner = Runner(self._equipment)
+        self.page = Page(self._equipment)
+        """Every verb and predicate of the model's code, on the agent's own browser."""
+        self._until_stopped = Cancellation()
 
     @property
     def settings(self) -> Settings:
-        return self._runner.settings
+        return self._equipment.settings
 
     @property
     def driver(self) -> Any:
         """Selenium's driver, on the agent's tab. Chrome is started if need be."""
-        return self._runner.browser.driver
+        return self._equipment.browser.driver
 
     @property
     def browsers_lost(self) -> int:
         """How many times Chrome has died, hung or failed to start."""
-        return self._runner.browser.losses
+        return self._equipment.browser.losses
 
     @property
     def variables(self) -> dict[str, Any]:
         """The variables of the model's code."""
-        return self._runner.executor.variables
+        return self._equipment.executor.variables
 
     def run(
         self,
@@ -88,21 +99,19 @@ class BrowserAgent:
         schema: dict[str, Any] | str | Path | None = None,
         cite: bool = False,
         additional_args: dict[str, Any] | None = None,
+        cancellation: Cancellation | None = None,
         **limits: Any,
     ) -> Result:
         """Do one task. `limits` are `max_steps`, `timeout`, `step_timeout`, `max_tokens` and `max_cost`."""
+        own = self._new_cancellation(cancellation)
+        settings = self._settings_for("run", limits)
         if output is not None and schema is not None:
             raise SetupError("Pass output= or schema=, not both.")
         shape = pydantic_shape(output) if output is not None else schema_shape(schema) if schema is not None else None
-        job = task_job(well_formed(task), _listed(images, image), url and with_scheme(url), shape, cite)
-        if additional_args:
-            job.variables = {
-                name: value for name, value in additional_args.items() if not isinstance(value, Image.Image)
-            }
-            job.images += [value for value in additional_args.values() if isinstance(value, Image.Image)]
-            lines = [f"{name} = {one_line(repr(value), 2000)}" for name, value in job.variables.items()]
-            job.prompt += "\n\nThese variables are set in your code:\n" + "\n".join(lines)
-        return self._do(job, limits)
+        job = task_job(
+            well_formed(task), _listed(images, image), url and with_scheme(url), shape, cite, additional_args or {}
+        )
+        return self._do(job, settings, own)
 
     def verify(
         self,
@@ -112,17 +121,24 @@ class BrowserAgent:
         image: Images = None,
         gallery: str | Path | None = None,
         url: str | None = None,
+        cancellation: Cancellation | None = None,
         **limits: Any,
     ) -> Result:
         """Check a claimed identity. The result's `answer` is the verdict."""
+        own = self._new_cancellation(cancellation)
+        settings = self._settings_for("verify", limits)
         folder = Path(gallery).expanduser() if gallery is not None else None
-        can_browse = not self.settings.no_browser
-        return self._do(
-            claim_job(well_formed(claim), _listed(images, image), folder, url and with_scheme(url), can_browse), limits
+        job = claim_job(
+            well_formed(claim), _listed(images, image), folder, url and with_scheme(url), not settings.no_browser
         )
+        return self._do(job, settings, own)
 
     def stream(self, task: str, **options: Any) -> Generator[Step, None, Result]:
         """Yield each step as it ends. The generator's return value is the result, also kept in `last_result`."""
+        cancellation = self._new_cancellation(options.pop("cancellation", None))
+        return self._streamed(partial(self.run, task, cancellation=cancellation, **options), cancellation)
+
+    def _streamed(self, work: Callable[[], Result], cancellation: Cancellation) -> Generator[Step, None, Result]:
         steps: queue.SimpleQueue[Step | None] = queue.SimpleQueue()
         outer = self.progress
 
@@ -134,15 +150,14 @@ class BrowserAgent:
                 steps.put(step)
 
         self.progress = Forward()
-        running = in_background(lambda: self.run(task, **options))
+        running = in_background(work)
         running.add_done_callback(lambda _: steps.put(None))
         try:
             yield from iter(steps.get, None)
             return running.result()
         finally:
-            while not running.done():
-                self.stop()
-                wait([running], 0.1)
+            cancellation.cancel()
+            wait([running])
             self.progress = outer
 
     def __call__(self, task: str, additional_args: dict[str, Any] | None = None, **_: Any) -> str:
@@ -150,8 +165,18 @@ class BrowserAgent:
         return self.run(task, additional_args=additional_args).reply_text
 
     def stop(self) -> None:
-        """End the run that is going on as `interrupted`. Any thread may call this."""
-        self._runner.browser.context.clock.stop("interrupted", "Stopped by the caller.")
+        """End as `interrupted` every run that has been asked for, begun or not. Any thread may call this."""
+        for_later_runs = Cancellation()
+        stopped, self._until_stopped = self._until_stopped, for_later_runs
+        stopped.cancel()
+
+    def check_model(self) -> None:
+        """Raise the SetupError that a run would, if no model is configured."""
+        self._equipment.check_model()
+
+    def start_browser(self, cancellation: Cancellation | None = None) -> None:
+        """Wait until Chrome is there, which on a busy Grid can take minutes. Raises SetupError if it is not."""
+        self._runner.start_browser(self._new_cancellation(cancellation))
 
     def reset(self, *, record: str | Path | None = None, replay: str | Path | None = None) -> None:
         """Forget the memory, variables, tabs, cookies and storage, but keep Chrome warm.
@@ -162,13 +187,15 @@ class BrowserAgent:
             raise SetupError("reset() can change a recording's folder, but cannot turn recording or replay on.")
         self._runner.forget()
         if record or replay:
-            self._runner.use(
+            self._equipment.use(
                 self.settings.changed(**{k: v for k, v in {"record": record, "replay": replay}.items() if v})
             )
 
-    def close(self) -> None:
-        """Close Chrome. A later run starts it again, on the same page and with the same cookies."""
-        self._runner.browser.close()
+    def close(self, *, keep_variables: bool = True) -> None:
+        """End Chrome and the code's process. A later run has the same page, cookies and variables again."""
+        if not keep_variables:
+            self._equipment.executor.forget()
+        self._equipment.close()
 
     def __enter__(self) -> Self:
         return self
@@ -176,30 +203,38 @@ class BrowserAgent:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _do(self, job: Job, limits: dict[str, Any]) -> Result:
-        if unknown := set(limits) - set(LIMITS):
-            raise SetupError(
-                f"{', '.join(sorted(unknown))} cannot be set for one run. Pass it in the agent's Settings."
-            )
+    def _new_cancellation(self, given: Cancellation | None) -> Cancellation:
+        return Cancellation(self._until_stopped, given)
+
+    def _settings_for(self, method: str, limits: dict[str, Any]) -> Settings:
+        for name in limits:
+            if name not in LIMITS:
+                raise SetupError(_why_not(method, name))
         given = {name: value for name, value in limits.items() if value is not None}
-        settings = self.settings.changed(**given) if given else self.settings
-        spending = self._spending or Spending(settings.max_tokens, settings.max_cost)
-        self.last_result = self._runner.run(job, settings, spending, self.progress)
+        return self.settings.changed(**given) if given else self.settings
+
+    def _do(self, job: Job, settings: Settings, cancellation: Cancellation) -> Result:
+        spending = (self._spending or Spending()).part(settings.max_tokens, settings.max_cost)
+        self.last_result = self._runner.run(job, settings, spending, self.progress, cancellation)
         return self.last_result
 
 
 def run(task: str, *, settings: Settings | None = None, **options: Any) -> Result:
     """Do one task in a browser of its own. `options` are those of `BrowserAgent`, its `run`, and `Settings`."""
     agent, task_options = agent_for(settings, options)
-    with agent:
+    try:
         return agent.run(task, **task_options)
+    finally:
+        agent.close(keep_variables=False)
 
 
 def verify(claim: str, images: Images = None, *, settings: Settings | None = None, **options: Any) -> Result:
     """Check one claim in a browser of its own. `options` are as for `run`, plus `gallery`."""
     agent, task_options = agent_for(settings, options)
-    with agent:
+    try:
         return agent.verify(claim, images, **task_options)
+    finally:
+        agent.close(keep_variables=False)
 
 
 def agent_for(settings: Settings | None, options: dict[str, Any]) -> tuple[BrowserAgent, dict[str, Any]]:
@@ -208,6 +243,19 @@ def agent_for(settings: Settings | None, options: dict[str, Any]) -> tuple[Brows
     for_agent = {name: value for name, value in options.items() if name in AGENT_OPTIONS}
     rest = {name: value for name, value in options.items() if name not in TASK_OPTIONS + AGENT_OPTIONS}
     return BrowserAgent(settings.changed(**rest) if settings else Settings(**rest), **for_agent), for_task
+
+
+def _why_not(method: str, option: str) -> str:
+    if (method, option) == ("verify", "cite"):
+        return "verify takes no cite: it always checks its evidence."
+    if option in TASK_OPTIONS:
+        return f"{method} takes no {option}. It is an option of {'run' if method == 'verify' else 'verify'}."
+    if option in AGENT_OPTIONS:
+        return f"{option} cannot be set for one run. Pass it to BrowserAgent."
+    if PLURALS.get(option, option) in Settings.model_fields:
+        return f"{option} cannot be set for one run. Pass it in the agent's Settings."
+    close = difflib.get_close_matches(option, LIMITS + TASK_OPTIONS, n=1)
+    return f"{method} has no option {option}.{f' Did you mean {close[0]}?' if close else ''}"
 
 
 def _listed(*groups: Images) -> list[ImageSource]:

@@ -75,6 +75,7 @@ class Settings(BaseModel):
     step_timeout: Amount = 60
     max_tokens: Count | None = None
     max_cost: Amount | None = None
+    code_memory: Annotated[int, Field(ge=64, le=2**30)] = 1024
 
     no_browser: bool = False
     headed: bool = False

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from browser_agent import Settings
+from browser_agent import BrowserAgent, Settings
+from browser_agent.browser.verbs import entries
 from tests.support.processes import run_cli
 from tests.support.terminal import virtual_display
 
@@ -37,6 +38,28 @@ def test_the_python_examples(model, site, capsys, page):
     (example,) = examples(page, "python", site)
     exec(example, {})
     assert re.match("done .*Capes", capsys.readouterr().out)
+
+
+def test_the_plain_python_example(site, capsys):
+    (example,) = examples("docs/browsing.md", "python", site)
+    exec(example, {})
+    assert re.match("Capes\n.*Text in view:\nCapes", capsys.readouterr().out, re.DOTALL)
+
+
+def test_the_documented_verb_reaches_the_code_the_prompt_and_the_page(model, site):
+    (example,) = examples("docs/architecture.md", "python", site)
+    exec(example, dict(vars(entries)))
+    try:
+        model.script("final_answer(text_of('Cap'))")
+        with BrowserAgent() as agent:
+            assert agent.run("Go", url=site.url()).answer == agent.page.text_of("Cap") == "Capes"
+        assert "part by part, `text_of(target)` returns its words." in model.requests[0].text
+    finally:
+        del entries.VERBS["text_of"]
+
+
+def test_the_vocabulary_lists_every_verb():
+    assert [name for name in entries.VERBS if f"`{name}" not in (ROOT / "docs/browsing.md").read_text()] == []
 
 
 def test_the_reference_lists_every_setting():

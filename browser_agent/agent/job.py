@@ -15,11 +15,13 @@ from browser_agent.core.files import read_bytes
 from browser_agent.core.images import Picture
 from browser_agent.errors import SetupError
 from browser_agent.net.fetching import fetch_image
+from browser_agent.safety.redaction import Secrets
 
 MAX_TASK_CHARACTERS = 100_000
 MAX_IMAGES = 16
 
 ImageSource = str | Path | bytes | Image.Image
+Functions = dict[str, Callable[..., Any]]
 
 
 @dataclass
@@ -36,7 +38,8 @@ Check = Callable[[Any, Any, Sources], Accepted]
 class Job:
     task: str
     """As the user put it; for `verify`, the claim."""
-    prompt: str
+    prompt: Callable[[Secrets], str]
+    """The task for the model. Only what the user wrote is redacted in it, never our own words."""
     check: Check
     kind: Literal["run", "verify"] = "run"
     url: str | None = None
@@ -46,8 +49,10 @@ class Job:
     """Shown after the task's own images."""
     reference_texts: dict[str, str] = field(default_factory=dict)
     reference_digests: list[str] = field(default_factory=list)
-    functions: Callable[[RunContext], dict[str, Callable[..., Any]]] = lambda _: {}
-    """Further names for the model's code."""
+    functions: Callable[[RunContext, Functions], Functions] = lambda _context, _verbs: {}
+    """Further names for the model's code, which may build on the verbs."""
+    answer_words: frozenset[str] = frozenset()
+    """The field names and fixed values that an answer must use, even if a secret is spelt like one."""
     variables: dict[str, Any] = field(default_factory=dict)
     keeps_text: bool = False
     expects_to_browse: bool = True

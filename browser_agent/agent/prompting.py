@@ -1,8 +1,11 @@
 """The words of a request's opening, from prompts/."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
+from browser_agent.browser.verbs.vocabulary import verb_list
+from browser_agent.execution.tools import UserTool
 from browser_agent.safety.redaction import Secrets, placeholder
 from browser_agent.settings import Settings
 
@@ -12,22 +15,29 @@ def prompt(name: str, **values: object) -> str:
     return Template(text).substitute(values) if values else text
 
 
-def instructions(settings: Settings, secrets: Secrets, tools: list[str], has_page: bool) -> str:
-    """What follows the task: how to browse, and what this run may use."""
-    if settings.no_browser:
-        parts = [prompt("no_browser")]
-    else:
-        parts = [prompt("browsing")]
-        parts += [prompt("search")] * (settings.search != "off")
-        parts += ["No page is open yet."] * (not has_page)
-        if settings.allow:
-            parts.append(f"Only these hosts can be reached: {', '.join(settings.allow)}.")
-        if secrets.typeable:
-            known = ", ".join(f"{placeholder(secret.name)} on {secret.host}" for secret in secrets.typeable)
-            parts.append(f"`write` these placeholders as they stand, and the secret value is typed for you: {known}.")
-        if settings.file:
-            names = ", ".join(f'"{path.name}"' for path in settings.file)
-            parts.append(f'`attach_file("name", to=target)` uploads one of these files: {names}.')
+def system_prompt() -> str:
+    return prompt("system", untrusted=prompt("untrusted"))
+
+
+def instructions(settings: Settings, secrets: Secrets, tools: Sequence[UserTool] = (), has_page: bool = True) -> str:
+    """What follows the task: how to browse, and what this run may use. Only the user's words are redacted."""
+    parts = [prompt("no_browser")] if settings.no_browser else _browsing(settings, secrets, has_page)
     if tools:
-        parts.append("You can also call:\n" + "\n".join(tools))
+        described = (secrets.sparing(tool.names).redact(tool.description) for tool in tools)
+        parts.append("You can also call:\n" + "\n".join(described))
     return "\n\n".join(parts)
+
+
+def _browsing(settings: Settings, secrets: Secrets, has_page: bool) -> list[str]:
+    parts = [prompt("browsing", verbs=verb_list(settings))]
+    if not has_page:
+        parts.append("No page is open yet.")
+    if settings.allow:
+        parts.append(f"Only these hosts can be reached: {secrets.redact(', '.join(settings.allow))}.")
+    if secrets.typeable:
+        known = secrets.redact(", ".join(f"{placeholder(secret.name)} on {secret.host}" for secret in secrets.typeable))
+        parts.append(f"`write` these placeholders as they stand, and the secret value is typed for you: {known}.")
+    if settings.file:
+        names = secrets.redact(", ".join(f'"{path.name}"' for path in settings.file))
+        parts.append(f"You may upload only these files: {names}.")
+    return parts

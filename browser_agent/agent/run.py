@@ -1,36 +1,34 @@
 """One run, from its folder being made to its result."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import cache, cached_property, partial
 
-from browser_agent.agent import vocabulary
+from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import Job
+from browser_agent.agent.memory import Memory
 from browser_agent.agent.progress import Progress
-from browser_agent.agent.prompting import instructions, prompt
-from browser_agent.agent.reply_source import ReplySource
-from browser_agent.agent.search import Search
-from browser_agent.agent.step_log import StepLog
+from browser_agent.agent.prompting import instructions, system_prompt
+from browser_agent.agent.step.debugger import Debugger
+from browser_agent.agent.step.log import StepLog
+from browser_agent.agent.step.reply_source import ReplySource
+from browser_agent.agent.step.steps import Steps
+from browser_agent.browser.real_helium import with_helium
 from browser_agent.core.clock import in_background
 from browser_agent.core.files import cannot_write
-from browser_agent.core.images import Picture
 from browser_agent.core.imports import preload
 from browser_agent.core.text import counted
 from browser_agent.errors import RunEnded, SetupError, Status
-from browser_agent.model import providers
+from browser_agent.execution.executor import Names, Outcome
 from browser_agent.model.asking import LiveModel
 from browser_agent.model.spending import Spending, is_priced
 from browser_agent.model.transcript import Transcript
 from browser_agent.replay.recording import RecordedRun
-from browser_agent.results import Result, Step, Usage
+from browser_agent.results import Interrupted, Result, Step
 from browser_agent.settings import Settings
 from browser_agent.storage.folder import RunFolder, RunInfo
 
-if TYPE_CHECKING:
-    from browser_agent.agent.runner import Runner
-    from browser_agent.agent.steps import Steps
+MISSES_NAMED = 5
 
 
 class Tally(Progress):
@@ -52,59 +50,108 @@ class Tally(Progress):
 
 
 class Run:
-    def __init__(self, runner: "Runner", job: Job, settings: Settings, spending: Spending, progress: Progress) -> None:
-        self._runner, self._job, self._settings, self._progress = runner, job, settings, progress
-        self._context = context = runner.browser.context
+    def __init__(
+        self, job: Job, settings: Settings, equipment: Equipment, memory: Memory, spending: Spending, progress: Progress
+    ) -> None:
+        self._job, self._settings, self._equipment = job, settings, equipment
+        self._memory, self._progress = memory, progress
+        self._context = context = equipment.context
         loaded = context.clock.call(partial(job.load_images, context))
-        self.images = [picture for picture, _ in loaded]
+        self._images = [picture for picture, _ in loaded]
         task, url = context.secrets.redact(job.task), context.secrets.redact(job.url)
-        name = providers.model_name(settings, runner.given_model)
-        digests = [digest for _, digest in loaded]
+        digests, name = [digest for _, digest in loaded], equipment.model_name
         self._recorded = RecordedRun(
             kind=job.kind, task=task, url=url, images=digests, references=job.reference_digests, model=name
         )
-
-        @cache
-        def live_model() -> LiveModel:
-            return LiveModel(runner.model, name, settings, context, spending)
-
-        self._replies = ReplySource(self._recorded, runner.tape, runner.browser, live_model, progress)
+        self._secrets = context.secrets.sparing(job.answer_words)
+        live = LiveModel(lambda: equipment.model, name, settings, context, spending, cache(self._use_the_wait))
+        self._replies = ReplySource(self._recorded, equipment, live, self._secrets)
         info = RunInfo(kind=job.kind, task=task, url=url, model=self._replies.model_name, started=datetime.now(UTC))
-        self._folder = RunFolder(settings.home, info, [*self.images, *job.references], context.secrets)
-        self.result = Result(
-            status="failed", usage=Usage(), run_dir=str(self._folder.path), session_id=settings.session
-        )
-        self.transcript: Transcript | None = None
-        self._steps: Steps | None = None
+        self._folder = RunFolder(settings.home, info, [*self._images, *job.references], self._secrets)
+        self._result = Result(status="failed", run_dir=str(self._folder.path), session_id=settings.session)
+        self._transcript: Transcript | None = None
 
-    def work(self, start_url: str | None, earlier_images: list[Picture]) -> None:
-        """Take steps until the run ends, and set the result. Only KeyboardInterrupt and our own bugs escape."""
+    def work(self, start_url: str | None) -> Result:
+        """Take steps until the run ends, and store it. Only Ctrl-C and our own bugs escape."""
         try:
             self._progress.run_started(self._folder.path)
             self._replies.start()
-            self._take_steps(start_url, earlier_images)
+            self._take_steps(start_url)
         except RunEnded as ended:
             self._end(ended.status, str(ended))
         except OSError as error:
             self._end("failed", cannot_write(self._folder.path, error))
         except SetupError as error:
             self._end("failed", str(error))
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interrupt:
             self._end("interrupted", "Interrupted.")
-            raise
+            raise Interrupted(self._result) from interrupt
+        finally:
+            self._store()
+        return self._result
 
-    def finish(self, save_conversation: Callable[[], None]) -> None:
-        """Store the outcome. If something cannot be stored the run has failed, but its answer is still returned."""
-        tape, result = self._runner.tape, self.result
+    def _take_steps(self, start_url: str | None) -> None:
+        # Imported here, while Chrome starts and after all input has been checked: smolagents is slow to load.
+        preload("browser_agent.agent.code_agent")
+        from browser_agent.agent.code_agent import BrowsingCodeAgent
+
+        job, settings, equipment, context = self._job, self._settings, self._equipment, self._context
+        context.downloads, context.keeps_text = self._folder.path / "downloads", job.keeps_text
+        equipment.executor.give(job.variables)
+        has_page = bool(start_url) or equipment.browser.in_use
+        task = f"{job.prompt(context.secrets)}\n\n{instructions(settings, context.secrets, equipment.tools, has_page)}"
+        earlier_images = self._memory.images if job.kind == "run" else []
+        pictures = [*(self._images or earlier_images), *job.references]
+        self._transcript = Transcript(system_prompt(), self._memory.turns, task, pictures)
+        steps = Steps(
+            check_answer=job.check,
+            browser=equipment.browser,
+            step_timeout=settings.step_timeout,
+            secrets=self._secrets,
+            replies=self._replies,
+            debugger=Debugger(equipment.browser, self._execute) if settings.step else None,
+            execute=self._execute,
+            transcript=self._transcript,
+            log=StepLog(self._folder, job, context.secrets),
+            progress=Tally(self._result, self._progress),
+        )
+        model = None if self._replies.is_replaying else equipment.model
+        if has_page:
+            steps.open(start_url)
+        accepted = BrowsingCodeAgent(model, equipment, steps, self._execute).work_on(task, settings.max_steps)
+        if not accepted:
+            allowed = counted(settings.max_steps, "step")
+            raise RunEnded("max_steps", f"No answer within {allowed}. Raise --max-steps to allow more.")
+        self._result.status, self._result.answer, self._result.evidence = "done", accepted.answer, accepted.evidence
+
+    def _execute(self, code: str) -> Outcome:
+        return self._equipment.executor.execute(code, self._names, self._context.secrets)
+
+    @cached_property
+    def _names(self) -> Names:
+        equipment, verbs = self._equipment, self._equipment.vocabulary.names
+        tools = {tool.name: with_helium(equipment.browser, tool.function) for tool in equipment.tools}
+        return Names(verbs, self._job.functions(self._context, verbs) | tools, tuple(self._job.variables))
+
+    def _use_the_wait(self) -> None:
+        """Work that the first step needs, done while the model thinks."""
+        equipment = self._equipment
+        with suppress(SetupError):  # It is raised again if the thing is really needed.
+            equipment.executor.warm_up()
+            if self._job.expects_to_browse and not self._settings.no_browser:
+                equipment.browser.warm_up()
+        in_background(lambda: (equipment.vocabulary.names, is_priced(self._replies.model_name)))
+
+    def _end(self, status: Status, reason: str) -> None:
+        self._result.status, self._result.error = status, self._context.secrets.redact(reason)
+
+    def _store(self) -> None:
+        """If something cannot be stored the run has failed, but its answer is still returned."""
+        result, digest = self._result, self._transcript.digest() if self._transcript else ""
         self._recorded.status, self._folder.info.model = result.status, self._replies.model_name
         try:
-            if tape:
-                self._folder.info.not_recorded = missing = list(tape.not_recorded)
-                if missing:
-                    self._progress.notice(f"Not in the recording: {', '.join(missing[:5])}{', …' * (len(missing) > 5)}")
-                if notice := tape.save(self._folder.path):
-                    self._progress.notice(notice)
-            save_conversation()
+            self._save_recording()
+            self._memory.remember(self._job, result, digest, self._images)
         except SetupError as error:
             result.status, result.error = "failed", str(error)
         try:
@@ -112,64 +159,12 @@ class Run:
         except OSError as error:
             result.status, result.error = "failed", cannot_write(self._folder.path, error)
 
-    def _take_steps(self, start_url: str | None, earlier_images: list[Picture]) -> None:
-        # Imported here, while Chrome starts and after all input has been checked: smolagents is slow to load.
-        preload("browser_agent.agent.code_agent", "browser_agent.agent.steps")
-        from browser_agent.agent.code_agent import BrowsingCodeAgent
-        from browser_agent.agent.debugger import Stepper
-        from browser_agent.agent.steps import Steps
-
-        runner, job, settings, context = self._runner, self._job, self._settings, self._context
-        browser, executor = runner.browser, runner.executor
-        context.downloads, context.keeps_text = self._folder.path / "downloads", job.keeps_text
-        has_page = bool(start_url) or browser.in_use
-        tools = [tool.description for tool in runner.tools]
-        task = context.secrets.redact(f"{job.prompt}\n\n{instructions(settings, context.secrets, tools, has_page)}")
-        pictures = [*(self.images or earlier_images), *job.references]
-        self.transcript = Transcript(prompt("system"), runner.conversation.turns, task, pictures)
-
-        @cache
-        def load_names() -> None:
-            search = Search(settings.search, context, runner.tape)
-            executor.helium = vocabulary.page_names(browser)
-            executor.functions = vocabulary.other_names(browser, search, runner.tools, job.functions(context))
-            executor.variables |= job.variables
-
-        self._replies.while_waiting = cache(self._use_the_wait)
-        self._steps = steps = Steps(
-            job=job,
-            settings=settings,
-            browser=browser,
-            executor=executor,
-            replies=self._replies,
-            transcript=self.transcript,
-            log=StepLog(self._folder, job, context.secrets),
-            progress=Tally(self.result, self._progress),
-            stepper=Stepper(browser, executor) if settings.step else None,
-            user_callbacks=runner.step_callbacks,
-            load_names=load_names,
-        )
-        model: Any = None if self._replies.is_replaying else runner.model
-        if has_page:
-            steps.open(start_url)
-        agent = BrowsingCodeAgent(model, executor, prompt("system"), steps.take, [steps.after_step])
-        agent.work_on(task, settings.max_steps)
-        if not steps.accepted:
-            allowed = counted(settings.max_steps, "step")
-            raise RunEnded("max_steps", f"No answer within {allowed}. Raise --max-steps to allow more.")
-        self.result.status = "done"
-        self.result.answer, self.result.evidence = steps.accepted.answer, steps.accepted.evidence
-
-    def _use_the_wait(self) -> None:
-        """Work that the first step needs, done while the model thinks."""
-        browser = self._runner.browser
-        if self._job.expects_to_browse and not self._settings.no_browser:
-            with suppress(SetupError):  # It is raised again if the browser is really needed.
-                browser.warm_up()
-        in_background(lambda: (vocabulary.page_names(browser), is_priced(self._replies.model_name)))
-
-    def _end(self, status: Status, reason: str) -> None:
-        self.result.status, self.result.error = status, self._context.secrets.redact(reason)
-        if self._steps:
-            with suppress(OSError):  # The disk being full may be why the run has ended.
-                self._steps.store_unfinished(reason)
+    def _save_recording(self) -> None:
+        if not (tape := self._equipment.tape):
+            return
+        self._folder.info.not_recorded = missing = list(tape.not_recorded)
+        if missing:
+            more = ", …" if len(missing) > MISSES_NAMED else ""
+            self._progress.notice(f"Not in the recording: {', '.join(missing[:MISSES_NAMED])}{more}")
+        if notice := tape.save(self._folder.path):
+            self._progress.notice(notice)

@@ -2,15 +2,27 @@
 
 from typing import Any
 
+from PIL import Image
+
 from browser_agent.agent.job import Accepted, ImageSource, Job
 from browser_agent.agent.prompting import prompt
-from browser_agent.answers.evidence import check_evidence
+from browser_agent.answers.evidence import EVIDENCE_WORDS, check_evidence
 from browser_agent.answers.shapes import AnswerShape, also_as_json
 from browser_agent.answers.sources import Sources
+from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
+from browser_agent.safety.redaction import Secrets
+
+VARIABLE_LIMIT = 2000
 
 
-def task_job(task: str, images: list[ImageSource], url: str | None, shape: AnswerShape | None, cite: bool) -> Job:
+def task_job(
+    task: str, images: list[ImageSource], url: str | None, shape: AnswerShape | None, cite: bool, given: dict[str, Any]
+) -> Job:
+    """Of what is `given`, images join the task's, and the rest become variables."""
+    variables = {name: value for name, value in given.items() if not isinstance(value, Image.Image)}
+    images = [*images, *(value for value in given.values() if isinstance(value, Image.Image))]
+
     def check(value: Any, evidence: Any, sources: Sources) -> Accepted:
         if cite and evidence is None and isinstance(value, dict) and set(value) == {"answer", "evidence"}:
             value, evidence = value["answer"], value["evidence"]
@@ -23,5 +35,18 @@ def task_job(task: str, images: list[ImageSource], url: str | None, shape: Answe
             raise ActionFailed("it has no evidence. Pass evidence=[{'source': …, 'quote': …}] to final_answer.")
         return Accepted(answer, check_evidence(evidence, sources) if cite else None)
 
-    parts = [f"Task: {task}", *([shape.instructions] if shape else []), *[prompt("cite")] * cite]
-    return Job(task, "\n\n".join(parts), check, url=url, images=images, keeps_text=cite)
+    def words_for_model(secrets: Secrets) -> str:
+        parts = [f"Task: {secrets.redact(task)}"]
+        if shape:
+            parts.append(shape.instructions(secrets))
+        if cite:
+            parts.append(prompt("cite"))
+        if variables:
+            shown = {name: one_line(secrets.redact(repr(value)), VARIABLE_LIMIT) for name, value in variables.items()}
+            parts.append("These variables are set in your code:\n" + "\n".join(map(" = ".join, shown.items())))
+        return "\n\n".join(parts)
+
+    words = (shape.words if shape else frozenset()) | (EVIDENCE_WORDS if cite else frozenset())
+    return Job(
+        task, words_for_model, check, url=url, images=images, answer_words=words, variables=variables, keeps_text=cite
+    )

@@ -21,6 +21,9 @@ class Evidence(BaseModel):
     quote: str | None = ""
 
 
+EVIDENCE_WORDS = frozenset({"answer", "evidence", "step", *Evidence.model_fields})
+
+
 def check_evidence(pieces: Any, sources: Sources) -> list[dict[str, Any]]:
     """The pieces, each with the step at which it was seen."""
     try:
@@ -72,6 +75,10 @@ def _pattern(quote: str) -> re.Pattern[str]:
     """The quote with any spacing, but not as part of a word or number: "male" is not in "female", nor 1 in 1,299."""
     characters = re.sub(r"\s", "", _plain(quote))
     first, last = characters[0], characters[-1]
-    start = "(?<![a-z0-9])" * (first.isascii() and first.isalnum()) + r"(?<!\d[.,])" * first.isdigit()
-    end = "(?![a-z0-9])" * (last.isascii() and last.isalnum()) + r"(?![.,]\d)" * last.isdigit()
+    start = "(?<![a-z0-9])" if first.isascii() and first.isalnum() else ""
+    end = "(?![a-z0-9])" if last.isascii() and last.isalnum() else ""
+    if first.isdigit():
+        start += r"(?<!\d[.,])"
+    if last.isdigit():
+        end += r"(?![.,]\d)"
     return re.compile(start + r"\s*".join(map(re.escape, characters)) + end, re.IGNORECASE)

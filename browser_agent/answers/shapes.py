@@ -1,5 +1,6 @@
 """The shape that an answer must have: any JSON value, a JSON Schema, or a Pydantic type."""
 
+import io
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,24 +9,53 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
-from pydantic_core import PydanticSerializationError, to_jsonable_python
+from pydantic_core import to_jsonable_python
 
 from browser_agent.core.files import read_json
+from browser_agent.core.rules import CURRENT_RULES, Rules
 from browser_agent.core.text import describe_invalid, one_line, well_formed
-from browser_agent.errors import ActionFailed, SetupError
+from browser_agent.errors import ActionFailed, SetupError, StepTimedOut
+from browser_agent.safety.redaction import Secrets
 
 MAX_ANSWER_CHARACTERS = 1_000_000
 KEYWORDS_OF_DATA = ("const", "enum", "default", "examples")
+KEYWORDS_OF_PROSE = ("description", "$comment", "default", "examples")
+DEEPEST_SCHEMA = 64
 
 
-def as_json_value(value: Any) -> Any:
+def as_json_value(value: Any, rules: Rules) -> Any:
+    too_deep = f"its lists and dicts are nested deeper than the limit of {rules.deepest_answer}"
+    encoder = json.JSONEncoder(allow_nan=False, ensure_ascii=False, default=to_jsonable_python)
+    text = io.StringIO()
     try:
-        text = json.dumps(value, allow_nan=False, ensure_ascii=False, default=to_jsonable_python)
-    except (TypeError, ValueError, RecursionError, PydanticSerializationError) as error:
+        # Piece by piece, since a small value that repeats one list can have an endless text.
+        for piece in encoder.iterencode(value):
+            text.write(piece)
+            if text.tell() > MAX_ANSWER_CHARACTERS:
+                raise ActionFailed(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS:,} characters")
+        plain = json.loads(well_formed(text.getvalue()))
+    except ActionFailed:
+        raise
+    except RecursionError:
+        raise ActionFailed(too_deep) from None
+    except StepTimedOut:
+        raise ActionFailed("working it out was stopped at the step's time limit") from None
+    except Exception as error:  # Reading a generator runs the model's code, which can raise anything.
         raise ActionFailed(f"it must be text, numbers, lists and dicts ({one_line(error, 150)})") from error
-    if len(text) > MAX_ANSWER_CHARACTERS:
-        raise ActionFailed(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS:,} characters")
-    return json.loads(well_formed(text))
+    if _is_deeper(plain, rules.deepest_answer):
+        raise ActionFailed(too_deep)
+    return plain
+
+
+def _is_deeper(value: Any, limit: int) -> bool:
+    """Level by level, since recursion is what a deep value exhausts. One that holds itself has no end."""
+    level = [value]
+    for _ in range(limit + 1):
+        containers = {id(item): item for item in level if isinstance(item, dict | list | tuple)}.values()
+        if not containers:
+            return False
+        level = [item for each in containers for item in (each.values() if isinstance(each, dict) else each)]
+    return True
 
 
 def also_as_json(validate: Callable[[Any], Any], value: Any) -> Any:
@@ -33,9 +63,9 @@ def also_as_json(validate: Callable[[Any], Any], value: Any) -> Any:
     try:
         return validate(value)
     except ActionFailed:
-        with suppress(json.JSONDecodeError):
+        with suppress(json.JSONDecodeError, RecursionError):
             if isinstance(value, str):
-                return validate(json.loads(value))
+                return validate(as_json_value(json.loads(value), CURRENT_RULES))
         raise
 
 
@@ -45,8 +75,12 @@ class AnswerShape:
     validate: Callable[[Any], Any]
 
     @property
-    def instructions(self) -> str:
-        schema = json.dumps(self.schema, ensure_ascii=False)
+    def words(self) -> frozenset[str]:
+        """Its keywords, field names, types and fixed values: all but its prose."""
+        return frozenset(_words(self.schema))
+
+    def instructions(self, secrets: Secrets) -> str:
+        schema = json.dumps(secrets.sparing(self.words).redact(self.schema), ensure_ascii=False)
         return f"Pass final_answer a Python value that fits this JSON Schema:\n{schema}"
 
 
@@ -56,10 +90,13 @@ def pydantic_shape(output: Any) -> AnswerShape:
     try:
         adapter = TypeAdapter(output)
         schema = adapter.json_schema()
+    except RecursionError:
+        raise SetupError(f"output= is nested deeper than the limit of {DEEPEST_SCHEMA}.") from None
     except PydanticUserError as error:
         raise SetupError(
             f"output= must be a Pydantic model or a type that Pydantic knows: {one_line(error)}"
         ) from error
+    _check_depth(schema, "output=")
 
     def validate(value: Any) -> Any:
         try:
@@ -83,6 +120,7 @@ def schema_shape(given: dict[str, Any] | str | Path) -> AnswerShape:
     schema, name = (given, "The schema") if isinstance(given, dict) else (read_json(Path(given)), str(given))
     if not isinstance(schema, dict):
         raise SetupError(f"{name} is not a JSON Schema: it must hold one object.")
+    _check_depth(schema, name)
     kind = jsonschema.validators.validator_for(schema, default=jsonschema.Draft202012Validator)
     # An empty registry, or jsonschema would fetch whatever address a $ref names.
     registry: Registry[Any] = Registry()
@@ -109,6 +147,23 @@ def schema_shape(given: dict[str, Any] | str | Path) -> AnswerShape:
         return value
 
     return AnswerShape(schema, validate)
+
+
+def _check_depth(schema: Any, name: str) -> None:
+    if _is_deeper(schema, DEEPEST_SCHEMA):
+        raise SetupError(f"{name} is nested deeper than the limit of {DEEPEST_SCHEMA} objects and lists.")
+
+
+def _words(node: Any) -> list[str]:
+    if isinstance(node, list):
+        return [word for item in node for word in _words(item)]
+    if not isinstance(node, dict):
+        return [node] if isinstance(node, str) else []
+    return [*map(str, node), *_words([part for name, part in node.items() if not _is_prose(name, part)])]
+
+
+def _is_prose(name: str, part: Any) -> bool:
+    return name in KEYWORDS_OF_PROSE and not isinstance(part, dict)  # A dict is a field that has such a name.
 
 
 def _references(node: Any) -> list[str]:

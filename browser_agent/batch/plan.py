@@ -10,8 +10,8 @@ from browser_agent.errors import SetupError
 from browser_agent.identity.gallery import Gallery
 from browser_agent.model.providers import check_configured, model_name
 from browser_agent.model.spending import Spending
+from browser_agent.replay.mode import Mode
 from browser_agent.replay.recording import INDEX, is_bare_har, load
-from browser_agent.replay.tape import may_ask_model
 from browser_agent.settings import Settings, environment
 
 MAX_WORKERS = 64
@@ -66,7 +66,7 @@ class Plan:
 
     def check_can_run(self, rows: list[Row], spending: Spending) -> None:
         settings = self.settings
-        if may_ask_model(settings):
+        if Mode.of(settings).may_ask_model:
             check_configured(settings)
             spending.check_enforceable(model_name(settings))
         if settings.replay and is_bare_har(settings.replay):

@@ -1,7 +1,6 @@
 """Handing rows to workers, each on a thread of its own, and saving what they finish."""
 
 import threading
-import time
 from collections import deque
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -14,7 +13,7 @@ from browser_agent.batch.plan import Plan
 from browser_agent.batch.progress import BatchProgress, Tally
 from browser_agent.batch.rows import Row
 from browser_agent.batch.worker import ATTEMPTS, Assignment, CannotWork, Worker
-from browser_agent.core.clock import POLL_SECONDS, in_background
+from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
 from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError, Status
@@ -24,14 +23,15 @@ from browser_agent.storage.report import write_report
 STOP_SECONDS, CLOSE_SECONDS = 0.6, 1.2
 BROWSER_RETRY_SECONDS = 2
 # A run imports these when it first needs them, and a worker in the middle of an import cannot be stopped.
-LAZY_MODULES = ("browser_agent.agent.code_agent", "browser_agent.agent.steps", "browser_agent.browser.verbs.entries")
+LAZY_MODULES = ("browser_agent.agent.code_agent", "helium")
 
 
 class Pool:
     def __init__(self, plan: Plan, rows: list[Row], output: OutputFile, tally: Tally, progress: BatchProgress) -> None:
         self._output, self._tally, self._progress = output, tally, progress
         self._waiting = deque(map(Assignment, rows))
-        self._workers = [Worker(plan, tally.spending, progress) for _ in rows[: plan.workers]]
+        self._cancellation = Cancellation()
+        self._workers = [Worker(plan, tally.spending, progress, self._cancellation) for _ in rows[: plan.workers]]
         self._at_work = set(self._workers)
         self._ending = threading.Event()
         self._lock = threading.Lock()
@@ -57,11 +57,8 @@ class Pool:
 
     def _end(self, threads: list[Future[None]]) -> None:
         self._ending.set()
-        deadline = time.monotonic() + STOP_SECONDS
-        # Again and again, because a worker may be between two runs.
-        while wait(threads, POLL_SECONDS).not_done and time.monotonic() < deadline:
-            for worker in self._workers:
-                worker.stop()
+        self._cancellation.cancel()
+        wait(threads, STOP_SECONDS)
         # A worker may be in something that cannot be stopped, such as an import. Its Chrome need not wait for it.
         pairs = zip(self._workers, threads, strict=False)
         wait([thread if worker.is_closing else in_background(worker.close) for worker, thread in pairs], CLOSE_SECONDS)

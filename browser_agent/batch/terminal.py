@@ -60,7 +60,7 @@ class TerminalBar(BatchProgress):
 def _counts(tally: Tally) -> str:
     spending = tally.spending
     facts = [f"{tally.done:,}/{tally.rows:,} done", f"{tally.failed:,} failed", f"{spending.tokens:,} tokens"]
-    return " · ".join(facts + [f"${spending.cost:,.4f}"] * bool(spending.cost))
+    return " · ".join([*facts, f"${spending.cost:,.4f}"] if spending.cost else facts)
 
 
 def _time_left(tally: Tally) -> str:

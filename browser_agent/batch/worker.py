@@ -7,7 +7,8 @@ from browser_agent.api import BrowserAgent
 from browser_agent.batch.plan import Plan
 from browser_agent.batch.progress import BatchProgress
 from browser_agent.batch.rows import Row
-from browser_agent.errors import ActionFailed, RunEnded, SetupError
+from browser_agent.core.clock import Cancellation
+from browser_agent.errors import SetupError
 from browser_agent.model.spending import Spending
 from browser_agent.replay import recording
 from browser_agent.results import Result, Step
@@ -30,8 +31,8 @@ class Assignment:
 
 
 class Worker(Progress):
-    def __init__(self, plan: Plan, spending: Spending, progress: BatchProgress) -> None:
-        self._plan, self._spending, self._progress = plan, spending, progress
+    def __init__(self, plan: Plan, spending: Spending, progress: BatchProgress, ending: Cancellation) -> None:
+        self._plan, self._spending, self._progress, self._ending = plan, spending, progress, ending
         self._agent: BrowserAgent | None = None
         self._assignment: Assignment | None = None
         self._losses_seen = 0
@@ -52,11 +53,8 @@ class Worker(Progress):
         assert self._agent
         self.is_waiting_for_browser = True
         try:
-            _ = self._agent.driver
-        except ActionFailed as error:
-            self._agent.close()
-            self.cannot_get_browser = str(error)
-        except (RunEnded, SetupError) as error:
+            self._agent.start_browser(self._ending)
+        except SetupError as error:
             self.cannot_get_browser = str(error)
         else:
             self.cannot_get_browser = None
@@ -82,21 +80,19 @@ class Worker(Progress):
         self._assignment, row, plan = assignment, assignment.row, self._plan
         url, images = row.url or plan.url, row.image_sources(plan.file.absolute().parent)
         if row.claim:
-            return self._agent.verify(row.claim, images, gallery=plan.gallery, url=url)
-        return self._agent.run(row.task, images=images, url=url, schema=plan.schema, cite=plan.cite)
-
-    def stop(self) -> None:
-        if self._agent:
-            self._agent.stop()
+            return self._agent.verify(row.claim, images, gallery=plan.gallery, url=url, cancellation=self._ending)
+        return self._agent.run(
+            row.task, images=images, url=url, schema=plan.schema, cite=plan.cite, cancellation=self._ending
+        )
 
     def close(self) -> None:
         if self._agent:
-            self._agent.close()
+            self._agent.close(keep_variables=False)
 
     def step_ended(self, step: Step) -> None:
         # A row starts again rather than go on without its pages. A page that always hangs is left to the model at last.
-        if self.lost_browser and self._assignment and not self._assignment.is_last_attempt:
-            self.stop()
+        if self._agent and self.lost_browser and self._assignment and not self._assignment.is_last_attempt:
+            self._agent.stop()
 
     def notice(self, text: str) -> None:
         if self._assignment:

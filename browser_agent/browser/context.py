@@ -1,11 +1,13 @@
 """What every part of the browser shares with the run that is using it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from browser_agent.browser.journal import Journal
-from browser_agent.core.clock import Clock
+from browser_agent.core.clock import Cancellation, Clock
+from browser_agent.core.rules import CURRENT_RULES, Rules
 from browser_agent.net.exchanges import Tape
 from browser_agent.safety.policy import HostPolicy
 from browser_agent.safety.redaction import Secrets
@@ -22,10 +24,26 @@ class RunContext:
     """Whether each page's whole text is kept, for checking evidence."""
     notify: Callable[[str], None] = lambda _: None
     """Tells the user, where the journal tells the model."""
+    rules: Rules = CURRENT_RULES
+    """Those of the step that is running."""
+    is_in_run: bool = False
+    """False while plain Python drives the page."""
     journal: Journal = field(init=False)
 
     def __post_init__(self) -> None:
         self.journal = Journal(lambda text: self.secrets.redact(text))
+
+    @contextmanager
+    def during_run(
+        self, timeout: float | None, cancellation: Cancellation, notify: Callable[[str], None]
+    ) -> Iterator[None]:
+        self.clock.restart(timeout, cancellation)
+        idle_notify, self.notify, self.is_in_run = self.notify, notify, True
+        try:
+            yield
+        finally:
+            self.clock.restart(None)
+            self.notify, self.is_in_run, self.keeps_text, self.rules = idle_notify, False, False, CURRENT_RULES
 
     def take_journal(self) -> Journal:
         journal, self.journal = self.journal, Journal(self.journal.redact)

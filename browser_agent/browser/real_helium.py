@@ -1,7 +1,7 @@
 """Helium itself, for the user's own tools and callbacks. Its one global driver stands for the calling agent's."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
@@ -34,3 +34,14 @@ def helium_drives(browser: Browser) -> Iterator[None]:
         yield
     finally:
         _calling_browser.reset(token)
+
+
+def with_helium(browser: Browser, tool: Callable[..., Any]) -> Callable[..., Any]:
+    """A user's tool as a plain function, inside which Helium drives this browser."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        with helium_drives(browser):
+            browser.begin_action(should_change_page=False)
+            return tool(*args, **kwargs)
+
+    return call

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from functools import cache
 from typing import TYPE_CHECKING
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.connection import Connection
 from browser_agent.browser.cdp.devtools import BrowserLost, CommandFailed, Json
 from browser_agent.browser.cdp.tab import PageChanged, Tab
@@ -17,6 +18,7 @@ from browser_agent.browser.launch.profile import open_profile, save_cookies
 from browser_agent.core.clock import in_background
 from browser_agent.core.text import one_line
 from browser_agent.errors import RunEnded, SetupError
+from browser_agent.net.exchanges import Traffic
 from browser_agent.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,9 +29,9 @@ USUAL_START_SECONDS = 5
 
 
 class Browser:
-    def __init__(self, settings: Settings, context: RunContext, offline: bool = False) -> None:
+    def __init__(self, settings: Settings, context: RunContext, traffic: Traffic = "live") -> None:
         self.settings, self.context = settings, context
-        self._offline = offline
+        self._traffic = traffic
         self._chrome: LocalChrome | GridChrome | None = None
         self._starting: Future[Connection] | None = None
         self._needs_fresh_start = False
@@ -40,6 +42,8 @@ class Browser:
     def _forget_actions(self) -> None:
         self.in_use = False
         """Whether anything has needed a page yet. Until then there is nothing to observe."""
+        self.was_used_directly = False
+        """Whether plain Python has acted on the page since the last run."""
         self.refs = Refs()
         self.action_began = 0.0
         self.unsettled_action = False
@@ -54,7 +58,7 @@ class Browser:
         if self._starting is None:
             try:
                 self._chrome = chrome = (GridChrome if self.settings.grid else LocalChrome)(
-                    self.settings, self._offline
+                    self.settings, self._traffic
                 )
             except OSError as error:
                 raise SetupError(f"Cannot make Chrome's temporary folder: {error.strerror or error}.") from error
@@ -115,13 +119,12 @@ class Browser:
     def replace(self, reason: str) -> None:
         """Give up a dead or hanging Chrome. The next use starts another."""
         tab = self.running.tabs.current if self.running else None
-        where = f" You were at {tab.url}." if tab and tab.url != "about:blank" else ""
+        url = tab.url if tab and tab.url != "about:blank" else None
         self._end()
         self.losses += 1
         self.in_use = False
         self.cookies_to_restore = open_profile(self.settings.profile) if self.settings.profile else []
-        lost = "Open tabs and anything typed" if self.settings.profile else "Open tabs, anything typed and logins"
-        self.context.journal.event(f"{reason}, so a new browser takes over. {lost} are lost.{where}")
+        self.context.journal.add(events.BrowserReplaced(reason, url, keeps_logins=bool(self.settings.profile)))
         self.warm_up()
 
     def reset(self) -> None:

@@ -34,6 +34,7 @@ def chat(
     settings = Settings(**options)
     first_turn: dict[str, Any] = {"url": url, "images": image}
     with browser_agent.BrowserAgent(settings, progress=TerminalProgress()) as agent, _line_editing(settings.home):
+        agent.check_model()
         for message in _messages():
             result, status = outcome_of(partial(agent.run, message, schema=schema, cite=cite, **first_turn))
             if as_json:

@@ -9,6 +9,7 @@ import typer
 
 from browser_agent.cli import batch, chat, demo, doctor, history, hosts, signals, tasks
 from browser_agent.cli.terminal import AFTER_CTRL_C, BAD_SETUP, has_printed_json, print_json, say_error
+from browser_agent.core.imports import claim_process
 from browser_agent.errors import SetupError
 from browser_agent.results import Result
 
@@ -46,6 +47,7 @@ def _about(
 
 
 def main() -> None:
+    claim_process()
     # Imports make many objects and free none; collecting less often shortens the start.
     gc.set_threshold(50_000)
     # The HTTP client loads trio if it can, for a tenth of the start, though nothing here runs on it.

@@ -53,12 +53,13 @@ def print_json(value: object) -> None:
 
 
 def spent(usage: Usage, cost: float | None) -> list[str]:
-    return [f"{usage.total:,} tokens"] * bool(usage.total) + [f"${cost or 0:.4f}"] * (cost is not None)
+    facts = [f"{usage.total:,} tokens"] if usage.total else []
+    return facts if cost is None else [*facts, f"${cost:.4f}"]
 
 
 class TerminalProgress(Progress):
     def replied(self, step: Step) -> None:
-        say(f"Step {step.number}{' (saved reply)' * step.saved_reply}", "bold")
+        say(f"Step {step.number}{' (saved reply)' if step.saved_reply else ''}", "bold")
         say(shorten(step.thought, 1000), indent=2)
         say(shorten(step.code, 3000), "cyan", indent=4)
 
@@ -80,7 +81,8 @@ def say_error(error: object) -> None:
 
 def _summarise(result: Result) -> None:
     facts = [result.status, counted(result.steps, "step"), *spent(result.usage, result.cost_usd)]
-    facts += [f"{result.saved_replies} from saved replies"] * bool(result.saved_replies)
+    if result.saved_replies:
+        facts.append(f"{result.saved_replies} from saved replies")
     say(" · ".join([*facts, *filter(None, [result.run_dir])]), "green" if result.status == "done" else "bold")
     for piece in result.evidence or []:
         say(f"Evidence, step {piece['step']}: {piece['source']} {piece['quote']}", "dim")

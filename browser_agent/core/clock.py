@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
-from browser_agent.errors import RunEnded, Status, StepTimedOut
+from browser_agent.errors import RunEnded, StepTimedOut
 
 POLL_SECONDS = 0.05
 
@@ -30,15 +30,33 @@ def in_background(work: Callable[[], Value]) -> Future[Value]:
     return future
 
 
+class Cancellation:
+    """Ends the runs that are given it as `interrupted`, whether or not they have begun. Any thread may cancel."""
+
+    def __init__(self, *within: "Cancellation | None") -> None:
+        """Cancelling any of `within` cancels this one too."""
+        self._within, self._is_cancelled = within, False
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._is_cancelled or any(outer.is_cancelled for outer in self._within if outer)
+
+    def check(self) -> None:
+        if self.is_cancelled:
+            raise RunEnded("interrupted", "Stopped by the caller.")
+
+
 class Clock:
     def __init__(self) -> None:
         self.restart(None)
 
-    def restart(self, timeout: float | None) -> None:
-        self._timeout = timeout
+    def restart(self, timeout: float | None, cancellation: Cancellation | None = None) -> None:
+        self._timeout, self._cancellation = timeout, cancellation or Cancellation()
         self._origin = time.monotonic()
         self._step_ends = math.inf
-        self._stop: tuple[Status, str] | None = None
 
     @property
     def elapsed(self) -> float:
@@ -48,13 +66,12 @@ class Clock:
     def step_seconds_left(self) -> float:
         return self._step_ends - self.elapsed
 
-    def stop(self, status: Status, reason: str) -> None:
-        """End the run at its next check. Any thread may call this."""
-        self._stop = (status, reason)
+    @property
+    def is_in_step(self) -> bool:
+        return self._step_ends < math.inf
 
     def check(self) -> None:
-        if self._stop:
-            raise RunEnded(*self._stop)
+        self._cancellation.check()
         now = self.elapsed
         if self._timeout is not None and now >= self._timeout:
             raise RunEnded("timeout", f"No answer within the time limit of {self._timeout:g} s.")

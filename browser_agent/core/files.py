@@ -40,6 +40,8 @@ def read_json(path: Path, max_megabytes: int = 1) -> Any:
         return json.loads(read_text(path, max_megabytes))
     except json.JSONDecodeError as error:
         raise SetupError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+    except RecursionError:
+        raise SetupError(f"{path} is nested too deeply to be read.") from None
 
 
 def read_versioned(path: Path, shape: type[Stored], max_megabytes: int = 50) -> Stored:

@@ -1,4 +1,4 @@
-"""A process group and a temporary folder that do not outlive this process, however it ends."""
+"""A process group, and any temporary folder of its own, that do not outlive this process, however it ends."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ read _
 trap '' TERM
 kill -TERM 0
 sleep 0.5
-rm -rf -- "$1" || { sleep 0.5; rm -rf -- "$1"; }
+[ -z "$1" ] || rm -rf -- "$1" || { sleep 0.5; rm -rf -- "$1"; }
 kill -KILL 0
 """
 # A Unix socket's path holds about 100 bytes, and Chrome puts one two levels below its temporary folder.
@@ -25,12 +25,13 @@ LONGEST_FOLDER = 55
 
 
 class ProcessGroup:
-    def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="browser-agent-"))
+    def __init__(self, folder: Path | None = None) -> None:
+        """`folder` is where the processes work. It is removed with them."""
+        self._folder = folder
         self._watchdog: subprocess.Popen[bytes] | None = None
         if sys.platform != "win32":
             self._watchdog = subprocess.Popen(
-                ["/bin/sh", "-c", WATCHDOG, "browser-agent-watchdog", str(self.folder)],
+                ["/bin/sh", "-c", WATCHDOG, "browser-agent-watchdog", str(folder or "")],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -40,21 +41,30 @@ class ProcessGroup:
 
     @property
     def popen_options(self) -> dict[str, Any]:
-        return {"cwd": self.folder} | ({"process_group": self._watchdog.pid} if self._watchdog else {})
+        return {"cwd": self._folder} | ({"process_group": self._watchdog.pid} if self._watchdog else {})
+
+    def end(self) -> None:
+        watchdog, self._watchdog = self._watchdog, None
+        if watchdog:
+            with suppress(ProcessLookupError):
+                os.killpg(watchdog.pid, signal.SIGKILL)
+            watchdog.communicate()
+        if self._folder is None:
+            return
+        # A dying process can still create a file while the folder is being emptied.
+        for _ in range(20):
+            shutil.rmtree(self._folder, ignore_errors=True)
+            if not self._folder.exists():
+                break
+            time.sleep(0.02)
+
+
+class GroupWithFolder(ProcessGroup):
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="browser-agent-"))
+        super().__init__(self.folder)
 
     @property
     def environment(self) -> dict[str, str]:
         folder = str(self.folder) if len(os.fsencode(self.folder)) <= LONGEST_FOLDER else "."
         return {**os.environ, "TMPDIR": folder}
-
-    def end(self) -> None:
-        if self._watchdog and self._watchdog.returncode is None:
-            with suppress(ProcessLookupError):
-                os.killpg(self._watchdog.pid, signal.SIGKILL)
-            self._watchdog.communicate()
-        # A dying process can still create a file while the folder is being emptied.
-        for _ in range(20):
-            shutil.rmtree(self.folder, ignore_errors=True)
-            if not self.folder.exists():
-                break
-            time.sleep(0.02)

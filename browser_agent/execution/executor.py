@@ -1,32 +1,40 @@
-"""Running the model's code behind our guard and under our clock.
+"""Running a step's code in its own process, and keeping its variables from one process to the next."""
 
-It runs as real Python. smolagents' own interpreter silently gets some ordinary code wrong: `[*a, b]` nests, and a
-misspelt name reads a similar variable.
-"""
-
-import ast
-import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
-from types import CodeType, SimpleNamespace
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any
-
-from smolagents.local_python_executor import CodeOutput, InterpreterError, PythonExecutor
 
 from browser_agent.core.clock import Clock
 from browser_agent.core.text import one_line
-from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
-from browser_agent.execution import guard
-from browser_agent.execution.allowed_python import MODULES, builtin_functions, copy_of_module
+from browser_agent.errors import ActionFailed, StepTimedOut
+from browser_agent.execution.backups import needs_its_process
+from browser_agent.execution.interpreter import OUTPUT_LIMIT, Collected
+from browser_agent.execution.process import OUT_OF_TIME, CodeProcess, out_of_memory
+from browser_agent.execution.stand_ins import ProcessEnded
+from browser_agent.safety.redaction import Secrets
 
-OUTPUT_LIMIT = 10_000
-ERROR_LIMIT = 900
+ERROR_LIMIT, SOURCE_LIMIT = 900, 80
+STEP_LOST = (
+    "The process that runs your code had to be replaced. What this step did in the browser stands, "
+    "but its variables are lost. Those of earlier steps are kept."
+)
 
 
-@dataclass
-class Answer(BaseException):
-    """Raised by `final_answer`."""
+@dataclass(frozen=True)
+class Names:
+    """What code can use without defining it."""
 
+    helium: dict[str, Any] = field(default_factory=dict)
+    functions: dict[str, Any] = field(default_factory=dict)
+    """They win over `helium`'s."""
+    variables: tuple[str, ...] = ()
+    """Those that the user gave, which `from helium import *` leaves alone, as it does `functions`."""
+
+
+@dataclass(frozen=True)
+class Answer:
     value: Any
     evidence: Any = None
 
@@ -36,123 +44,173 @@ class Outcome:
     output: str = ""
     error: str | None = None
     answer: Answer | None = None
+    losses: list[str] = field(default_factory=list)
+    """What has not outlived a process, in words for the model."""
 
 
-class _Attributes:
-    """Stands in for the object on the left of `a.b = c`."""
-
-    def __init__(self, owner: object) -> None:
-        self._owner = owner
-
-    def __getitem__(self, name: str) -> Any:
-        return guard.get_attribute(self._owner, name)
-
-    def __setitem__(self, name: str, value: object) -> None:
-        if name != "implicit_wait_secs" or type(self._owner).__name__ != "Config":
-            raise ActionFailed(f"The attribute {name} cannot be set. Use a variable or a dict.")
-        setattr(self._owner, name, value)
-
-
-class GuardedExecutor(PythonExecutor):
-    def __init__(self, clock: Clock, redact: Callable[[str], str]) -> None:
-        self._clock, self._redact = clock, redact
-        self.functions: dict[str, Any] = {}
-        """This run's tools. Like `helium`, they are built-ins, which a variable may shadow."""
-        self.helium: dict[str, Any] = {}
+class Executor:
+    def __init__(self, clock: Clock, megabytes: int) -> None:
+        self._clock, self._megabytes = clock, megabytes
+        self._process: CodeProcess | None = None
+        self._in_use = threading.RLock()
+        self._variables: dict[str, Any] = {}
+        """While a process runs and nobody has asked for them, these are only backups."""
+        self._is_watched = False
+        self._agreed: dict[str, Any] = {}
+        self._names: Names | None = None
+        self._definitions: dict[str, str] = {}
+        self._too_large: list[str] = []
+        self._lost: list[str] = []
         self._printed: list[str] = []
         self._printed_size = 0
-        self._builtins = builtin_functions() | {
-            "final_answer": _final_answer,
-            "print": self._print,
-            guard.ANSWER: _final_answer,
-            guard.GET: guard.get_attribute,
-            guard.SETTABLE: _Attributes,
-            guard.TICK: self._tick,
-            guard.IMPORT: self._import,
-            guard.ECHO: lambda value: None if value is None else self._print(value),
-            guard.UNCATCHABLE: (Answer, StepTimedOut, RunEnded, KeyboardInterrupt),
-        }
-        self.variables: dict[str, Any] = {}
 
-    def send_tools(self, tools: dict[str, Any]) -> None:
-        """A Tool object can save itself to disk, so tools arrive as plain functions, in `functions`."""
+    @property
+    def variables(self) -> dict[str, Any]:
+        """From now on they follow the code's own, after every step. A change to them reaches the code."""
+        self._is_watched = True
+        with self._unless_busy() as process:
+            if process:
+                self._collect(process, everything=True)
+        return self._variables
 
-    def send_variables(self, variables: dict[str, Any]) -> None:
-        self.variables |= variables
+    def give(self, variables: dict[str, Any]) -> None:
+        self._variables |= variables
+        for name in variables:
+            self._agreed.pop(name, None)  # The code may have rebound it since its backup was made.
 
-    def __call__(self, code_action: str) -> CodeOutput:
-        outcome = self.execute(code_action)
-        if outcome.error:
-            raise InterpreterError(outcome.error)
-        return CodeOutput(outcome.answer and outcome.answer.value, outcome.output, bool(outcome.answer))
+    def warm_up(self) -> CodeProcess:
+        with self._in_use:
+            if self._process is None or self._process.why_ended:
+                self._count_losses()
+                self._process = CodeProcess(self._clock, self._megabytes, self._printed.append)
+                self._process.end_with(self)
+            return self._process
 
-    def execute(self, code: str) -> Outcome:
-        self._printed, self._printed_size = [], 0
-        self.variables["__builtins__"] = self._builtins | self.helium | self.functions
+    def execute(self, code: str, names: Names, secrets: Secrets) -> Outcome:
+        with self._in_use:
+            self._printed.clear()
+            self._printed_size, outcome = 0, Outcome()
+            try:
+                with self._clock.outside_step():
+                    process = self._ready(names)
+                self._run(process, code, outcome, secrets)
+                self._collect(process, everything=self._is_watched)
+            except ProcessEnded as ended:
+                outcome.error = outcome.error or f"Your code {ended}."
+                self._count_losses()
+                outcome.losses.append(STEP_LOST)
+            outcome.output = self._output(secrets)
+            if self._lost:
+                outcome.losses.append(f"These variables were lost with their process: {', '.join(self._lost)}.")
+                self._lost = []
+            return outcome
+
+    def close(self) -> None:
+        """End the process. The next one starts with the variables that can do without it."""
+        with self._unless_busy() as process:
+            if process:
+                self._collect(process, everything=True)
+        if process := self._process:
+            process.end()
+
+    def forget(self) -> None:
+        if process := self._process:
+            process.end()
+        self._process, self._is_watched = None, False
+        self._variables, self._agreed, self._definitions, self._too_large, self._lost = {}, {}, {}, [], []
+
+    @contextmanager
+    def _unless_busy(self) -> Iterator[CodeProcess | None]:
+        """The process, if it is running and no other thread has code in it."""
+        if not self._in_use.acquire(blocking=False):
+            yield None
+            return
         try:
-            statements = self._compile(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError, ActionFailed) as error:
-            return Outcome(error=f"Nothing was run. {self._describe(error)}")
-        outcome = Outcome()
-        for number, (source, compiled) in enumerate(statements, 1):
+            with suppress(ProcessEnded):  # The next step tells the model.
+                yield self._process if self._process and self._names and not self._process.why_ended else None
+        finally:
+            self._in_use.release()
+
+    def _ready(self, names: Names) -> CodeProcess:
+        process = self.warm_up()
+        is_new = self._names is None
+        if names is not self._names:
+            users_names = (*names.functions, *names.variables)
+            process.housekeep("use_names", tuple(names.helium.items()), tuple(names.functions.items()), users_names)
+            self._names = names
+        self._send_changes(process)
+        if is_new and self._definitions:
+            self._lost += process.housekeep("define", tuple(self._definitions.items()))
+        return process
+
+    def _run(self, process: CodeProcess, code: str, outcome: Outcome, secrets: Secrets) -> None:
+        def describe(kind: str | None, message: str) -> str:
+            line = one_line(secrets.redact(message), ERROR_LIMIT)
+            return f"{kind}: {line}" if kind else line
+
+        try:
+            sources = process.housekeep("prepare", code)
+        except ProcessEnded:
+            raise
+        except Exception as error:
+            kind = None if isinstance(error, ActionFailed) else type(error).__name__
+            outcome.error = f"Nothing was run. {describe(kind, str(error))}"
+            return
+        for position, source in enumerate(sources):
             try:
                 self._clock.check()
-                exec(compiled, self.variables)
-                continue
-            except Answer as answer:
-                outcome.answer = answer
+                ending, *details = process.ask("run", position)
             except StepTimedOut:
-                outcome.error = f"{source} was stopped at the step's time limit."
-            except (RunEnded, KeyboardInterrupt):
-                raise
-            except BaseException as error:
-                outcome.error = f"{source} failed: {self._describe(error)}"
-            if outcome.error and number < len(statements):
-                outcome.error += " The lines after it were not run."
-            break
-        outcome.output = self._output()
-        return outcome
+                ending, details = "time", []
+            except ProcessEnded as ended:
+                ending, details = "ended", [str(ended)]
+            except Exception as error:  # Such as an answer that there was no room to send.
+                ending, details = "error", [type(error).__name__, str(error)]
+            if ending == "answer":
+                outcome.answer = Answer(*details)
+                return
+            if ending != "done":
+                what = {"time": OUT_OF_TIME, "memory": out_of_memory(self._megabytes)}.get(ending)
+                what = f"failed: {describe(*details)}" if ending == "error" else f"{what or details[0]}."
+                rest = " The lines after it were not run." if position + 1 < len(sources) else ""
+                outcome.error = f"{one_line(secrets.redact(source), SOURCE_LIMIT)} {what}{rest}"
+                return
 
-    def _compile(self, code: str) -> list[tuple[str, CodeType]]:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(code)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-                self._import(node.module or ".", everything=True)
-        guard.check(tree, {*self.variables, *self.variables["__builtins__"]})
-        sources = [one_line(self._redact(ast.unparse(statement)), 80) for statement in tree.body]
-        return list(zip(sources, map(guard.compile_guarded, tree.body), strict=True))
+    def _send_changes(self, process: CodeProcess) -> None:
+        now, agreed = dict(self._variables), self._agreed
+        changed = tuple((name, value) for name, value in now.items() if name not in agreed or agreed[name] is not value)
+        try:
+            process.housekeep("set_variables", changed, tuple(agreed.keys() - now.keys()))
+        except RecursionError as error:
+            raise process.end("was given a variable that is nested too deeply") from error
+        self._agreed = now
 
-    def _output(self) -> str:
-        text = self._redact("".join(self._printed)).rstrip()
-        if self._printed_size <= OUTPUT_LIMIT:
-            return text
-        return f"{text[:OUTPUT_LIMIT]}… [cut: {self._printed_size:,} characters were printed]"
+    def _collect(self, process: CodeProcess, everything: bool) -> None:
+        self._send_changes(process)
+        try:
+            found = Collected(*process.housekeep("collect", everything))
+        except (MemoryError, RecursionError) as error:
+            raise process.end(f"left variables that cannot be copied ({type(error).__name__})") from error
+        self._too_large, self._definitions = list(found.too_large), dict(found.definitions)
+        self._printed_size = found.printed_size
+        now = {name: self._agreed[name] for name in found.unchanged} | dict(found.values)
+        self._variables.update(now)
+        for name in self._agreed.keys() - now.keys():
+            self._variables.pop(name, None)
+        self._agreed = now
 
-    def _describe(self, error: BaseException) -> str:
-        message = one_line(self._redact(str(error)), ERROR_LIMIT)
-        return message if isinstance(error, ActionFailed) else f"{type(error).__name__}: {message}"
+    def _count_losses(self) -> None:
+        """Let go of what only the process that has ended could hold."""
+        tied = [name for name, value in self._agreed.items() if needs_its_process(value)]
+        for name in tied:
+            if self._variables.get(name) is self._agreed[name]:
+                del self._variables[name]
+        given_anew = self._variables.keys()
+        self._definitions = {name: source for name, source in self._definitions.items() if name not in given_anew}
+        self._lost += [name for name in (*self._too_large, *tied) if name not in {*self._definitions, *given_anew}]
+        self._agreed, self._too_large, self._names, self._process = {}, [], None, None
 
-    def _tick(self) -> bool:
-        self._clock.check()
-        return True
-
-    def _print(self, *values: object, sep: str = " ", end: str = "\n", flush: bool = False) -> None:
-        text = sep.join(map(str, values)) + end
-        # Some slack is kept, so that a secret across the cut is still whole when it is redacted.
-        if (room := 2 * OUTPUT_LIMIT - self._printed_size) > 0:
-            self._printed.append(text[:room])
-        self._printed_size += len(text)
-
-    def _import(self, name: str, everything: bool = False) -> SimpleNamespace:
-        is_helium = name == "helium" and self.helium
-        module = SimpleNamespace(**self.helium) if is_helium else copy_of_module(name, self._clock)
-        if module is None:
-            raise ActionFailed(f"{name} cannot be imported. These can: {', '.join(MODULES.split())}.")
-        if everything:
-            self.variables |= vars(module)
-        return module
-
-
-def _final_answer(value: Any = None, evidence: Any = None, *, answer: Any = None) -> None:
-    raise Answer(answer if value is None else value, evidence)
+    def _output(self, secrets: Secrets) -> str:
+        printed = "".join(self._printed)
+        text, size = secrets.redact(printed).rstrip(), max(self._printed_size, len(printed))
+        return text if size <= OUTPUT_LIMIT else f"{text[:OUTPUT_LIMIT]}… [cut: {size:,} characters were printed]"

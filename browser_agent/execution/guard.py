@@ -47,7 +47,7 @@ def get_attribute(owner: object, name: str, *default: object) -> Any:
 
 
 def _queue_attribute(owner: Any, name: str) -> Any:
-    """The code has one thread, so a queue that waited would wait for ever, where no clock can reach it."""
+    """The code has one thread, so a queue that waited would use up the step."""
     if name == "get":
         return lambda block=True, timeout=None: owner.get_nowait()
     if name == "put":
@@ -55,6 +55,25 @@ def _queue_attribute(owner: Any, name: str) -> Any:
     if name not in ("get_nowait", "put_nowait", "empty", "full", "qsize", "queue", "task_done", "__name__"):
         raise ActionFailed(f"A queue's {name} is not available.")
     return getattr(owner, name)
+
+
+def set_attribute(owner: object, name: str, value: object) -> None:
+    if name != "implicit_wait_secs" or type(owner).__name__ != "Config":
+        raise ActionFailed(f"The attribute {name} cannot be set. Use a variable or a dict.")
+    setattr(owner, name, value)
+
+
+class Attributes:
+    """Takes the place of the object on the left of `a.b = c`."""
+
+    def __init__(self, owner: object) -> None:
+        self._owner = owner
+
+    def __getitem__(self, name: str) -> Any:
+        return get_attribute(self._owner, name)
+
+    def __setitem__(self, name: str, value: object) -> None:
+        set_attribute(self._owner, name, value)
 
 
 def type_of(value: object) -> type:

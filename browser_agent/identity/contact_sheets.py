@@ -2,11 +2,13 @@
 
 import math
 import textwrap
+from collections.abc import Callable
 
 from PIL import Image, ImageDraw, ImageFont
 
 from browser_agent.answers.sources import GALLERY
 from browser_agent.browser.context import RunContext
+from browser_agent.browser.events import NotesShown
 from browser_agent.core import images
 from browser_agent.core.images import Picture
 from browser_agent.errors import ActionFailed, SetupError
@@ -23,8 +25,8 @@ def sheet_count(gallery: Gallery) -> int:
 
 
 class GalleryViews:
-    def __init__(self, gallery: Gallery, context: RunContext) -> None:
-        self._gallery, self._context = gallery, context
+    def __init__(self, gallery: Gallery, context: RunContext, look_at_page: Callable[[object], None]) -> None:
+        self._gallery, self._context, self._look_at_page = gallery, context, look_at_page
 
     def gallery_sheet(self, page: int = 1) -> str:
         count = sheet_count(self._gallery)
@@ -50,7 +52,13 @@ class GalleryViews:
         self._context.journal.pictures.append(Picture(images.encode(sheet), label, also_shows=tuple(shown)))
         return f"{label}: {'; '.join(captions)}"
 
-    def look_at(self, source: str) -> None:
+    def look_at(self, target: object) -> None:
+        if isinstance(target, str) and target.startswith(GALLERY):
+            self._look_at_entry(target)
+        else:
+            self._look_at_page(target)
+
+    def _look_at_entry(self, source: str) -> None:
         journal = self._context.journal
         try:
             entry = self._gallery.find(source.removeprefix(GALLERY))
@@ -61,7 +69,7 @@ class GalleryViews:
         except SetupError as error:
             raise ActionFailed(str(error)) from error
         if notes:
-            journal.notes.append(f"Notes on {entry.source}: {notes}")
+            journal.add(NotesShown(entry.source, notes))
             journal.texts.append((entry.source, notes))
 
 

@@ -86,7 +86,7 @@ class Gallery:
         if len(candidates := same or self.containing(name)) > 1:
             if exact := next((entry for entry in same if entry.name == name.strip()), None):
                 return exact
-            listed = ", ".join(entry.name for entry in candidates[:20]) + ", …" * (len(candidates) > 20)
+            listed = ", ".join(entry.name for entry in candidates[:20]) + (", …" if len(candidates) > 20 else "")
             raise SetupError(f"{name!r} is ambiguous in the gallery. It could be: {listed}.")
         return None
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from browser_agent.answers.evidence import check_evidence
+from browser_agent.answers.evidence import EVIDENCE_WORDS, check_evidence
 from browser_agent.answers.sources import GALLERY, Sources
 from browser_agent.core.text import describe_invalid
 from browser_agent.errors import ActionFailed
-from browser_agent.results import VerdictName
+from browser_agent.results import VERDICTS, VerdictName
 
 
 class Verdict(dict[str, Any]):
@@ -41,6 +41,9 @@ class Proposed(BaseModel):
     @classmethod
     def _none_is_empty(cls, value: Any) -> Any:
         return [] if value is None else value
+
+
+VERDICT_WORDS = EVIDENCE_WORDS | {"gallery", *Proposed.model_fields, *Trait.model_fields, *VERDICTS}
 
 
 def check_verdict(value: Any, sources: Sources, photos: int, claimed_source: str | None) -> Verdict:

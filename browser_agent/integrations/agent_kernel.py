@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from browser_agent.api import DESCRIPTION, BrowserAgent
+from browser_agent.core.clock import Cancellation
 from browser_agent.errors import SetupError
 from browser_agent.execution.tools import UserTool
 from browser_agent.integrations.agent_pool import AgentPool
@@ -65,10 +66,11 @@ class KernelAgent:
         conversation = (None if reset else session.get(self._key)) or session.set(self._key, new_session_id())
         if instructions := self.prompt_templates["system_prompt"].strip():
             task = f"{task}\n\n{instructions}"
-        with self._pool.using(conversation, lambda: self._make_agent(conversation)) as agent:
+        with self._pool.using(conversation, lambda: self._make_agent(conversation)) as (agent, closing):
             for name in seeded:  # Or a turn that fails before its first step would hand back older values.
                 agent.variables.pop(name, None)
-            result = agent.run(task, additional_args=seeded, **options)
+            cancellation = Cancellation(closing, options.pop("cancellation", None))
+            result = agent.run(task, additional_args=seeded, cancellation=cancellation, **options)
             left = {name: agent.variables[name] for name in seeded if name in agent.variables}
         session.get_volatile_cache().set(self._key, left)
         if result.status == "done" and isinstance(result.answer, dict | BaseModel):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from browser_agent.api import BrowserAgent
-from browser_agent.core.clock import POLL_SECONDS
+from browser_agent.core.clock import Cancellation
 
 MOST_IDLE_BROWSERS = 4
 MOST_IDLE_AGENTS = 200
@@ -19,15 +19,14 @@ class _Seat:
     callers: int = 0
     idle_timer: threading.Timer | None = None
 
-    def close_if_idle(self, patience: float = 0) -> bool:
-        if not self.turn.acquire(timeout=patience):
-            return False
+    def close_if_idle(self, waits: bool = False) -> None:
+        if not self.turn.acquire(blocking=waits):
+            return
         try:
             self.cancel_timer()
             self.agent.close()
         finally:
             self.turn.release()
-        return True
 
     def cancel_timer(self) -> None:
         timer, self.idle_timer = self.idle_timer, None
@@ -41,17 +40,19 @@ class AgentPool:
         self._seats: dict[str, _Seat] = {}
         """The least recently used comes first."""
         self._lock = threading.Lock()
+        self._until_closed = Cancellation()
 
     @contextmanager
-    def using(self, key: str, make_agent: Callable[[], BrowserAgent]) -> Iterator[BrowserAgent]:
-        """The conversation's agent, once no other caller has it."""
+    def using(self, key: str, make_agent: Callable[[], BrowserAgent]) -> Iterator[tuple[BrowserAgent, Cancellation]]:
+        """The conversation's agent, once no other caller has it, and what `close` cancels."""
         with self._lock:
+            cancellation = self._until_closed
             seat = self._seats[key] = self._seats.get(key) or _Seat(make_agent())
             seat.callers += 1
         try:
             with seat.turn:
                 seat.cancel_timer()
-                yield seat.agent
+                yield seat.agent, cancellation
         finally:
             for surplus in self._leave(key, seat):
                 surplus.close_if_idle()
@@ -60,9 +61,10 @@ class AgentPool:
         """Stop the turns that are going on, and close every browser."""
         with self._lock:
             seats = list(self._seats.values())
+            self._until_closed.cancel()
+            self._until_closed = Cancellation()
         for seat in seats:
-            while not seat.close_if_idle(POLL_SECONDS):
-                seat.agent.stop()
+            seat.close_if_idle(waits=True)
 
     def _leave(self, key: str, seat: _Seat) -> list[_Seat]:
         """Start the seat's idle time. Returns the seats whose browsers are now too many."""

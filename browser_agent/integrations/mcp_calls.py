@@ -14,7 +14,7 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from browser_agent.agent.progress import Progress
 from browser_agent.api import BrowserAgent
-from browser_agent.core.clock import POLL_SECONDS, in_background
+from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
 from browser_agent.results import Result, Step
@@ -22,6 +22,7 @@ from browser_agent.settings import Settings
 
 MOST_CALLS_AT_ONCE = 4
 
+Work = Callable[[BrowserAgent, Cancellation], Result]
 ReportProgress = Callable[[float, float | None, str | None], Awaitable[None]]
 
 
@@ -47,11 +48,10 @@ class Calls:
     def __init__(self, settings: Settings) -> None:
         # Chrome lets only one process use a profile.
         self._places = anyio.Semaphore(1 if settings.profile else MOST_CALLS_AT_ONCE)
-        self._running: dict[Future[Result], BrowserAgent] = {}
+        self._running: set[Future[Result]] = set()
+        self._until_shutdown = Cancellation()
 
-    async def answer(
-        self, settings: Settings, work: Callable[[BrowserAgent], Result], report: ReportProgress
-    ) -> CallToolResult:
+    async def answer(self, settings: Settings, work: Work, report: ReportProgress) -> CallToolResult:
         updates = _Updates()
         try:
             async with self._places:
@@ -62,20 +62,20 @@ class Calls:
 
     def stop_all(self) -> None:
         """Returns when every run has been saved and its Chrome closed. Any thread may call this."""
-        while running := {future: agent for future, agent in self._running.copy().items() if not future.done()}:
-            for agent in running.values():
-                agent.stop()
-            wait(running, POLL_SECONDS)
+        self._until_shutdown.cancel()
+        wait(self._running.copy())
 
-    async def _run(
-        self, agent: BrowserAgent, work: Callable[[BrowserAgent], Result], updates: _Updates, report: ReportProgress
-    ) -> Result:
+    async def _run(self, agent: BrowserAgent, work: Work, updates: _Updates, report: ReportProgress) -> Result:
+        cancellation = Cancellation(self._until_shutdown)
+
         def work_and_close() -> Result:
-            with agent:
-                return work(agent)
+            try:
+                return work(agent, cancellation)
+            finally:
+                agent.close(keep_variables=False)
 
         future = in_background(work_and_close)
-        self._running[future] = agent
+        self._running.add(future)
         try:
             while not (future.done() and updates.unsent.empty()):
                 if updates.unsent.empty():
@@ -85,11 +85,10 @@ class Calls:
                     await report(number, agent.settings.max_steps, message)
             return future.result()
         finally:
+            cancellation.cancel()
             with anyio.CancelScope(shield=True):
-                while not future.done():  # Repeated, as a stop that comes before the run's start is forgotten.
-                    agent.stop()
-                    await anyio.sleep(POLL_SECONDS)
-            del self._running[future]
+                await anyio.to_thread.run_sync(wait, [future])
+            self._running.remove(future)
 
 
 def _tool_result(result: Result, screenshot: str | None) -> CallToolResult:

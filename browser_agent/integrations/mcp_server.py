@@ -13,7 +13,7 @@ from pydantic import Field
 
 from browser_agent.agent.job import ImageSource
 from browser_agent.api import BrowserAgent
-from browser_agent.core.clock import in_background
+from browser_agent.core.clock import Cancellation, in_background
 from browser_agent.errors import SetupError
 from browser_agent.identity.gallery import Gallery
 from browser_agent.integrations.mcp_calls import Calls
@@ -77,8 +77,10 @@ def _server(settings: Settings, gallery: Path | None, calls: Calls) -> MCPServer
         Each call starts with a new browser and remembers nothing of earlier calls.
         """
 
-        def work(agent: BrowserAgent) -> Result:
-            return agent.run(task, url=url, images=_sources(images), schema=schema, cite=cite)
+        def work(agent: BrowserAgent, cancellation: Cancellation) -> Result:
+            return agent.run(
+                task, url=url, images=_sources(images), schema=schema, cite=cite, cancellation=cancellation
+            )
 
         return await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
 
@@ -96,8 +98,8 @@ def _server(settings: Settings, gallery: Path | None, calls: Calls) -> MCPServer
         The answer's `verdict` is match, mismatch or inconclusive, with a reason and evidence.
         """
 
-        def work(agent: BrowserAgent) -> Result:
-            return agent.verify(claim, _sources(images), gallery=gallery, url=url)
+        def work(agent: BrowserAgent, cancellation: Cancellation) -> Result:
+            return agent.verify(claim, _sources(images), gallery=gallery, url=url, cancellation=cancellation)
 
         return await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
 

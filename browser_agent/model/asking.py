@@ -28,14 +28,15 @@ CHARACTERS_PER_TOKEN, TOKENS_PER_PICTURE = 4, 1100
 
 @dataclass
 class LiveModel:
-    model: Any
+    model: Callable[[], Any]
     name: str
     settings: Settings
     context: RunContext
     spending: Spending
+    while_waiting: Callable[[], None]
 
-    def reply_to(self, transcript: Transcript, while_waiting: Callable[[], None]) -> Reply:
-        clock = self.context.clock
+    def reply_to(self, transcript: Transcript) -> Reply:
+        model, clock = self.model(), self.context.clock
         attempts = silences = 0
         while True:
             while seconds := self.spending.seconds_to_hold_off:
@@ -45,7 +46,7 @@ class LiveModel:
             clock.check()
             messages, began = transcript.messages(), clock.elapsed
             try:
-                reply = clock.wait(in_background(partial(providers.ask, self.model, messages)), while_waiting)
+                reply = clock.wait(in_background(partial(providers.ask, model, messages)), self.while_waiting)
             except Exception as error:
                 fault = diagnose(error, self.name, self.settings.provider)
             else:

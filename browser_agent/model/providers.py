@@ -67,7 +67,7 @@ def build_model(settings: Settings) -> Any:
         return smolagents.LiteLLMModel(
             name, settings.base_url, key, flatten_messages_as_text=False, timeout=seconds, max_retries=0
         )
-    defer_init("openai.types.responses")  # Hundreds of classes for an API that is not called: a quarter of the start.
+    defer_init("openai", "types", "types.responses")  # Hundreds of classes for APIs that are not called.
     preload("openai.resources.chat.completions.completions")
     client_options = {"max_retries": 0, "timeout": seconds}
     return smolagents.OpenAIModel(name, settings.base_url, key or "none", client_kwargs=client_options)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from browser_agent.browser.journal import PICTURES_AT_ONCE
 from browser_agent.browser.page.observing import Observation
 from browser_agent.core.images import Picture
 from browser_agent.core.text import one_line, shorten
@@ -11,7 +12,7 @@ from browser_agent.storage.conversations import Turn
 
 Message = tuple[Literal["system", "user", "assistant"], list[str | Picture]]
 
-SCREENSHOTS, OTHER_PICTURES = 2, 4
+SCREENSHOTS = 2
 RECENT_OUTPUT_LIMIT, OLD_OUTPUT_LIMIT, OLD_NOTES_LIMIT, REPLY_LIMIT = 4000, 600, 500, 4000
 # Steps are dropped this many at a time, so that the start of the history changes seldom.
 STEPS_PER_BLOCK = 20
@@ -42,6 +43,11 @@ class Entry:
     def describe(self, age: int = 0) -> str:
         if self.rewritten is not None:
             return self.rewritten if age == 0 else shorten(self.rewritten, OLD_OUTPUT_LIMIT)
+        outside = "\n".join(self.lines(age))
+        return "\n".join([untrusted(outside) if outside else "The code ran and printed nothing.", *self.advice])
+
+    def lines(self, age: int = 0) -> list[str]:
+        """What came from outside. `age` is how many steps have followed."""
         lines = ["\n".join(self.notes) if age == 0 else shorten("\n".join(self.notes), OLD_NOTES_LIMIT)]
         if self.output:
             limit = (len(self.output), RECENT_OUTPUT_LIMIT, OLD_OUTPUT_LIMIT)[min(age, 2)]
@@ -52,10 +58,9 @@ class Entry:
             lines.append(f"URL: {one_line(page.url, 500 if age == 0 else 150)}\nTitle: {one_line(page.title, 150)}")
             if age == 0:
                 lines += page.status
-                lines += [f"Controls in view:\n{page.controls}"] * bool(page.controls)
-                lines += [f"Text in view:\n{page.text}"] * bool(page.text)
-        outside = "\n".join(filter(None, lines))
-        return "\n".join([untrusted(outside) if outside else "The code ran and printed nothing.", *self.advice])
+                in_view = {"Controls": page.controls, "Text": page.text}
+                lines += [f"{name} in view:\n{text}" for name, text in in_view.items() if text]
+        return list(filter(None, lines))
 
 
 class Transcript:
@@ -114,7 +119,7 @@ class Transcript:
         del self.entries[:count]
 
     def _let_go_of_old_pictures(self) -> None:
-        screenshots, others = (1, 1) if self._is_lean else (SCREENSHOTS, OTHER_PICTURES)
+        screenshots, others = (1, 1) if self._is_lean else (SCREENSHOTS, PICTURES_AT_ONCE)
         for age, entry in enumerate(reversed([*filter(None, [self.opening]), *self.entries])):
             if entry.screenshot and (screenshots := screenshots - 1) < 0:
                 entry.screenshot = None

@@ -1,9 +1,14 @@
-"""HTTP requests and responses as plain values, and the tape that they are recorded on and played from."""
+"""Requests, responses and searches as plain values, and the tape that they are recorded on and played from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
+
+from pydantic import BaseModel
 
 Headers = list[tuple[str, str]]
+Traffic = Literal["live", "taped", "offline"]
+"""Whether Chrome's requests pass a tape, and whether they can get no further: `offline`, no name resolves."""
 
 
 def header(headers: Headers, name: str) -> str:
@@ -33,6 +38,21 @@ class Response:
 NOT_RECORDED = Response(0, error="InternetDisconnected")
 
 
+class SearchHit(BaseModel):
+    title: str
+    url: str
+    snippet: str = ""
+    image: str | None = None
+    thumbnail: str | None = None
+
+
+class Search(BaseModel):
+    kind: str
+    query: str
+    hits: list[SearchHit] = []
+    error: str | None = None
+
+
 @dataclass(frozen=True)
 class Pins:
     """What makes a page's scripts repeat themselves."""
@@ -50,3 +70,6 @@ class Tape(Protocol):
 
     def keep(self, request: Request, response: Response) -> None:
         """Note a response from the live site."""
+
+    def search(self, kind: str, query: str, live: Callable[[], Search]) -> Search:
+        """The recorded search, or else the live one, which is then noted."""

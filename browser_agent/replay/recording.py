@@ -6,25 +6,12 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from browser_agent.core.files import MEGABYTE, cannot_write, read_versioned, write_atomically
+from browser_agent.core.rules import RULES
 from browser_agent.errors import SetupError
+from browser_agent.net.exchanges import Search
 from browser_agent.replay.har import MAX_MEGABYTES, Exchange, har_text, read_har
 
 INDEX, PAGES = "recording.json", "pages.har"
-
-
-class SearchHit(BaseModel):
-    title: str
-    url: str
-    snippet: str = ""
-    image: str | None = None
-    thumbnail: str | None = None
-
-
-class RecordedSearch(BaseModel):
-    kind: str
-    query: str
-    hits: list[SearchHit] = []
-    error: str | None = None
 
 
 class RecordedStep(BaseModel):
@@ -42,6 +29,8 @@ class RecordedStep(BaseModel):
     """Seconds for which the page went on changing while the model wrote this reply."""
     answer_outdated: bool = False
     """The reply was a saved one whose answer a heal did not take, because its step had diverged."""
+    rules: int = 1
+    """The number of the `Rules` that it ran under."""
 
 
 class RecordedRun(BaseModel):
@@ -65,7 +54,7 @@ class Recording(BaseModel):
     secrets: list[str] = []
     """As NAME@HOST. Their values are never stored."""
     runs: list[RecordedRun] = []
-    searches: list[RecordedSearch] = []
+    searches: list[Search] = []
 
 
 def is_bare_har(path: Path) -> bool:
@@ -78,7 +67,10 @@ def load(path: Path) -> tuple[Recording, list[Exchange]]:
         return Recording(started=min((exchange.time for exchange in exchanges), default=datetime.now(UTC))), exchanges
     if not (path / INDEX).is_file():
         raise SetupError(f"There is no recording in {path}. Make one with --record, or name a .har file.")
-    return read_versioned(path / INDEX, Recording), read_har(path / PAGES)
+    recording = read_versioned(path / INDEX, Recording)
+    if any(step.rules not in RULES for run in recording.runs for step in run.steps):
+        raise SetupError(f"{path} was recorded under rules that are newer than this release. Upgrade to replay it.")
+    return recording, read_har(path / PAGES)
 
 
 def prepare_folder(path: Path) -> None:

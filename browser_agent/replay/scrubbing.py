@@ -13,6 +13,8 @@ PLACEHOLDER = "redacted-by-browser-agent"
 CREDENTIAL_HEADER = re.compile(r"(proxy-)?authorization|.*(api[-_]?key|token|secret|csrf|xsrf).*", re.I)
 # Other cookie values are settings, words or paths, which turn up in requests by coincidence.
 TOKEN = re.compile(r"(?!/|https?:|redacted-)\S{12,}")
+# Replies and refs are redacted as they are recorded, when it can still be told which of their words are ours.
+OUR_FIELDS = ("secrets", "timezone", "kind", "status", "images", "references", "reply", "refs")
 
 
 def redact_request(request: Request, secrets: Secrets) -> Request:
@@ -27,8 +29,13 @@ def scrub(recording: Recording, exchanges: list[Exchange], secrets: Secrets) -> 
             text = text.replace(value, PLACEHOLDER)
         return text
 
+    def clean_header(name: str, value: str) -> str:
+        return clean(secrets.redact(_without_credentials(name, value)))
+
     def clean_headers(headers: Headers) -> Headers:
-        return [(name, clean(secrets.redact(_without_credentials(name, value)))) for name, value in headers]
+        return [
+            (name, value if name.lower() == "content-type" else clean_header(name, value)) for name, value in headers
+        ]
 
     scrubbed = []
     for exchange in exchanges:
@@ -38,7 +45,7 @@ def scrub(recording: Recording, exchanges: list[Exchange], secrets: Secrets) -> 
         body = secrets.redact_bytes(bytes(response.body))
         response = Response(response.status, clean_headers(response.headers), body, response.error)
         scrubbed.append(Exchange(request, response, exchange.time))
-    recording = Recording.model_validate(secrets.redact(recording.model_dump()))
+    recording = Recording.model_validate(secrets.redact_fields(recording.model_dump(), OUR_FIELDS))
     for step in (step for run in recording.runs for step in run.steps):
         step.url = step.url and clean(step.url)
         step.reply, step.found = list(map(clean, step.reply)), list(map(clean, step.found))

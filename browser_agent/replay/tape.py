@@ -9,14 +9,14 @@ from pathlib import Path
 
 from browser_agent.core.files import MEGABYTE
 from browser_agent.core.text import one_line
-from browser_agent.net.exchanges import NOT_RECORDED, Pins, Request, Response
+from browser_agent.net.exchanges import NOT_RECORDED, Pins, Request, Response, Search
 from browser_agent.replay import recording
 from browser_agent.replay.har import Exchange
 from browser_agent.replay.matching import Matcher
-from browser_agent.replay.recording import RecordedRun, RecordedSearch, Recording
+from browser_agent.replay.mode import Mode
+from browser_agent.replay.recording import RecordedRun, Recording
 from browser_agent.replay.scrubbing import redact_request, scrub
 from browser_agent.safety.redaction import Secrets
-from browser_agent.settings import Settings
 
 # Pages show local times, so a recording made on a laptop and replayed in CI needs one zone for both.
 TIMEZONE = "UTC"
@@ -26,28 +26,20 @@ MAX_BODY_MEGABYTES = 64
 TOO_LARGE = f" (larger than the limit of {MAX_BODY_MEGABYTES} MB)"
 
 
-def replays_replies(settings: Settings) -> bool:
-    return settings.replay is not None and not settings.live_model and not recording.is_bare_har(settings.replay)
-
-
-def may_ask_model(settings: Settings) -> bool:
-    return settings.heal or not replays_replies(settings)
-
-
 def _fits(response: Response) -> bool:
     return len(response.body) <= MAX_BODY_MEGABYTES * MEGABYTE
 
 
 class RunTape:
-    def __init__(self, settings: Settings) -> None:
-        self._target, self._heals = settings.record, settings.heal
+    def __init__(self, mode: Mode, secret_names: list[str]) -> None:
+        self._target, self._heals = mode.record_to, mode.on_divergence == "go live"
         self.played: Recording | None
-        self.played, exchanges = recording.load(settings.replay) if settings.replay else (None, [])
+        self.played, exchanges = recording.load(mode.pages_from) if mode.pages_from else (None, [])
         if self._target:
             recording.prepare_folder(self._target)
         fresh = Recording(started=datetime.now(UTC), seed=random.getrandbits(31), timezone=TIMEZONE)
         self.made = (self.played or fresh).model_copy(update={"runs": [], "searches": []})
-        self.made.secrets = settings.secret or self.made.secrets
+        self.made.secrets = secret_names or self.made.secrets
         self._clock_offset = self.made.started.timestamp() - time.time() if self.played else 0
         self.matcher = Matcher(exchanges, self._now)
         self.secrets = Secrets()
@@ -96,14 +88,14 @@ class RunTape:
         elif self._target:
             self._kept.append(Exchange(request, response, datetime.fromtimestamp(self._now(), UTC)))
 
-    def search(self, kind: str, query: str, live: Callable[[], RecordedSearch]) -> RecordedSearch:
+    def search(self, kind: str, query: str, live: Callable[[], Search]) -> Search:
         if not (self.playing and self.played):
             found = live()
         else:
             same = [s for s in self.played.searches if (s.kind, s.query) == (kind, query)]
             repeats = sum((s.kind, s.query) == (kind, query) for s in self.made.searches)
             others = ", ".join(repr(s.query) for s in self.played.searches if s.kind == kind) or "none"
-            miss = RecordedSearch(kind=kind, query=query, error=f"it is not in the recording (recorded: {others})")
+            miss = Search(kind=kind, query=query, error=f"it is not in the recording (recorded: {others})")
             found = same[min(repeats, len(same) - 1)] if same else miss
         self.made.searches.append(found)
         return found

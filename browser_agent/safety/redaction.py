@@ -1,8 +1,9 @@
 """Secrets: typed on their own host, and replaced by their placeholder everywhere else."""
 
 import base64
+import copy
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from html.entities import codepoint2name
 from typing import Any, TypeVar
@@ -12,6 +13,8 @@ from browser_agent.errors import ActionFailed
 from browser_agent.safety.policy import HostPattern
 
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+WORD = re.compile(r"\w+")
+LONGEST_SPARED_WORD = 100
 # Shorter keys are dummies such as "none" or "ollama", as are these; hiding them would garble ordinary text.
 SHORTEST_REAL_KEY = 8
 DUMMY_KEYS = {"anything", "whatever", "something", "placeholder", "required", "optional", "password", "localhost"}
@@ -52,6 +55,13 @@ class Secrets:
         patterns += [("".join(map(_escapable, shown)), shown) for shown in hidden.values()]
         self._shown = [shown for _, shown in patterns]
         self._pattern = re.compile("|".join(f"({p})" for p, _ in patterns), re.IGNORECASE) if values else None
+        self._spared: frozenset[str] = frozenset()
+
+    def sparing(self, words: Iterable[str]) -> "Secrets":
+        """The same, but leaving these whole words alone. A secret may happen to be `user` or `number`."""
+        other = copy.copy(self)
+        other._spared = self._spared.union(*map(WORD.findall, words))
+        return other
 
     def fill(self, text: str, url: str) -> str:
         """`text` with each placeholder replaced by its value, for typing into the page at `url`."""
@@ -86,8 +96,18 @@ class Secrets:
         return plain + escaped + [(quote_plus(value), quote_plus(shown.replace("}}", " }}"))) for value, shown in plain]
 
     def redact(self, value: Value) -> Value:
-        """Text, or JSON-like data, with every secret replaced."""
+        """Text, or JSON-like data from outside, with every secret replaced, in its keys too."""
         return value if self._pattern is None else self._redact(value, self._pattern)
+
+    def redact_fields(self, value: Any, ours: Collection[str] = ()) -> Any:
+        """Data of a shape that we chose. Its keys stay, as do the values of the fields that are `ours`."""
+        if self._pattern is None:
+            return value
+        if isinstance(value, Mapping):
+            return {key: item if key in ours else self.redact_fields(item, ours) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.redact_fields(item, ours) for item in value]
+        return self.redact(value)
 
     def redact_bytes(self, data: bytes) -> bytes:
         if self._pattern is None:
@@ -96,12 +116,20 @@ class Secrets:
 
     def _redact(self, value: Any, pattern: re.Pattern[str]) -> Any:
         if isinstance(value, str):
-            return pattern.sub(lambda m: self._shown[(m.lastindex or 0) - 1], value)
+            return pattern.sub(self._replacement, value)
         if isinstance(value, Mapping):
             return {self._redact(key, pattern): self._redact(item, pattern) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [self._redact(item, pattern) for item in value]
         return value
+
+    def _replacement(self, match: re.Match[str]) -> str:
+        if self._spared:
+            before = match.string[max(0, match.start() - LONGEST_SPARED_WORD) : match.start()]
+            after = match.string[match.end() : match.end() + LONGEST_SPARED_WORD]
+            if re.split(r"\W", before)[-1] + match[0] + re.split(r"\W", after)[0] in self._spared:
+                return match[0]
+        return self._shown[(match.lastindex or 0) - 1]
 
 
 def _spellings(value: str) -> str:

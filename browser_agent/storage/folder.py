@@ -15,6 +15,9 @@ from browser_agent.errors import SetupError
 from browser_agent.results import Result, Step, StoredPicture
 from browser_agent.safety.redaction import Secrets
 
+# Names, times and paths that we chose. The answer's keys can come from a page, so `finish` redacts it as a whole.
+OUR_FIELDS = ("kind", "status", "started", "run_dir", "path", "screenshot", "marked_screenshot", "answer")
+
 
 class RunInfo(BaseModel):
     version: int = 1
@@ -71,7 +74,8 @@ class RunFolder:
             file.write(f"{self._json(step)}\n".encode("utf-8", "replace"))
 
     def finish(self, result: Result, seconds: float) -> None:
-        self.info.result, self.info.seconds = result, round(seconds, 2)
+        answer = self._redactor.redact(result.model_dump(mode="json")["answer"])
+        self.info.result, self.info.seconds = result.model_copy(update={"answer": answer}), round(seconds, 2)
         try:
             self._save_info()
         finally:
@@ -81,7 +85,8 @@ class RunFolder:
         write_atomically({self.path / "run.json": self._json(self.info, indent=2)})
 
     def _json(self, value: BaseModel, indent: int | None = None) -> str:
-        return json.dumps(self._redactor.redact(value.model_dump(mode="json")), ensure_ascii=False, indent=indent)
+        redacted = self._redactor.redact_fields(value.model_dump(mode="json"), OUR_FIELDS)
+        return json.dumps(redacted, ensure_ascii=False, indent=indent)
 
 
 class StoredRun:

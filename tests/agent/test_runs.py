@@ -11,8 +11,9 @@ from pydantic import BaseModel, BeforeValidator
 from smolagents import ChatMessage, Model, tool
 
 import browser_agent
-from browser_agent import BrowserAgent, Settings, SetupError
+from browser_agent import BrowserAgent, Settings, SetupError, Spending
 from browser_agent.storage.folder import StoredRun
+from tests.support.processes import run_cli
 from tests.support.servers import Http, code
 
 
@@ -260,3 +261,60 @@ def test_step_callbacks_get_the_agent_however_they_ask_for_it(model):
     ]
     browser_agent.run("Go", no_browser=True, step_callbacks=callbacks)
     assert [type(agent).__name__ for agent in given] == ["BrowsingCodeAgent"] * 3
+
+
+def nested(depth, wrap=lambda inner: [inner], innermost=0):
+    for _ in range(depth):
+        innermost = wrap(innermost)
+    return innermost
+
+
+@pytest.mark.parametrize("depth", [65, 260, 5000])
+@pytest.mark.parametrize("as_text", [False, True])
+def test_an_answer_nested_past_the_limit_goes_back(model, depth, as_text):
+    deep = f"'[' * {depth} + ']' * {depth}" if as_text else f"nest({depth})"
+    nest = "def nest(depth):\n    value = 0\n    for _ in range(depth):\n        value = [value]\n    return value"
+    model.script(f"{nest}\nfinal_answer({deep})", "final_answer(nest(64))")
+    schema = {"type": "array", "items": {"anyOf": [{"$ref": "#"}, {"type": "integer"}]}}
+    result = browser_agent.run("Go", no_browser=True, schema=schema)
+    assert (result.steps, StoredRun(Path(result.run_dir)).info.result.answer) == (2, nested(64))
+    assert as_text or "nested deeper than the limit of 64" in model.requests[1].latest
+
+
+@pytest.mark.parametrize("depth", [65, 150, 5000])
+def test_a_schema_nested_past_the_limit_is_refused_with_json(model, depth):
+    Path("deep.json").write_text('{"items":' * (depth - 1) + "{}" + "}" * (depth - 1))
+    done = run_cli("run", "Go", "--no-browser", "--schema", "deep.json", "--json")
+    assert (done.returncode, "deep.json is nested" in done.json["error"]) == (2, True)
+
+
+def test_a_schema_at_the_limit_works(model):
+    model.script(f"final_answer({nested(63)})")
+    schema = nested(63, lambda inner: {"type": "array", "items": inner}, {"type": "integer"})
+    assert browser_agent.run("Go", no_browser=True, schema=schema).answer == nested(63)
+
+
+@pytest.mark.parametrize("own", [{"max_tokens": 200}, {"max_cost": 0.0006}])
+def test_a_runs_own_budget_holds_inside_a_shared_one(model, own):
+    model.respond = lambda request: f"print({request.step})"
+    shared = Spending(max_tokens=500)
+    with BrowserAgent(Settings(no_browser=True), spending=shared) as agent:
+        results = [agent.run("Go on", **own) for _ in range(3)]
+    assert [(result.status, result.steps) for result in results] == [("budget", 2), ("budget", 2), ("budget", 1)]
+    assert (shared.tokens, "500 tokens" in results[2].error) == (550, True)
+
+
+@pytest.mark.parametrize(
+    ("method", "option", "message"),
+    [
+        ("verify", "cite", "verify takes no cite: it always checks its evidence"),
+        ("verify", "schema", "verify takes no schema. It is an option of run"),
+        ("run", "gallery", "run takes no gallery. It is an option of verify"),
+        ("run", "tools", "Pass it to BrowserAgent"),
+        ("run", "headed", "Pass it in the agent's Settings"),
+        ("run", "max_step", "Did you mean max_steps"),
+    ],
+)
+def test_an_option_in_the_wrong_place_gets_advice_that_works(model, method, option, message):
+    with pytest.raises(SetupError, match=message):
+        getattr(BrowserAgent(), method)("Go", **{option: True})

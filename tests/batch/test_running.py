@@ -168,3 +168,19 @@ def test_the_summary_and_the_csv_show_no_secret_and_no_answer_to_an_earlier_ques
         assert [words in text for words in ("Who types {{PIN}}?", "outdated", "edited after", "A heron")] == [
             True
         ] * 3 + [False]
+
+
+def test_runaway_code_in_one_row_leaves_the_others_running(batch, model, new_processes):
+    def respond(request):
+        if batch.task_of(request) != "runaway":
+            wait_for(lambda: [child for child in new_processes("execution.child") if child.cpu_times().user > 0.3])
+            return "final_answer('fine')"
+        return (
+            "import re\nre.findall(r'(\\w+\\s?)+:', 'word ' * 30)" if request.step == 1 else "final_answer('went on')"
+        )
+
+    model.respond = respond
+    batch.write("runaway", "a", "b", "c")
+    batch.run(workers=2, no_browser=True, step_timeout=14)
+    assert list(batch.column("answer").items()) == [("a", "fine"), ("b", "fine"), ("c", "fine"), ("runaway", "went on")]
+    assert new_processes() == []

@@ -10,7 +10,7 @@ from browser_agent.browser import scripts
 from browser_agent.browser.scripts import LinkError
 
 PACKAGE = Path(browser_agent.__file__).parent
-NAME_POSITIONS = {"call": 0, "_invoke": 0, "call_each": 1}
+NAME_POSITIONS = {"call": 0, "call_unredacted": 0, "_invoke": 0, "call_each": 1}
 
 
 def reader(**sources):

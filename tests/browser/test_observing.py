@@ -5,8 +5,9 @@ import helium
 import pytest
 from PIL import Image
 
+from browser_agent import BrowserAgent
 from browser_agent.browser.verbs import predicates
-from browser_agent.browser.verbs.entries import Verbs
+from browser_agent.browser.verbs.entries import VERBS
 from tests.support.servers import Http
 
 
@@ -139,9 +140,9 @@ def parameters(function):
     return [(p.name, p.default) for p in inspect.signature(function).parameters.values() if p.name != "self"]
 
 
-@pytest.mark.parametrize("name", [name for name in vars(Verbs) if name in vars(helium) and name[0] != "_"])
+@pytest.mark.parametrize("name", [name for name in VERBS if name in vars(helium)])
 def test_verbs_have_heliums_signatures(name):
-    assert parameters(getattr(Verbs, name)) == parameters(getattr(helium, name))
+    assert parameters(getattr(BrowserAgent().page, name)) == parameters(getattr(helium, name))
 
 
 @pytest.mark.parametrize("kind", [kind for kind in predicates.PREDICATES if kind is not predicates.Ref])

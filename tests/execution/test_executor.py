@@ -3,28 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from browser_agent import Settings
-from browser_agent.browser.context import RunContext
-from browser_agent.browser.session import Browser
-from browser_agent.browser.verbs.entries import vocabulary
-from browser_agent.core.clock import Clock
-from browser_agent.execution.executor import GuardedExecutor
-from browser_agent.safety.policy import HostPolicy
-from browser_agent.safety.redaction import Secrets
-
-
-@pytest.fixture
-def execute():
-    clock = Clock()
-    executor = GuardedExecutor(clock, str)
-    executor.helium = vocabulary(Browser(Settings(), RunContext(clock, HostPolicy(), Secrets())))
-
-    def execute(code, seconds=20):
-        with clock.limit(seconds):
-            return executor.execute(code)
-
-    return execute
-
 
 @pytest.mark.parametrize(
     "code",

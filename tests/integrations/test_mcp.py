@@ -145,3 +145,18 @@ def test_a_missing_gallery_is_reported_at_the_start():
     done = run_cli("mcp", "--gallery", "nowhere")
     assert (done.returncode, done.stdout) == (2, "")
     assert "nowhere" in done.stderr
+
+
+@pytest.mark.anyio
+async def test_runaway_code_in_one_call_leaves_the_others_running(model, home, new_processes):
+    def is_running_away():
+        return [child for child in new_processes("execution.child") if child.cpu_times().user > 0.3]
+
+    model.script("import re\nre.findall(r'(\\w+\\s?)+:', 'word ' * 30)", "final_answer('fine')")
+    async with connect("--no-browser", "--step-timeout", 600) as client, anyio.create_task_group() as calls:
+        calls.start_soon(client.call_tool, "browse", {"task": "Run away"})
+        await anyio.to_thread.run_sync(wait_for, is_running_away)
+        reply = await client.call_tool("browse", {"task": "Answer"})
+        assert (reply.structured_content["answer"], bool(is_running_away())) == ("fine", True)
+        calls.cancel_scope.cancel()
+    wait_for(lambda: set(statuses(home)) == {"done", "interrupted"} and not is_running_away())

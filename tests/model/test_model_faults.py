@@ -107,3 +107,19 @@ def test_an_unusable_reply_is_not_run_and_the_model_is_told(model, reply, told):
 )
 def test_the_first_whole_block_is_the_code(text, expected):
     assert parse_reply(Reply(text)).code == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It says:\n```\nDoors open at 8\n```\nSo:\n```python\nclick('A')\n```", "click('A')"),
+        ("It says:\n```\nSaved\n```\nand\n```\nSent\n```\n```py\nclick('A')\n```", "click('A')"),
+        ("It says:\n```\nSaved\n```\n<code>\nclick('A')\n</code>", "click('A')"),
+        ("```json\n{}\n```\n```\nSaved\n```\n```python\nclick('A')\n```", "click('A')"),
+        ("```\nclick('A')\n```\nThat is the <code>A</code> button.", "click('A')"),
+        ("<code>\nclick('A')\n</code>", "click('A')"),
+        ("```\nSaved\n```\n```python\nclick('A')", ""),
+    ],
+)
+def test_a_plain_fence_is_the_code_only_if_no_marked_block_follows(text, expected):
+    assert parse_reply(Reply(text)).code == expected

@@ -11,7 +11,7 @@ import browser_agent
 from browser_agent import SetupError
 from browser_agent.storage.folder import StoredRun
 from tests.support.processes import run_cli
-from tests.support.servers import FIXTURES, Http, ScriptedModel, Site
+from tests.support.servers import FIXTURES, Http, ScriptedModel, Site, completion
 
 
 def edit(path, old, new):
@@ -175,3 +175,26 @@ def test_a_har_from_playwright_replays_over_https(model):
     model.script("click('Night Heron')", "final_answer(read_page())")
     result = browser_agent.run("Read", url="https://codex.example/", replay=FIXTURES / "playwright.har")
     assert "silver circlet" in result.answer
+
+
+def test_a_step_is_recorded_with_its_rules_and_newer_ones_are_refused(model):
+    model.script(completion("It says:\n```\nSaved\n```\n```python\nfinal_answer('ok')\n```"))
+    browser_agent.run("Go", no_browser=True, record="tape")
+    assert browser_agent.run("Go", no_browser=True, replay="tape").answer == "ok"
+    index = Path("tape/recording.json")
+    index.write_text(index.read_text().replace('"rules": 2', '"rules": 99'))
+    with pytest.raises(browser_agent.SetupError, match="rules that are newer than this release"):
+        browser_agent.run("Go", no_browser=True, replay="tape")
+
+
+def test_a_step_with_no_rules_noted_reads_a_page_as_the_first_release_did(model, site):
+    url = site.page("<svg width=200 height=50><a href=/north><text y=20>North wing</text></a></svg>")
+    model.script("final_answer(read_page())")
+    assert browser_agent.run("Go", url=url, record="tape").answer == "[North wing](/north)"
+    index = Path("tape/recording.json")
+    recording = json.loads(index.read_text())
+    step = recording["runs"][0]["steps"][1]
+    del step["rules"]
+    step["found"] = ["North wing"]
+    index.write_text(json.dumps(recording))
+    assert browser_agent.run("Go", url=url, replay="tape").answer == "North wing"

@@ -11,7 +11,7 @@ import psutil
 import requests
 
 from browser_agent.browser.launch.binaries import find_binaries
-from browser_agent.core.process_group import ProcessGroup
+from browser_agent.core.process_group import GroupWithFolder
 from browser_agent.settings import Settings
 from tests.support.processes import wait_for
 
@@ -68,7 +68,7 @@ class Component:
     """A hub or a node. `kill` takes its browsers with it, as the loss of a machine would."""
 
     def __init__(self, role, port, config):
-        self.url, self._group = f"http://127.0.0.1:{port}", ProcessGroup()
+        self.url, self._group = f"http://127.0.0.1:{port}", GroupWithFolder()
         folder = self._group.folder
         (folder / "grid.toml").write_text(config)
         self.log = folder / "log"

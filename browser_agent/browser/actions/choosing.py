@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import DialogOpen
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.aiming import aim_at, mark
@@ -22,7 +23,7 @@ def choose(browser: Browser, select: Element, value: str) -> None:
             outcome = select.call("choose", value)
         if outcome["problem"]:
             raise ActionFailed(f'"{value}" is {outcome["problem"]} in the {select}. It offers {_options(select)}.')
-        browser.context.journal.note(f'Chose "{one_line(outcome["chosen"], 70)}" in the {select}.')
+        browser.context.journal.add(events.Did("choose", f"the {select}", outcome["chosen"]))
 
 
 def click_if_native(browser: Browser, element: Element) -> bool:
@@ -30,14 +31,14 @@ def click_if_native(browser: Browser, element: Element) -> bool:
     if element.role == "select":
         _approach(browser, element)
         _prod(browser, element)
-        browser.context.journal.event(f"The {element} offers {_options(element)}. Click one, or use select().")
+        browser.context.journal.add(events.OptionsOffered(str(element), _options(element)))
         return True
     if element.role == "option" and element.facts["tag"] == "option":
         _approach(browser, element)
         with suppress(DialogOpen):
             if problem := element.call("chooseOption")["problem"]:
                 raise ActionFailed(f"The {element} is {problem}.")
-        browser.context.journal.note(f"Chose the {element}.")
+        browser.context.journal.add(events.Did("choose option", f"the {element}"))
         return True
     return False
 

@@ -1,9 +1,9 @@
 """Answering alert, confirm, prompt and leave-page dialogs."""
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import Dialog
 from browser_agent.browser.page.settling import settle
 from browser_agent.browser.session import Browser
-from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, NotFound
 
 
@@ -38,6 +38,4 @@ def answer(browser: Browser, starting_with: str, accept: bool) -> None:
     browser.context.clock.wait(reply)
     while browser.tab.dialog is dialog:
         browser.context.clock.sleep(0.01)
-    browser.context.journal.event(
-        f'{"Accepted" if accept else "Dismissed"} the dialog "{one_line(dialog.message, 80)}".'
-    )
+    browser.context.journal.add(events.DialogAnswered(dialog.message, accept))

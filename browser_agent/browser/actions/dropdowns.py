@@ -23,8 +23,8 @@ def select(browser: Browser, box: Element, value: str) -> None:
 
 
 def _click_option(browser: Browser, box: Element, value: str) -> None:
-    expanded = box.call("attribute", "aria-expanded")
-    is_open = expanded == "true" if expanded else box.call("attribute", "role") == "listbox"
+    expanded = box.call_unredacted("attribute", "aria-expanded")
+    is_open = expanded == "true" if expanded else box.call_unredacted("attribute", "role") == "listbox"
     wanted = Query(("option", "text"), value, "option")
     # The same words elsewhere on the page are not an option. Those of a closed list appear only when it opens.
     shown = [match.element for match in find_all(browser, wanted, ranked=False)]

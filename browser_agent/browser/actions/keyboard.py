@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException, WebDriverException
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.keys import Keys
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import DialogOpen, Tab
 from browser_agent.browser.page.settling import ready
@@ -52,7 +53,10 @@ def press(browser: Browser, key: str) -> None:
         # The clipboard would carry the user's own data into a page, or a secret to another host.
         raise ActionFailed("The clipboard is not available. Use write() to type text.")
     tab = ready(browser)
-    actions, held = ActionChains(browser.driver), []
+    driver = browser.driver
+    from selenium.webdriver import ActionChains  # Slow, until there is a driver.
+
+    actions, held = ActionChains(driver), []
     for character in key:
         if character in MODIFIERS:
             actions.key_down(character)
@@ -62,7 +66,7 @@ def press(browser: Browser, key: str) -> None:
     for modifier in held:
         actions.key_up(modifier)
     browser.begin_action()
-    browser.context.journal.note(f"Pressed {'+'.join(NAMES_OF_KEYS.get(character, character) for character in key)}.")
+    browser.context.journal.add(events.Did("press", what="+".join(NAMES_OF_KEYS.get(part, part) for part in key)))
     try:
         with suppress(DialogOpen, UnexpectedAlertPresentException, NoSuchWindowException):
             tab.wait(in_background(actions.perform))

@@ -3,10 +3,12 @@
 from contextlib import suppress
 from urllib.parse import urljoin
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import BrowserLost
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged, Tab
 from browser_agent.browser.page.settling import ready, settle
 from browser_agent.browser.session import Browser
+from browser_agent.browser.wording import line_for
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
 from browser_agent.safety.policy import HostPolicy, with_scheme
@@ -27,13 +29,23 @@ def go_to(browser: Browser, address: str) -> None:
         except PageChanged as error:
             raise ActionFailed(f"Cannot open {one_line(url, 150)}: {error.__cause__}.") from error
         if (problem := reply.get("errorText")) and problem != NOT_A_PAGE and "HTTP_RESPONSE_CODE" not in problem:
-            journal = browser.context.journal
             settle(browser)
-            blocked = next((note for note in journal.notes if note.startswith("Blocked")), None)
-            journal.notes = [note for note in journal.notes if not note.startswith(("Could not load", "Blocked"))]
-            raise ActionFailed(f"Could not load {one_line(url, 150)}: {blocked or problem.removeprefix('net::') + '.'}")
+            cause = _why_blocked(browser, reply.get("loaderId")) or f"{problem.removeprefix('net::')}."
+            raise ActionFailed(f"Could not load {one_line(url, 150)}: {cause}")
         if reply.get("isDownload"):
             tab.expect_more()
+
+
+def _why_blocked(browser: Browser, navigation: str | None) -> str | None:
+    """The error will say that this navigation failed, so its events leave the journal. Those of other requests stay."""
+
+    def is_own(event: events.Event) -> bool:
+        return (
+            isinstance(event, events.RequestFailure) and event.navigation is not None and event.navigation == navigation
+        )
+
+    blocked = [event for event in browser.context.journal.withdraw(is_own) if isinstance(event, events.Blocked)]
+    return line_for(blocked[0], browser.context.secrets) if blocked else None
 
 
 def open_start_page(browser: Browser, url: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from browser_agent.browser import events
 from browser_agent.browser.actions import choosing
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
 from browser_agent.browser.dom.element import Element
@@ -20,20 +21,19 @@ STEADY_SECONDS = 2
 REDRAWS = 3
 PRESS_ATTEMPTS = 5
 DRAG_MOVES = 8
-DONE = {"click": "Clicked", "double-click": "Double-clicked", "right-click": "Right-clicked"}
 
 
-def click(browser: Browser, locate: Locate, gesture: str = "click") -> None:
+def click(browser: Browser, locate: Locate, gesture: events.Gesture = "click") -> None:
     target = locate()
     if gesture == "click" and isinstance(target, Element) and choosing.click_if_native(browser, target):
         return
     for _ in range(PRESS_ATTEMPTS):
         target, aim = _move_onto(browser, locate, target, gesture)
         browser.begin_action()
-        notes, done = browser.context.journal.notes, f"{DONE[gesture]} {_name(browser, target)}."
-        position = len(notes)
+        journal, done = browser.context.journal, events.Did(gesture, _name(browser, target))
+        position = len(journal.events)
         if _press_and_release(browser, target, aim, gesture):
-            notes.insert(position, done)  # Before what the click has caused meanwhile.
+            journal.add(done, position)  # Before what the click has caused meanwhile.
             return
     raise ActionFailed(f"Something keeps moving over the {target}. Wait, or try close_popups().")
 
@@ -59,7 +59,7 @@ def _press_and_release(browser: Browser, target: Element | Spot, aim: Aim, gestu
 
 def hover(browser: Browser, locate: Locate) -> None:
     target, _ = _move_onto(browser, locate, locate(), "hover")
-    browser.context.journal.note(f"The mouse is over {_name(browser, target)}.")
+    browser.context.journal.add(events.Did("hover", _name(browser, target)))
     browser.context.journal.acted = browser.hovering = True
 
 
@@ -95,7 +95,7 @@ def drag(browser: Browser, source: Locate, destination: Locate) -> None:
     target = destination()
     what = press_on(browser, source)
     browser.unsettled_action = False
-    browser.context.journal.note(f"Dragged {what} to {release_over(browser, lambda: target)}.")
+    browser.context.journal.add(events.Did("drag", release_over(browser, lambda: target), what))
 
 
 def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture: str) -> tuple[Element | Spot, Aim]:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from browser_agent.browser import events
 from browser_agent.browser.actions import keyboard, pointer
 from browser_agent.browser.cdp.devtools import BrowserLost, Json
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
@@ -26,9 +27,9 @@ def close_popups(browser: Browser) -> str:
         popup = next((popup for popup in popups if popup not in handled), None)
         if popup is None:
             break
-        notes = list(journal.notes)
+        position = len(journal.events)
         how = _close(browser, popup, popups[popup])
-        journal.notes = [note for note in journal.notes if note in notes or not note.startswith(("Clicked", "Pressed"))]
+        journal.withdraw(lambda event: isinstance(event, events.Did), since=position)
         if how:
             handled.add(popup)
             reports.append(f'Closed "{one_line(popup.name, 60)}" {how}.')

@@ -1,5 +1,6 @@
 """Scrolling the window, panel or frame that holds the content."""
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.dom.geometry import SCREEN, Box, children_of, view_of
 from browser_agent.browser.page.settling import ready
@@ -26,7 +27,7 @@ def scroll(browser: Browser, direction: str, pixels: float) -> None:
         wheel = {"deltaX": 0, "deltaY": 0} | {f"delta{axis.upper()}": sign * pixels}
         tab.send("Input.dispatchMouseEvent", type="mouseWheel", x=x, y=y, **wheel)
     elif not moved:
-        journal.note(f"Cannot scroll {direction} any further.")
+        journal.add(events.ScrolledToEnd(direction))
 
 
 def _scroll_within(frame: Frame, axis: str, pixels: float, pointer: Box | None) -> float | None:

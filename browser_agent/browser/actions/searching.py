@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import accumulate
 from urllib.parse import quote, urldefrag
 
+from browser_agent.browser import events
 from browser_agent.browser.actions import navigation
 from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.dom.geometry import View, call_each, views
@@ -70,7 +71,7 @@ def _search_pdf(browser: Browser, frame: Frame, text: str, nth: int) -> str:
     words = page[start:end] + " ".join(page[end:].split(" ")[: 1 if nth == 1 else 5])
     fragment = f"page={number}:~:text={quote(words, safe='').replace('-', '%2D')}"
     if frame.parent:
-        browser.context.journal.note(f"The match is in a PDF inside this page. To see it, go_to {frame.url}")
+        browser.context.journal.add(events.FoundInFramedPdf(frame.url))
     else:
         # It reads its address only as it loads.
         navigation.go_to(browser, f"{urldefrag(frame.url).url}#{fragment}")

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from browser_agent.browser import events
 from browser_agent.browser.actions import choosing, keyboard, pointer
 from browser_agent.browser.actions.keyboard import NAMES_OF_KEYS
 from browser_agent.browser.cdp.devtools import Json
@@ -69,7 +70,7 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
             field.call("dropConstraints")
         if facts["type"] in PICKERS:
             _set_picker(field, value, facts)
-            browser.context.journal.note(f"Wrote into the {field}.")
+            browser.context.journal.add(events.Did("write", f"the {field}"))
         elif value or replace:
             # Enter makes Chrome report the change itself, and the page may then take the field away.
             submits = facts["tag"] == "input" and NAMES_OF_KEYS.get(keys[:1]) in ("ENTER", "RETURN")
@@ -97,7 +98,7 @@ def _write_in_editor(browser: Browser, text: str, field: Element, editor: Elemen
         field.call("replaceSelection", browser.context.secrets.fill(text, field.frame.origin))
     elif replace:
         keyboard.delete_selection(field.frame.tab)
-    browser.context.journal.note("Typed into an editor. Check that it now shows what you meant.")
+    browser.context.journal.add(events.Did("write in editor", f"the {editor}"))
     if keys:
         keyboard.press(browser, keys)
 
@@ -142,15 +143,13 @@ def _type(browser: Browser, field: Element, text: str, value: str, replace: bool
         if replace and "\n\n" in value and value == text:
             field.call("mendBlankLines", value)
     except PageChanged:
-        journal.event(f"The page replaced the {field} as you typed. Check what it holds now.")
+        journal.add(events.FieldReplaced(str(field)))
         return False
-    shown = one_line(held["shown"], 100)
     if held["exact"]:
-        journal.note(f"Wrote into the {field}.")
+        journal.add(events.Did("write", f"the {field}"))
     elif held["reformatted"] or held["focusMoved"]:
-        moved = ", and the page moved on to another field" if held["focusMoved"] else ""
-        journal.event(f'The {field} now holds "{shown}"{moved}.')
+        journal.add(events.FieldReformatted(str(field), held["shown"], bool(held["focusMoved"])))
     else:
         limit = f"It takes at most {held['maxLength']} characters." if too_long else "The page did not accept it."
-        raise ActionFailed(f'The {field} holds "{shown}", not what you wrote. {limit}')
+        raise ActionFailed(f'The {field} holds "{one_line(held["shown"], 100)}", not what you wrote. {limit}')
     return True

@@ -5,6 +5,7 @@ import io
 import zipfile
 from pathlib import Path
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.aiming import aim_at, mark
@@ -29,7 +30,7 @@ def attach_file(browser: Browser, name: str, target: Element | None) -> None:
     browser.begin_action()
     frame.send("DOM.setFileInputFiles", files=[_as_chrome_sees_it(browser, path)], **field)
     tab.file_chooser = None
-    browser.context.journal.event(f"Attached {path.name}.")
+    browser.context.journal.add(events.FileAttached(path.name))
 
 
 def drag_file(browser: Browser, name: str, target: Element) -> None:
@@ -39,7 +40,7 @@ def drag_file(browser: Browser, name: str, target: Element) -> None:
     data = {"items": [], "files": [_as_chrome_sees_it(browser, path)], "dragOperationsMask": 1}
     for kind in ("dragEnter", "dragOver", "drop"):
         browser.tab.send("Input.dispatchDragEvent", type=kind, x=aim.x, y=aim.y, data=data)
-    browser.context.journal.note(f"Dropped {path.name} on the {target}.")
+    browser.context.journal.add(events.Did("drop", f"the {target}", path.name))
 
 
 def _permitted(browser: Browser, name: str) -> Path:

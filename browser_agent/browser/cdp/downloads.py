@@ -7,6 +7,7 @@ import threading
 import time
 from pathlib import Path
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import DevTools, Json
 from browser_agent.browser.cdp.remote_files import copy_from_chrome
 from browser_agent.browser.context import RunContext
@@ -49,24 +50,24 @@ class Downloads:
                 return
             name = self.under_way[guid][0]
             try:
-                self._context.journal.event(self._outcome(guid, folder, name))
+                self._context.journal.add(self._outcome(guid, folder, name))
             finally:
                 del self.under_way[guid]
 
-    def _outcome(self, guid: str, folder: Path | None, name: str) -> str:
-        failed = f"The download of {name} failed."
+    def _outcome(self, guid: str, folder: Path | None, name: str) -> events.Event:
         if folder is None:
-            return failed
+            return events.DownloadFailed(name)
         try:
             saved = self._keep(guid, folder, name)
-            return f"Downloaded {name} ({saved.stat().st_size:,} bytes) to {folder.name}/{saved.name}."
+            return events.Downloaded(name, saved.stat().st_size, f"{folder.name}/{saved.name}")
         except OSError as error:
-            return f"{failed} {cannot_write(folder, error)}"
+            return events.DownloadFailed(name, cannot_write(folder, error))
         except ActionFailed as error:
-            return f"{failed} It could not be copied from the Grid: {error}."
+            return events.DownloadFailed(name, f"It could not be copied from the Grid: {error}.")
 
     def _keep(self, guid: str, folder: Path, name: str) -> Path:
-        folder.mkdir(mode=0o700, exist_ok=True)
+        for private in (folder.parent, folder):
+            private.mkdir(mode=0o700, parents=True, exist_ok=True)
         source, unfinished = f"{self._staging}/{guid}", folder / f".{guid}"
         try:
             copy_from_chrome(self._devtools, source, unfinished) if self._is_remote else shutil.move(source, unfinished)

@@ -17,6 +17,10 @@ HUNG_AFTER_SECONDS = 20
 FRAME_HUNG_AFTER_SECONDS = 3
 # Left of the step's time when a page that does not answer is given up.
 GIVE_UP_MARGIN_SECONDS = 0.3
+# Fields of the page scripts' results that name a kind of thing, and hold none of the page's words.
+OUR_FIELDS = frozenset({"role", "shownRole", "tag", "type", "way", "problem", "contentType"})
+# Redaction would garble these. Whoever turns one into text redacts that.
+ENCODED_RESULTS = frozenset({"contentType", "documentBytes", "mainHtml"})
 
 Value = TypeVar("Value")
 _document_numbers = itertools.count(1)
@@ -55,6 +59,10 @@ class PendingRequest:
     idle_since: float | None = None
     """Set for a response whose end Chrome reports only if the page reads it."""
 
+    @property
+    def navigation(self) -> str | None:
+        return self.loader if self.is_navigation else None
+
 
 @dataclass(eq=False)
 class Frame:
@@ -82,8 +90,11 @@ class Frame:
 
     def call(self, function: str, *arguments: Any) -> Any:
         """Call one of our page scripts. What comes back is page content, so secrets are taken out of it here."""
-        reply = self._invoke(function, arguments, by_value=True)
-        return self.tab.context.secrets.redact(reply.get("value"))
+        value = self.call_unredacted(function, *arguments)
+        return value if function in ENCODED_RESULTS else self.tab.context.secrets.redact_fields(value, OUR_FIELDS)
+
+    def call_unredacted(self, function: str, *arguments: Any) -> Any:
+        return self._invoke(function, arguments, by_value=True).get("value")
 
     def handle_of(self, element_id: int) -> str:
         return str(self._invoke("byId", (element_id,), by_value=False)["objectId"])

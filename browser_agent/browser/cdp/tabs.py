@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from browser_agent.browser import scripts
+from browser_agent.browser import events, scripts
 from browser_agent.browser.cdp.devtools import DevTools, Json
 from browser_agent.browser.cdp.tab import Dialog, Frame, Tab
 from browser_agent.browser.context import RunContext
@@ -79,7 +79,7 @@ class Tabs:
             tab.opener = next((other for other in self.open if other.id == target.get("openerId")), self.current)
             tab.opener.expecting_until = 0
             tab.expect_more()
-            self._context.journal.event("A new tab opened, and you are now in it. go_back() closes it.")
+            self._context.journal.add(events.TabOpened())
         self.open.append(tab)
         self.switch(tab)
         return tab
@@ -122,7 +122,7 @@ class Tabs:
             self.current = None
             if self.open:
                 self.switch(tab.opener if tab.opener and tab.opener in self.open else self.open[-1])
-            self._context.journal.event(f"The tab closed{'; you are back in the one before' if self.open else ''}.")
+            self._context.journal.add(events.TabClosed(bool(self.open)))
 
     def _dialog_opened(self, tab: Tab, event: Json, session: str) -> None:
         message = self._context.secrets.redact(event["message"])
@@ -219,7 +219,7 @@ def _console_called(tab: Tab, event: Json, _: str) -> None:
 def _file_chooser_opened(tab: Tab, event: Json, _: str) -> None:
     if "backendNodeId" in event and (frame := tab.frames.get(event["frameId"])):
         tab.file_chooser = (frame, event["backendNodeId"])
-    tab.context.journal.event("The page asks for a file. Choose one with attach_file(path).")
+    tab.context.journal.add(events.FileRequested())
 
 
 def _crashed(tab: Tab, _: Json, session: str) -> None:

@@ -3,9 +3,11 @@
 import time
 from urllib.parse import urlsplit
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import PendingRequest, Tab
 from browser_agent.browser.cdp.tabs import Tabs
+from browser_agent.browser.wording import line_for
 from browser_agent.net.exchanges import header
 from browser_agent.safety.policy import is_link_local
 
@@ -23,22 +25,22 @@ def watch_traffic(tabs: Tabs) -> None:
     tabs.on("Network.loadingFailed", _ended)
 
 
-def _report_if_blocked(tab: Tab, url: str) -> None:
+def _report_if_blocked(tab: Tab, url: str, navigation: str | None = None) -> None:
     if refusal := tab.context.policy.refusal(url):
         parts = urlsplit(url)
-        tab.context.journal.event(f"Blocked a request to {parts.scheme}://{parts.netloc}: {refusal}.")
+        tab.context.journal.add(events.Blocked(f"{parts.scheme}://{parts.netloc}", navigation, refusal))
 
 
 def _started(tab: Tab, event: Json, _: str) -> None:
     url, kind = event["request"]["url"], event.get("type")
     if not url.startswith("http"):
         return
-    _report_if_blocked(tab, url)
+    is_navigation = kind == "Document" and event.get("frameId") == tab.id
+    request = PendingRequest(url, event["loaderId"], event.get("frameId", ""), is_navigation)
+    _report_if_blocked(tab, url, request.navigation)
     if kind == "Document":
         tab.expecting_until = 0
     if kind not in OPEN_ENDED and not (kind == "Other" and url.endswith("/favicon.ico")):
-        is_navigation = kind == "Document" and event.get("frameId") == tab.id
-        request = PendingRequest(url, event["loaderId"], event.get("frameId", ""), is_navigation)
         tab.requests[event["requestId"]] = request
 
 
@@ -50,8 +52,7 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
     if response["status"] >= 400:
         problem = f"HTTP {response['status']} {response['statusText']}".strip()
         if event["type"] == "Document" or event["type"] in CALLS:
-            where = "" if request.is_navigation else ", which the page asked for in the background"
-            journal.event(f"{problem} from {url}{where}")
+            journal.add(events.HttpError(url, request.navigation, response["status"], response["statusText"]))
         journal.console_error(f"{problem} from {url}")
     if response["mimeType"] == "text/event-stream":
         tab.requests.pop(event["requestId"], None)
@@ -61,7 +62,7 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
     reached = response.get("remoteIPAddress", "")
     if event["type"] == "Document" and is_link_local(reached) and not tab.context.policy.names(request.url):
         tab.devtools.send("Page.navigate", tab.session, url="about:blank")
-        journal.event(f"Blocked {url}: its host has a link-local address.")
+        journal.add(events.Blocked(url, request.navigation, "its host has a link-local address"))
 
 
 def _data_received(tab: Tab, event: Json, _: str) -> None:
@@ -75,7 +76,7 @@ def _ended(tab: Tab, event: Json, _: str) -> None:
         return
     tab.last_traffic = time.monotonic()
     if "errorText" in event and not event.get("canceled"):
-        failure = f"Could not load {request.url}: {event['errorText'].removeprefix('net::')}"
-        tab.context.journal.console_error(failure)
+        failure = events.LoadFailed(request.url, request.navigation, event["errorText"].removeprefix("net::"))
+        tab.context.journal.console_error(line_for(failure, tab.context.secrets))
         if (request.is_navigation or event["type"] in CALLS) and not tab.context.policy.refusal(request.url):
-            tab.context.journal.event(failure)
+            tab.context.journal.add(failure)

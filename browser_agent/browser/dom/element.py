@@ -34,10 +34,17 @@ class Element:
         return self.frame.document == self.document and self.frame.id in self.frame.tab.frames
 
     def call(self, function: str, *arguments: Any) -> Any:
+        return self._open_frame().call(function, self.id, *arguments)
+
+    def call_unredacted(self, function: str, *arguments: Any) -> Any:
+        """For a value that is only compared, and never shown."""
+        return self._open_frame().call_unredacted(function, self.id, *arguments)
+
+    def _open_frame(self) -> Frame:
         # Ids start again in each document, so an old one could name another element.
         if not self.document_is_open:
             raise PageChanged(f"The {self} was on a page that is no longer open.")
-        return self.frame.call(function, self.id, *arguments)
+        return self.frame
 
     @property
     def facts(self) -> Json:

@@ -54,8 +54,10 @@ function keptAttribute(element) {
   return isTag(element, "ol") ? ` start="${element.start}"` : "";
 }
 
-/** @type {(node: Node) => string} */
-function plainHtml(node) {
+/** @type {(node: Node, linksInDrawings: boolean) => string} */
+function plainHtml(node, linksInDrawings) {
+  /** @type {(nodes: Node[]) => string} */
+  const joined = (nodes) => nodes.map((each) => plainHtml(each, linksInDrawings)).join("");
   if (isText(node)) {
     const parent = parentOf(node);
     return parent && styleOf(parent).visibility === "visible" ? escapeHtml(asWritten(node, node.data)) : "";
@@ -63,25 +65,25 @@ function plainHtml(node) {
   if (!isElement(node) || WITHOUT_TEXT.has(node.localName)) return "";
   const style = styleOf(node);
   if (style.display === "none" || node.matches(AROUND_THE_CONTENT)) return "";
-  if (isTuckedAway(node, style)) return escapeesOf(node).map(plainHtml).join("");
+  if (isTuckedAway(node, style)) return joined(escapeesOf(node));
   if (isTag(node, "img")) return node.alt ? ` [image: ${escapeHtml(node.alt)}] ` : "";
   const tag = node.localName;
-  const inner = (tag === "tr" ? cellsOf(node) : [...childrenOf(node)]).map(plainHtml).join("");
-  const address = tag === "a" && addressAway(node);
+  const inner = joined(tag === "tr" ? cellsOf(node) : [...childrenOf(node)]);
+  const address = tag === "a" && (linksInDrawings || node instanceof HTMLElement) && addressAway(node);
   if (address) return `<a href="${escapeHtml(address)}">${inner}</a>`;
   if (KEPT_TAGS.has(tag)) return `<${tag}${keptAttribute(node)}>${inner}</${tag}>`;
   if (flowsInline(node, style) || node.matches("thead, tbody, tfoot")) return inner;
   return style.display.startsWith("inline") ? ` ${inner} ` : `<div>${inner}</div>`;
 }
 
-/** @type {(limit: number) => string} */
-export function mainHtml(limit) {
+/** @type {(limit: number, linksInDrawings: boolean) => string} */
+export function mainHtml(limit, linksInDrawings) {
   const root = textRoot();
   if (!root) return "";
   const mains = queryAll("main, [role=main]").filter(isShown);
   const holdsMostText = mains.length === 1 && textOf(mains[0]).length > 0.3 * textOf(root).length;
   const dialogs = holdsMostText ? queryAll("dialog[open], [role=dialog]").filter((d) => isShown(d) && !holds(mains[0], d)) : [];
-  return [...dialogs, holdsMostText ? mains[0] : root].map(plainHtml).join("").slice(0, limit);
+  return [...dialogs, holdsMostText ? mains[0] : root].map((part) => plainHtml(part, linksInDrawings)).join("").slice(0, limit);
 }
 
 // Chrome's PDF viewer keeps the text to itself, so the file is read again, with the page's own cookies.

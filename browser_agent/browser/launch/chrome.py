@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from browser_agent.browser.launch.binaries import find_binaries
 from browser_agent.browser.launch.chrome_options import chrome_options
 from browser_agent.core.clock import in_background
-from browser_agent.core.process_group import ProcessGroup
+from browser_agent.core.process_group import GroupWithFolder
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
+from browser_agent.net.exchanges import Traffic
 from browser_agent.net.fetching import root_cause
 from browser_agent.settings import Settings
 
@@ -35,10 +36,10 @@ def check_can_start(settings: Settings) -> None:
 class LocalChrome:
     driver: "WebDriver"
 
-    def __init__(self, settings: Settings, offline: bool) -> None:
-        self._settings, self._offline = settings, offline
+    def __init__(self, settings: Settings, traffic: Traffic) -> None:
+        self._settings, self._traffic = settings, traffic
         self._service: Service | None = None
-        self._processes = ProcessGroup()
+        self._processes = GroupWithFolder()
         self.downloads = str(self._processes.folder / "downloads")
 
     def start(self) -> str:
@@ -71,7 +72,7 @@ class LocalChrome:
         from selenium.webdriver.chrome.service import Service
         from selenium.webdriver.remote.client_config import ClientConfig
 
-        processes, options = self._processes, chrome_options(self._settings, self._offline)
+        processes, options = self._processes, chrome_options(self._settings, self._traffic)
         options.binary_location, driver_path = find_binaries(self._settings)
         options.add_argument(f"--user-data-dir={self._settings.profile or processes.folder / 'profile'}")
         if sys.platform != "win32" and os.geteuid() == 0:

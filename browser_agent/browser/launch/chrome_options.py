@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from browser_agent.net.exchanges import Traffic
 from browser_agent.safety.policy import HostPolicy
 from browser_agent.settings import Settings
 
@@ -35,17 +36,16 @@ PREFERENCES = {
 }
 
 
-def chrome_options(settings: Settings, offline: bool) -> "Options":
-    """`offline` lets no name resolve, so that nothing can leave a replay."""
+def chrome_options(settings: Settings, traffic: Traffic) -> "Options":
     from selenium.webdriver.chrome.options import Options
 
-    policy = HostPolicy(settings.allow)
+    policy, offline = HostPolicy(settings.allow), traffic == "offline"
     rules = "MAP * ~NOTFOUND" if offline else policy.resolver_rules()
     flags = [*QUIET_FLAGS, f"--window-size={WIDTH},{HEIGHT + 140}", f"--host-resolver-rules={rules}"]
     preferences: dict[str, Any] = dict(PREFERENCES)
     if not settings.headed:
         flags.append("--headless=new")
-    if settings.record or settings.replay:
+    if traffic != "live":
         # Whether a page is kept there varies, and a recording has to hold every request that a replay may make.
         flags.append("--disable-back-forward-cache")
     if offline or policy.allowed:

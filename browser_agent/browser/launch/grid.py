@@ -15,6 +15,7 @@ from browser_agent.browser.launch.chrome_options import chrome_options
 from browser_agent.core.clock import in_background
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
+from browser_agent.net.exchanges import Traffic
 from browser_agent.net.fetching import root_cause
 from browser_agent.safety.policy import without_login
 from browser_agent.settings import Settings
@@ -80,8 +81,8 @@ class SessionWatchdog:
 class GridChrome:
     driver: "WebDriver"
 
-    def __init__(self, settings: Settings, offline: bool) -> None:
-        self._settings, self._offline = settings, offline
+    def __init__(self, settings: Settings, traffic: Traffic) -> None:
+        self._settings, self._traffic = settings, traffic
         self._grid = str(settings.grid)
         self._name = f"The Grid at {without_login(self._grid)}"
         self._ended = threading.Event()
@@ -128,7 +129,7 @@ class GridChrome:
         from selenium.webdriver import Remote
         from selenium.webdriver.remote.client_config import ClientConfig
 
-        options = chrome_options(self._settings, self._offline)
+        options = chrome_options(self._settings, self._traffic)
         options.set_capability("se:name", name)
         address, login = without_login(self._grid), urlsplit(self._grid)
         username, password = unquote(login.username or ""), unquote(login.password or "")

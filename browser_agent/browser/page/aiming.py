@@ -75,7 +75,7 @@ def mark(browser: Browser, box: Box, label: str) -> None:
     """Note for the report where an action is about to land."""
     journal = browser.context.journal
     browser.last_target = box
-    if journal.view_moved and journal.marks:
+    if not browser.context.is_in_run or (journal.view_moved and journal.marks):
         return
     if journal.view_moved:
         journal.marked_view, journal.view_moved = screenshot(browser.tab), False

@@ -1,25 +1,28 @@
 """What two observations in a row say about the step between them."""
 
+from browser_agent.browser import events
 from browser_agent.browser.journal import Journal
 from browser_agent.browser.page.observing import Observation
 
 MOST_PASSING_MESSAGES = 3
 
 
-def changes_between(before: Observation | None, after: Observation, journal: Journal, failed: bool) -> list[str]:
+def changes_between(
+    before: Observation | None, after: Observation, journal: Journal, failed: bool
+) -> list[events.Event]:
     missed = _missed_messages(before or Observation(""), after)
     if not before or not before.screenshot or not after.screenshot:
         return missed
     if (before.tab, before.url) != (after.tab, after.url):
-        return ["Navigated to another address.", *missed] if before.tab == after.tab else []
+        return [events.PageWent("elsewhere"), *missed] if before.tab == after.tab else []
     if before.document != after.document:
-        return ["The page was loaded again.", *missed]
+        return [events.PageWent("reloaded"), *missed]
     if journal.acted and not (failed or missed or journal.page_reacted) and after.looks_like(before):
-        return ["No visible change on the page."]
+        return [events.PageWent("nowhere")]
     return missed
 
 
-def _missed_messages(before: Observation, after: Observation) -> list[str]:
+def _missed_messages(before: Observation, after: Observation) -> list[events.Event]:
     told = set(f"{before.text} {before.controls} {after.controls}".replace('"', " ").split())
     missed = dict.fromkeys(text for text in after.passed if not set(text.split()) <= told)
-    return [f'The page showed this for a moment: "{text}"' for text in list(missed)[-MOST_PASSING_MESSAGES:]]
+    return [events.MessagePassed(text) for text in list(missed)[-MOST_PASSING_MESSAGES:]]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import PageChanged
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import Box, View, call_each, views
@@ -17,6 +18,7 @@ from browser_agent.errors import NotFound
 PREFIX_SECONDS = 0.3
 POLL_SECONDS = 0.1
 MOST_MATCHES = 2000
+RIVALS_COUNTED = 10
 WHOLE_LABEL = 1
 
 Anchor = Callable[[], list[Box]]
@@ -80,7 +82,7 @@ def find(browser: Browser, query: Query) -> Element:
     while True:
         waited = clock.elapsed - began
         with suppress(PageChanged):
-            matches = find_all(browser, query, limit=10)
+            matches = find_all(browser, query, limit=RIVALS_COUNTED)
             if matches and (matches[0].is_whole_label or waited >= min(PREFIX_SECONDS, patience)):
                 _note_rivals(browser, query, matches)
                 element = matches[0].element
@@ -95,10 +97,7 @@ def _note_rivals(browser: Browser, query: Query, matches: list[Match]) -> None:
     best = matches[0]
     rivals = sum(match.order[:4] == best.order[:4] for match in matches)
     if rivals > 1 and query.text and not query.anchors and "selector" not in query.kinds:
-        count = "Many" if rivals == 10 else rivals
-        browser.context.journal.note(
-            f'{count} elements fit "{one_line(query.text, 60)}". Ref(n), below= or to_right_of= picks a certain one.'
-        )
+        browser.context.journal.add(events.SeveralFit(query.text, rivals if rivals < RIVALS_COUNTED else None))
 
 
 def _explain_miss(browser: Browser, query: Query) -> str:

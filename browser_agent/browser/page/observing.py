@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import BrowserLost, Json
 from browser_agent.browser.cdp.tab import DialogOpen, Frame, PageChanged, Tab
 from browser_agent.browser.dom.element import Element
@@ -68,9 +69,9 @@ def observe(browser: Browser) -> Observation | None:
         except PageChanged:
             continue
         except ActionFailed as error:
-            journal.event(str(error))
+            journal.add(events.NotObserved(str(error)))
     if browser.in_use:
-        journal.event("The page kept changing, and could not be looked at.")
+        journal.add(events.NotObserved())
     return None
 
 
@@ -198,4 +199,7 @@ def _control_line(element: Element, control: Json) -> str:
     if options := control["options"]:
         more = f" | … {len(options) - OPTIONS_SHOWN} more" if len(options) > OPTIONS_SHOWN else ""
         words.append(f"({' | '.join(one_line(option, 30) for option in options[:OPTIONS_SHOWN])}{more})")
-    return " ".join([*words, *(one_line(state, 100) for state in control["states"]), *["focused"] * control["focused"]])
+    words += [one_line(state, 100) for state in control["states"]]
+    if control["focused"]:
+        words.append("focused")
+    return " ".join(words)

@@ -20,7 +20,8 @@ def read_page(browser: Browser, part: int) -> str:
         text = _pdf_text(tab.main)
     else:
         shown = views(tab)
-        html = "".join(f"<div>{html}</div>" for _, html in call_each(shown, "mainHtml", WHOLE_TEXT_LIMIT))
+        each = call_each(shown, "mainHtml", WHOLE_TEXT_LIMIT, browser.context.rules.reads_links_in_drawings)
+        html = "".join(f"<div>{html}</div>" for _, html in each)
         text = browser.context.secrets.redact(browser.context.clock.call(lambda: _markdown(html)))
         for frame in pdf.frames_among(shown[1:]):
             try:

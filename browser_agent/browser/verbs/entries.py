@@ -1,10 +1,7 @@
-"""Helium's page verbs under Helium's names and signatures, for one browser."""
+"""Every verb, in the order in which the prompt teaches them. Helium's have its names and signatures."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
-
-import helium
 
 from browser_agent.browser.actions import (
     dialogs,
@@ -12,192 +9,257 @@ from browser_agent.browser.actions import (
     keyboard,
     navigation,
     pointer,
+    popups,
     scrolling,
+    searching,
     typing_in,
     uploads,
 )
-from browser_agent.browser.actions.popups import close_popups
-from browser_agent.browser.actions.searching import search
-from browser_agent.browser.dom.element import Element
-from browser_agent.browser.page.finding import Query, find
-from browser_agent.browser.page.looking import picture_of
-from browser_agent.browser.page.reading import read_page
+from browser_agent.browser.page import looking, reading
 from browser_agent.browser.session import Browser
-from browser_agent.browser.verbs.predicates import PREDICATES, Alert, PagePredicate, Predicate, WebElement, Window
-from browser_agent.core.images import Picture
+from browser_agent.browser.verbs.predicates import Alert, Predicate, Window, for_browser
+from browser_agent.browser.verbs.targets import CLICKABLE, DROPDOWN, FIELD, FILE_FIELD, PICTURE, Target, TargetKind
+from browser_agent.browser.verbs.verb import Lesson, Verb
+from browser_agent.browser.verbs.web_search import WebSearch
 from browser_agent.errors import ActionFailed, NotFound
+from browser_agent.settings import Settings
 
-# What a bare string means to each kind of verb.
-CLICKABLE = partial(Query, ("control", "text", "image"), noun="button, link or text")
-FIELD = partial(Query, ("field", "combo"), noun="field")
-DROPDOWN = partial(Query, ("combo",), noun="dropdown")
-FILE_FIELD = partial(Query, ("file",), noun="file field")
-PICTURE = partial(Query, ("image", "text"), noun="picture or text")
-
-Meaning = Callable[[str], Query]
+VERBS: dict[str, Verb] = {}
 
 
-class Config:
-    """Helium's `Config`. It is the one object on which generated code may set an attribute."""
-
-    def __init__(self, browser: Browser) -> None:
-        self._browser = browser
-
-    @property
-    def implicit_wait_secs(self) -> float:
-        return self._browser.implicit_wait_secs
-
-    @implicit_wait_secs.setter
-    def implicit_wait_secs(self, seconds: float) -> None:
-        self._browser.implicit_wait_secs = float(seconds)
+def verb(lesson: Lesson | None = None, **targets: TargetKind) -> Callable[[Callable[..., Any]], Verb]:
+    return lambda action: VERBS.setdefault(action.__name__, Verb(action, lesson, targets))
 
 
-class Verbs:
-    """Every public method is a name in the model's code."""
-
-    def __init__(self, browser: Browser) -> None:
-        self._browser = browser
-
-    def go_to(self, url: str) -> None:
-        navigation.go_to(self._browser, str(url))
-
-    def go_back(self) -> None:
-        navigation.go_back(self._browser)
-
-    def refresh(self) -> None:
-        navigation.refresh(self._browser)
-
-    def switch_to(self, window: Any) -> None:
-        if isinstance(window, str):
-            window = type("Window", (Window,), {"_browser": self._browser})(window)
-        if not isinstance(window, Window):
-            raise ActionFailed("switch_to takes a tab's title or a Window. Frames need no switching.")
-        navigation.switch_to(self._browser, window._tab())
-
-    def click(self, element: Any) -> None:
-        pointer.click(self._browser, self._locator(element))
-
-    def doubleclick(self, element: Any) -> None:
-        pointer.click(self._browser, self._locator(element), "double-click")
-
-    def rightclick(self, element: Any) -> None:
-        pointer.click(self._browser, self._locator(element), "right-click")
-
-    def hover(self, element: Any) -> None:
-        pointer.hover(self._browser, self._locator(element))
-
-    def drag(self, element: Any, to: Any) -> None:
-        pointer.drag(self._browser, self._locator(element), self._locator(to))
-
-    def press_mouse_on(self, element: Any) -> None:
-        pointer.press_on(self._browser, self._locator(element))
-
-    def release_mouse_over(self, element: Any) -> None:
-        pointer.release_over(self._browser, self._locator(element))
-
-    def write(self, text: Any, into: Any = None) -> None:
-        if isinstance(into, Alert) or (into is None and dialogs.open_dialog(self._browser)):
-            dialogs.type_into_prompt(self._browser, str(text))
-        elif into is None:
-            typing_in.write(self._browser, str(text), typing_in.focused_field(self._browser), replace=False)
-        elif isinstance(into, helium.Point):
-            self.click(into)
-            typing_in.write(self._browser, str(text), typing_in.focused_field(self._browser))
-        else:
-            typing_in.write(self._browser, str(text), self._element(into, FIELD))
-
-    def press(self, key: str) -> None:
-        keyboard.press(self._browser, str(key))
-
-    def select(self, combo_box: Any, value: Any) -> None:
-        dropdowns.select(self._browser, self._element(combo_box, DROPDOWN), str(value))
-
-    def attach_file(self, file_path: str, to: Any = None) -> None:
-        uploads.attach_file(self._browser, str(file_path), None if to is None else self._element(to, FILE_FIELD))
-
-    def drag_file(self, file_path: str, to: Any) -> None:
-        uploads.drag_file(self._browser, str(file_path), self._element(to, CLICKABLE))
-
-    def scroll_down(self, num_pixels: float = 100) -> None:
-        scrolling.scroll(self._browser, "down", num_pixels)
-
-    def scroll_up(self, num_pixels: float = 100) -> None:
-        scrolling.scroll(self._browser, "up", num_pixels)
-
-    def scroll_right(self, num_pixels: float = 100) -> None:
-        scrolling.scroll(self._browser, "right", num_pixels)
-
-    def scroll_left(self, num_pixels: float = 100) -> None:
-        scrolling.scroll(self._browser, "left", num_pixels)
-
-    def find_all(self, predicate: Any) -> list[Any]:
-        if not isinstance(predicate, Predicate):
-            raise ActionFailed('find_all takes a predicate, such as Link(), Text("Price") or S(".row").')
-        return list(predicate._all())
-
-    def wait_until(self, condition_fn: Callable[[], Any], timeout_secs: float = 10, interval_secs: float = 0.5) -> None:
-        if not callable(condition_fn):
-            raise ActionFailed('wait_until takes a function: wait_until(Text("Done").exists), with no () after exists.')
-        clock = self._browser.context.clock
-        give_up = clock.elapsed + timeout_secs
-        while not condition_fn():
-            if clock.elapsed >= give_up:
-                raise NotFound(f"The condition was still false after {timeout_secs:g} s.")
-            clock.sleep(min(interval_secs, 0.2))
-
-    def highlight(self, element: Any) -> None:
-        found = self._element(element, CLICKABLE)
-        found.call("reveal", "nearest")
-        found.call("outline")
-
-    def search_item_ctrl_f(self, text: str, nth_result: int = 1) -> str:
-        return search(self._browser, str(text), nth_result)
-
-    def close_popups(self) -> str:
-        return close_popups(self._browser)
-
-    def read_page(self, page: int = 1) -> str:
-        return read_page(self._browser, page)
-
-    def _locator(self, target: object, meaning: Meaning = CLICKABLE) -> pointer.Locate:
-        if isinstance(target, tuple) and len(target) == 2:
-            return lambda: (float(target[0]), float(target[1]))
-        return lambda: self._element(target, meaning)
-
-    def _element(self, target: object, meaning: Meaning) -> Element:
-        if isinstance(target, WebElement):
-            target = target._predicate
-        if isinstance(target, PagePredicate):
-            return target._element()
-        if isinstance(target, str) and target.strip():
-            return find(self._browser, meaning(target))
-        hint = f"Ref({target})" if isinstance(target, int) else 'a label, Ref(n), or a predicate such as Link("Home")'
-        raise ActionFailed(f"{target!r} is not a target. Use {hint}.")
+@verb(Lesson("going", "`go_to(url)`"))
+def go_to(browser: Browser, url: str) -> None:
+    """Open a web address."""
+    navigation.go_to(browser, str(url))
 
 
-def vocabulary(browser: Browser) -> dict[str, Any]:
-    """The names that `from helium import *` gives generated code."""
-    verbs = Verbs(browser)
-    names: dict[str, Any] = {name: getattr(verbs, name) for name in vars(Verbs) if not name.startswith("_")}
-    names |= {kind.__name__: type(kind.__name__, (kind,), {"_browser": browser}) for kind in PREDICATES}
-    names |= {name: key for name, key in vars(helium).items() if name in keyboard.KEY_NAMES}
-    return names | {"Point": helium.Point, "Config": Config(browser)}
+@verb(Lesson("going", "`go_back()`"))
+def go_back(browser: Browser) -> None:
+    """Go back one page, or close a tab that has just opened."""
+    navigation.go_back(browser)
 
 
-def look_at(browser: Browser, target: object) -> Picture:
-    return picture_of(browser, Verbs(browser)._locator(target, PICTURE)())
+@verb(Lesson("going", "`refresh()`"))
+def refresh(browser: Browser) -> None:
+    """Load the page again."""
+    navigation.refresh(browser)
 
 
-def outline(browser: Browser, verb: str, target: object) -> Element | None:
-    """Outline what a verb would act on, if that can be told at once."""
-    meaning = {"write": FIELD, "select": DROPDOWN, "look_at": PICTURE, "attach_file": FILE_FIELD}.get(verb, CLICKABLE)
-    patience, browser.implicit_wait_secs = browser.implicit_wait_secs, 0
-    try:
-        element = Verbs(browser)._element(target, meaning)
-        element.call("reveal", "nearest")
-        element.call("outline")
-        return element
-    except ActionFailed:
-        return None
-    finally:
-        browser.implicit_wait_secs = patience
+@verb(Lesson("going", '`switch_to("tab title")`', "New tabs are followed for you."))
+def switch_to(browser: Browser, window: Any) -> None:
+    """Change to the tab that has this title."""
+    if isinstance(window, str):
+        window = for_browser(Window, browser)(window)
+    if not isinstance(window, Window):
+        raise ActionFailed("switch_to takes a tab's title or a Window. Frames need no switching.")
+    navigation.switch_to(browser, window._tab())
+
+
+WHAT_A_TARGET_IS = (
+    'A target is `Ref(12)` for control [12], a visible label such as `"Sign in"`, '
+    '`Button("Edit", to_right_of="Row 3")`, `Link("More", below="News")`, or `Point(x, y)` in the screenshot. '
+    "It may be out of view or in a frame."
+)
+
+
+@verb(Lesson("pointing", "`click(target)`", WHAT_A_TARGET_IS), element=CLICKABLE)
+def click(browser: Browser, element: Target) -> None:
+    """Click a target."""
+    pointer.click(browser, element.locate)
+
+
+@verb(Lesson("pointing", "`doubleclick`"), element=CLICKABLE)
+def doubleclick(browser: Browser, element: Target) -> None:
+    """Double-click a target."""
+    pointer.click(browser, element.locate, "double-click")
+
+
+@verb(Lesson("pointing", "`rightclick`"), element=CLICKABLE)
+def rightclick(browser: Browser, element: Target) -> None:
+    """Right-click a target."""
+    pointer.click(browser, element.locate, "right-click")
+
+
+@verb(Lesson("pointing", "`hover`"), element=CLICKABLE)
+def hover(browser: Browser, element: Target) -> None:
+    """Move the mouse over a target."""
+    pointer.hover(browser, element.locate)
+
+
+@verb(Lesson("pointing", "`drag(target, to=target)`"), element=CLICKABLE, to=CLICKABLE)
+def drag(browser: Browser, element: Target, to: Target) -> None:
+    """Drag one target onto another."""
+    pointer.drag(browser, element.locate, to.locate)
+
+
+@verb(element=CLICKABLE)
+def press_mouse_on(browser: Browser, element: Target) -> None:
+    """Hold the mouse button down on a target."""
+    pointer.press_on(browser, element.locate)
+
+
+@verb(element=CLICKABLE)
+def release_mouse_over(browser: Browser, element: Target) -> None:
+    """Let the mouse button go over a target."""
+    pointer.release_over(browser, element.locate)
+
+
+@verb(Lesson("typing", '`write("text", into=target)` replaces a field\'s value (dates as 2025-01-31)'), into=FIELD)
+def write(browser: Browser, text: Any, into: Target | None = None) -> None:
+    """Replace a field's value, or with no target type where the focus is."""
+    if isinstance(into.given, Alert) if into else dialogs.open_dialog(browser):
+        dialogs.type_into_prompt(browser, str(text))
+    elif into is None:
+        typing_in.write(browser, str(text), typing_in.focused_field(browser), replace=False)
+    elif into.is_point:
+        pointer.click(browser, into.locate)
+        typing_in.write(browser, str(text), typing_in.focused_field(browser))
+    else:
+        typing_in.write(browser, str(text), into.element())
+
+
+@verb(Lesson("typing", '`select(target, "Option")` for dropdowns, `click` for checkboxes'), combo_box=DROPDOWN)
+def select(browser: Browser, combo_box: Target, value: Any) -> None:
+    """Choose an option of a dropdown."""
+    dropdowns.select(browser, combo_box.element(), str(value))
+
+
+@verb(Lesson("typing", remark='Keys: `press("Enter")`, `press("Control+a")`.'))
+def press(browser: Browser, key: str) -> None:
+    """Press a key, such as "Enter" or "Control+a"."""
+    keyboard.press(browser, str(key))
+
+
+@verb(Lesson("scrolling", "`scroll_down(800)`", "To scroll a side panel, `hover` over it first."))
+def scroll_down(browser: Browser, num_pixels: float = 100) -> None:
+    """Scroll down."""
+    scrolling.scroll(browser, "down", num_pixels)
+
+
+@verb(Lesson("scrolling", "`scroll_up(800)`"))
+def scroll_up(browser: Browser, num_pixels: float = 100) -> None:
+    """Scroll up."""
+    scrolling.scroll(browser, "up", num_pixels)
+
+
+@verb()
+def scroll_right(browser: Browser, num_pixels: float = 100) -> None:
+    """Scroll to the right."""
+    scrolling.scroll(browser, "right", num_pixels)
+
+
+@verb()
+def scroll_left(browser: Browser, num_pixels: float = 100) -> None:
+    """Scroll to the left."""
+    scrolling.scroll(browser, "left", num_pixels)
+
+
+@verb(
+    Lesson(
+        "pop-ups",
+        "`close_popups()` clears cookie banners and overlays without accepting tracking",
+        "`Alert().accept()` or `.dismiss()` answers a JavaScript dialog.",
+    )
+)
+def close_popups(browser: Browser) -> str:
+    """Clear cookie banners and overlays without accepting tracking, and say how."""
+    return popups.close_popups(browser)
+
+
+@verb(
+    Lesson(
+        "finding", '`search_item_ctrl_f("words", nth_result=1)` scrolls to the words and returns the text around them'
+    )
+)
+def search_item_ctrl_f(browser: Browser, text: str, nth_result: int = 1) -> str:
+    """Scroll to these words, and return the text around them."""
+    return searching.search(browser, str(text), nth_result)
+
+
+@verb(Lesson("reading", "`read_page(1)` returns the main text of a page or PDF as Markdown, part by part"))
+def read_page(browser: Browser, page: int = 1) -> str:
+    """One part of the main text of the page or PDF, as Markdown."""
+    return reading.read_page(browser, page)
+
+
+@verb(
+    Lesson(
+        "looking", "`look_at(target)` shows you one picture or element at full size, or an enlargement around a `Point`"
+    ),
+    target=PICTURE,
+)
+def look_at(browser: Browser, target: Target) -> None:
+    """Show one picture or element at full size, or an enlargement around a Point."""
+    browser.context.journal.pictures.append(looking.picture_of(browser, target.locate()))
+
+
+@verb(Lesson("checking", '`Text("Saved").exists()`, `wait_until(Text("Saved").exists)`'))
+def wait_until(
+    browser: Browser, condition_fn: Callable[[], Any], timeout_secs: float = 10, interval_secs: float = 0.5
+) -> None:
+    """Wait until a function returns something true."""
+    if not callable(condition_fn):
+        raise ActionFailed('wait_until takes a function: wait_until(Text("Done").exists), with no () after exists.')
+    clock = browser.context.clock
+    give_up = clock.elapsed + timeout_secs
+    while not condition_fn():
+        if clock.elapsed >= give_up:
+            raise NotFound(f"The condition was still false after {timeout_secs:g} s.")
+        clock.sleep(min(interval_secs, 0.2))
+
+
+@verb(Lesson("checking", '`[a.href for a in find_all(Link(below="Results"))]`, `S(".price").value`'))
+def find_all(browser: Browser, predicate: Any) -> list[Any]:
+    """Every element that fits a predicate, such as Link() or S(".row"), in page order."""
+    if not isinstance(predicate, Predicate):
+        raise ActionFailed('find_all takes a predicate, such as Link(), Text("Price") or S(".row").')
+    return list(predicate._all())
+
+
+@verb(element=CLICKABLE)
+def highlight(browser: Browser, element: Target) -> None:
+    """Draw an outline around a target."""
+    element.outline()
+
+
+def _can_search(settings: Settings) -> bool:
+    return settings.search != "off"
+
+
+@verb(
+    Lesson(
+        "searching",
+        '`web_search("query")` returns titles, addresses and snippets; open a result to be sure of it',
+        applies=_can_search,
+    )
+)
+def web_search(browser: Browser, query: str) -> str:
+    """Titles, addresses and snippets from a search engine."""
+    return WebSearch(browser.settings.search, browser.context).web_search(query)
+
+
+@verb(Lesson("searching", remark='`image_search("query")` shows you captioned pictures.', applies=_can_search))
+def image_search(browser: Browser, query: str) -> str:
+    """Show captioned pictures from a search engine."""
+    return WebSearch(browser.settings.search, browser.context).image_search(query)
+
+
+@verb(
+    Lesson(
+        "uploading", '`attach_file("name", to=target)` uploads a file', applies=lambda settings: bool(settings.file)
+    ),
+    to=FILE_FIELD,
+)
+def attach_file(browser: Browser, file_path: str, to: Target | None = None) -> None:
+    """Put a file that the user has allowed into a file field."""
+    uploads.attach_file(browser, str(file_path), to.element() if to else None)
+
+
+@verb(to=CLICKABLE)
+def drag_file(browser: Browser, file_path: str, to: Target) -> None:
+    """Drop a file that the user has allowed onto a target."""
+    uploads.drag_file(browser, str(file_path), to.element())

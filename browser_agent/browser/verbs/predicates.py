@@ -4,9 +4,9 @@ Generated code holds these objects, and can read every name on them that has no 
 """
 
 import copy
-from typing import Any, ClassVar, Self
-
-from helium import Point
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
 from browser_agent.browser.actions import dialogs, pointer, typing_in
 from browser_agent.browser.cdp.tab import PageChanged, Tab
@@ -15,14 +15,44 @@ from browser_agent.browser.dom.geometry import Box
 from browser_agent.browser.page.finding import Query, find, find_all
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
+from browser_agent.browser.verbs.acting import acting
+from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, NotFound
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+Owner = TypeVar("Owner", bound="Predicate | WebElement")
+
+
+def _uses_page(
+    method: Callable[Concatenate[Owner, Arguments], Value],
+) -> Callable[Concatenate[Owner, Arguments], Value]:
+    @wraps(method)
+    def call(self: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        with acting(self._browser):
+            return method(self, *args, **kwargs)
+
+    return call
+
+
+def for_browser(kind: type, browser: Browser) -> type:
+    return type(kind.__name__, (kind,), {"_browser": browser, "__doc__": kind.__doc__})
+
+
+def point_class() -> Any:
+    """Helium's own, so that a point can be handed to real Helium inside a user's tool."""
+    preload("helium")
+    import helium
+
+    return helium.Point
 
 
 class Predicate:
     _browser: ClassVar[Browser]
-    """Set on the subclasses that each agent makes for itself."""
+    """Set by `for_browser`."""
 
+    @_uses_page
     def exists(self) -> bool:
         found = bool(self._all())
         if found:
@@ -69,6 +99,11 @@ class PagePredicate(Predicate):
         bound._bound = element
         return bound
 
+    @_uses_page
+    def _box(self) -> Box:
+        return self._element().box
+
+    @_uses_page
     def _fact(self, name: str) -> Any:
         fact = self._element().facts[name]
         if isinstance(fact, str):
@@ -80,23 +115,23 @@ class PagePredicate(Predicate):
 
     @property
     def x(self) -> int:
-        return round(self._element().box.x)
+        return round(self._box().x)
 
     @property
     def y(self) -> int:
-        return round(self._element().box.y)
+        return round(self._box().y)
 
     @property
     def width(self) -> int:
-        return round(self._element().box.width)
+        return round(self._box().width)
 
     @property
     def height(self) -> int:
-        return round(self._element().box.height)
+        return round(self._box().height)
 
     @property
-    def top_left(self) -> Point:
-        return Point(self.x, self.y)
+    def top_left(self) -> Any:
+        return point_class()(self.x, self.y)
 
     @property
     def value(self) -> str:
@@ -111,6 +146,7 @@ class PagePredicate(Predicate):
         return list(self._fact("options"))
 
     @property
+    @_uses_page
     def web_element(self) -> "WebElement":
         return WebElement(self._bind(self._element()))
 
@@ -136,7 +172,7 @@ class WebElement:
     """The part of Selenium's WebElement that models expect, with none of its reach into the driver or the disk."""
 
     def __init__(self, predicate: PagePredicate) -> None:
-        self._predicate = predicate
+        self._predicate, self._browser = predicate, predicate._browser
 
     @property
     def text(self) -> str:
@@ -146,6 +182,7 @@ class WebElement:
     def tag_name(self) -> str:
         return str(self._predicate._fact("tag"))
 
+    @_uses_page
     def get_attribute(self, name: str) -> str | None:
         return self._predicate._element().call("attribute", str(name))  # type: ignore[no-any-return]
 
@@ -158,14 +195,17 @@ class WebElement:
     def is_selected(self) -> bool:
         return self._predicate.is_checked()
 
+    @_uses_page
     def click(self) -> None:
-        pointer.click(self._predicate._browser, self._predicate._element)
+        pointer.click(self._browser, self._predicate._element)
 
+    @_uses_page
     def clear(self) -> None:
-        typing_in.write(self._predicate._browser, "", self._predicate._element())
+        typing_in.write(self._browser, "", self._predicate._element())
 
+    @_uses_page
     def send_keys(self, *value: str) -> None:
-        typing_in.write(self._predicate._browser, "".join(value), self._predicate._element(), replace=False)
+        typing_in.write(self._browser, "".join(value), self._predicate._element(), replace=False)
 
 
 class ByText(PagePredicate):
@@ -183,38 +223,56 @@ class ByLabel(PagePredicate):
 
 
 class Text(ByText):
+    """A target: text on the page. Like every target it has .exists() and .value."""
+
     _kinds, _noun = ("text",), "text"
 
 
 class Link(ByText):
+    """A target: a link. It also has .href."""
+
     _kinds, _noun = ("link",), "link"
 
 
 class ListItem(ByText):
+    """A target: an item of a list."""
+
     _kinds, _noun = ("item",), "list item"
 
 
 class Button(ByText):
+    """A target: a button."""
+
     _kinds, _noun = ("button",), "button"
 
 
 class TextField(ByLabel):
+    """A target: a field for text."""
+
     _kinds, _noun = ("field",), "text field"
 
 
 class ComboBox(ByLabel):
+    """A target: a dropdown. It also has .options."""
+
     _kinds, _noun = ("combo",), "dropdown"
 
 
 class CheckBox(ByLabel):
+    """A target: a checkbox. It also has .is_checked()."""
+
     _kinds, _noun = ("checkbox",), "checkbox"
 
 
 class RadioButton(ByLabel):
+    """A target: a radio button. It also has .is_selected()."""
+
     _kinds, _noun = ("radio",), "radio button"
 
 
 class Image(PagePredicate):
+    """A target: a picture."""
+
     _kinds, _noun = ("image",), "image"
 
     def __init__(
@@ -224,6 +282,8 @@ class Image(PagePredicate):
 
 
 class S(PagePredicate):
+    """A target: what a CSS selector finds."""
+
     _kinds, _noun = ("selector",), "element for the selector"
 
     def __init__(
@@ -233,7 +293,7 @@ class S(PagePredicate):
 
 
 class Ref(PagePredicate):
-    """A numbered control of the latest observation."""
+    """A target: a numbered control of the latest observation."""
 
     def __init__(self, n: int) -> None:
         self._number = int(n)
@@ -255,6 +315,8 @@ class Ref(PagePredicate):
 
 
 class Window(Predicate):
+    """A tab, for switch_to."""
+
     def __init__(self, title: str | None = None) -> None:
         self._title = title
         self._bound: Tab | None = None
@@ -277,10 +339,12 @@ class Window(Predicate):
         raise NotFound(f'No tab has the title "{self._title}". The tabs are {titles}.')
 
     @property
+    @_uses_page
     def title(self) -> str:
         return self._tab().title
 
     @property
+    @_uses_page
     def handle(self) -> str:
         return self._tab().id
 
@@ -289,6 +353,8 @@ class Window(Predicate):
 
 
 class Alert(Predicate):
+    """The open JavaScript dialog. It has .text, .accept() and .dismiss()."""
+
     def __init__(self, search_text: str | None = None) -> None:
         self._search_text = search_text or ""
 
@@ -296,12 +362,15 @@ class Alert(Predicate):
         return [self] if dialogs.open_dialog(self._browser, self._search_text) else []
 
     @property
+    @_uses_page
     def text(self) -> str:
         return dialogs.require_dialog(self._browser, self._search_text).message
 
+    @_uses_page
     def accept(self) -> None:
         dialogs.answer(self._browser, self._search_text, accept=True)
 
+    @_uses_page
     def dismiss(self) -> None:
         dialogs.answer(self._browser, self._search_text, accept=False)
 

@@ -6,19 +6,22 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from browser_agent.browser.dom.element import Element
 from browser_agent.browser.session import Browser
+from browser_agent.browser.verbs.entries import VERBS
+from browser_agent.browser.verbs.targets import Target, TargetKind
+from browser_agent.browser.verbs.vocabulary import TARGET_MAKERS
+from browser_agent.browser.wording import tell
 from browser_agent.core.text import printable
 from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
-from browser_agent.execution.executor import GuardedExecutor
+from browser_agent.execution.executor import Outcome
 
 KEYS = "[Enter] run  [e]dit  [s]kip  [t]ake over  [p]rompt  [c]ontinue  [q]uit > "
-TARGET_ARGUMENT = {"write": (1, "into"), "select": (0, "combo_box"), "attach_file": (1, "to"), "look_at": (0, "target")}
-TARGET_ARGUMENT |= dict.fromkeys(("click", "doubleclick", "rightclick", "hover", "drag"), (0, "element"))
 OUTLINE_SECONDS = 5
 
 
@@ -26,15 +29,26 @@ OUTLINE_SECONDS = 5
 class Decision:
     code: str | None
     """None if nothing is to be run."""
-    advice: str | None = None
+    advice: list[str] = field(default_factory=list)
 
 
-class Stepper:
-    def __init__(self, browser: Browser, executor: GuardedExecutor) -> None:
-        self._browser, self._executor = browser, executor
+class Debugger:
+    def __init__(self, browser: Browser, execute: Callable[[str], Outcome]) -> None:
+        self._browser, self._execute = browser, execute
+        self._losses: list[str] = []
         self._pausing = True
 
     def decide(self, code: str) -> Decision:
+        decision = self._decide(code)
+        decision.advice, self._losses = [*decision.advice, *self._losses], []
+        return decision
+
+    def _run(self, code: str) -> Outcome:
+        outcome = self._execute(code)
+        self._losses += outcome.losses
+        return outcome
+
+    def _decide(self, code: str) -> Decision:
         original, commands = code, []
         while self._pausing:
             with self._target_outlined(code):
@@ -49,17 +63,22 @@ class Stepper:
                 _say(f"The code is now:\n{code}")
             elif key == "s":
                 hint = rest or self._ask("Hint for the model (may be empty) > ").strip()
-                return Decision(None, f"The user skipped this step, so your code was not run. {hint}".strip())
+                return Decision(None, [f"The user skipped this step, so your code was not run. {hint}".strip()])
             elif key == "t":
                 self._hand_over()
-                return Decision(None, "The user took over the browser, so your code was not run. This is the page now.")
+                return Decision(
+                    None, ["The user took over the browser, so your code was not run. This is the page now."]
+                )
             elif key == "p":
                 commands += self._prompt()
             else:
                 _say(f"{key!r} is not one of the keys.")
-        advice = [f"The user first ran: {'; '.join(commands)}"] * bool(commands)
-        advice += [f"The user replaced your code with:\n{code}"] * (code != original)
-        return Decision(code, "\n".join(advice) or None)
+        decision = Decision(code)
+        if commands:
+            decision.advice.append(f"The user first ran: {'; '.join(commands)}")
+        if code != original:
+            decision.advice.append(f"The user replaced your code with:\n{code}")
+        return decision
 
     def _ask(self, question: str) -> str:
         with self._browser.context.clock.paused():
@@ -97,12 +116,12 @@ class Stepper:
 
     def _prompt(self) -> list[str]:
         _say("Each line runs as the agent's code does. An empty line goes back.")
-        clock, commands = self._browser.context.clock, []
+        context, clock, commands = self._browser.context, self._browser.context.clock, []
         for line in iter(lambda: self._ask(">>> "), ""):
-            notes_before = len(self._browser.context.journal.notes)
+            position = len(context.journal.events)
             with clock.paused(), clock.limit(self._browser.settings.step_timeout):
-                outcome = self._executor.execute(line)
-            notes = self._browser.context.journal.notes[notes_before:]
+                outcome = self._run(line)
+            notes = tell(context.journal.events[position:], context.secrets)
             _say("\n".join(filter(None, [*notes, outcome.output, outcome.error])))
             commands.append(line)
         return commands
@@ -111,12 +130,10 @@ class Stepper:
     def _target_outlined(self, code: str) -> Iterator[None]:
         clock, element = self._browser.context.clock, None
         if self._browser.in_use and (found := _first_target(code)):
-            from browser_agent.browser.verbs.entries import outline
-
-            verb, expression = found
+            kind, expression = found
             with clock.paused(), clock.limit(OUTLINE_SECONDS), suppress(StepTimedOut):
-                if not self._executor.execute(f"outlined_target = {expression}").error:
-                    element = outline(self._browser, verb, self._executor.variables.pop("outlined_target"))
+                if evaluated := self._run(f"final_answer({expression})").answer:
+                    element = _outline_at_once(Target(self._browser, evaluated.value, kind))
             _say(f"Target: the {element}" if element else f"Target: {expression} is not on the page yet.")
         yield
         if element:
@@ -124,28 +141,38 @@ class Stepper:
                 element.frame.call("outline", None)
 
 
-def _first_target(code: str) -> tuple[str, str] | None:
-    """The first statement's verb and the source of its target, if working that out can have no effect."""
+def _outline_at_once(target: Target) -> Element | None:
+    browser = target.browser
+    patience, browser.implicit_wait_secs = browser.implicit_wait_secs, 0
+    try:
+        return target.outline()
+    except ActionFailed:
+        return None
+    finally:
+        browser.implicit_wait_secs = patience
+
+
+def _first_target(code: str) -> tuple[TargetKind, str] | None:
+    """The kind and the source of the first statement's target, if working that out can have no effect."""
     try:
         statements = [node for node in ast.parse(code).body if not isinstance(node, ast.Import | ast.ImportFrom)]
     except (SyntaxError, ValueError):
         return None
     call = statements[0].value if statements and isinstance(statements[0], ast.Expr) else None
-    verb = ast.unparse(call.func).removeprefix("helium.") if isinstance(call, ast.Call) else ""
-    if not isinstance(call, ast.Call) or verb not in TARGET_ARGUMENT:
+    verb = VERBS.get(_called_name(call)) if isinstance(call, ast.Call) else None
+    if not isinstance(call, ast.Call) or not verb or not verb.targets:
         return None
-    position, keyword = TARGET_ARGUMENT[verb]
-    for target in [
-        *call.args[position : position + 1],
-        *(given.value for given in call.keywords if given.arg == keyword),
-    ]:
-        called = [ast.unparse(node.func) for node in ast.walk(target) if isinstance(node, ast.Call)]
-        if all(
-            name.istitle() or name in ("TextField", "ComboBox", "CheckBox", "RadioButton", "ListItem")
-            for name in called
-        ):
-            return verb, ast.unparse(target)
-    return None
+    given = dict(zip(verb.signature.parameters, call.args, strict=False))
+    given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
+    parameter, kind = next(iter(verb.targets.items()))
+    if parameter not in given:
+        return None
+    called = {_called_name(node) for node in ast.walk(given[parameter]) if isinstance(node, ast.Call)}
+    return (kind, ast.unparse(given[parameter])) if called <= TARGET_MAKERS else None
+
+
+def _called_name(call: ast.Call) -> str:
+    return ast.unparse(call.func).removeprefix("helium.")
 
 
 def _say(text: str) -> None:

@@ -1,0 +1,72 @@
+"""What an agent's runs work with, wired together once."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+from browser_agent.agent.credentials import secrets_of
+from browser_agent.browser.context import RunContext
+from browser_agent.browser.session import Browser
+from browser_agent.browser.verbs.vocabulary import Vocabulary
+from browser_agent.core.clock import Clock
+from browser_agent.errors import SetupError
+from browser_agent.execution.executor import Executor
+from browser_agent.execution.tools import UserTool
+from browser_agent.model import providers
+from browser_agent.replay.mode import Mode
+from browser_agent.replay.tape import RunTape
+from browser_agent.safety.policy import HostPolicy
+from browser_agent.safety.redaction import Secrets
+from browser_agent.settings import Settings
+
+
+class Equipment:
+    """Nothing is started, and no model is needed, until it is used."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        model: Any = None,
+        tools: Iterable[Any] = (),
+        step_callbacks: Iterable[Callable[..., Any]] = (),
+    ) -> None:
+        self._given_model = model
+        self.tools = [UserTool.of(tool) for tool in tools]
+        self.step_callbacks = list(step_callbacks)
+        for path in settings.file:
+            if not path.is_file():
+                raise SetupError(f"--file {path} is not a file.")
+        self.context = RunContext(Clock(), HostPolicy(settings.allow), Secrets())
+        self.browser = Browser(settings, self.context, Mode.of(settings).traffic)
+        self.vocabulary = Vocabulary(self.browser)
+        self.executor = Executor(self.context.clock, settings.code_memory)
+        self.use(settings)
+
+    def use(self, settings: Settings) -> None:
+        """Take up the recording that these settings name."""
+        mode = Mode.of(settings)
+        tape = RunTape(mode, settings.secret) if mode.traffic != "live" else None
+        self.context.secrets = secrets_of(settings, self._given_model, tape.made.secrets if tape else None)
+        if tape:
+            tape.secrets = self.context.secrets
+        self.settings = self.browser.settings = settings
+        self.mode = mode
+        self.tape = self.context.tape = tape
+
+    @property
+    def model_name(self) -> str:
+        return providers.model_name(self.settings, self._given_model)
+
+    @cached_property
+    def model(self) -> Any:
+        return providers.build_model(self.settings) if self._given_model is None else self._given_model
+
+    def check_model(self) -> None:
+        if self._given_model is None and self.mode.may_ask_model:
+            providers.check_configured(self.settings)
+
+    def close(self) -> None:
+        try:
+            self.executor.close()
+        finally:
+            self.browser.close()

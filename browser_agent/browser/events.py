@@ -1,0 +1,149 @@
+"""What actions did, and what came of them, as values. `wording` puts them into words."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, dataclass_transform
+
+Gesture = Literal["click", "double-click", "right-click"]
+Action = Literal[Gesture, "hover", "drag", "drop", "press", "write", "write in editor", "choose", "choose option"]
+
+
+@dataclass_transform(eq_default=False)
+class Event:
+    """Each subclass is a dataclass. Their methods are written once here: generating them would slow every start."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash((type(self), *vars(self).values()))
+
+
+class Reaction(Event):
+    """A sign that the page took notice. It is kept once, however often it happens."""
+
+
+class Failure(Reaction):
+    pass
+
+
+class Did(Event):
+    action: Action
+    target: str = ""
+    what: str = ""
+    """The key, option, file or dragged thing."""
+
+
+class SeveralFit(Event):
+    text: str
+    count: int | None
+    """None for more than were counted."""
+
+
+class ScrolledToEnd(Event):
+    direction: str
+
+
+class FoundInFramedPdf(Event):
+    url: str
+
+
+class NotesShown(Event):
+    source: str
+    notes: str
+
+
+class PicturesLeftOut(Event):
+    shown: int
+    asked_for: int
+
+
+class PageWent(Event):
+    """How the page differs from the last observation."""
+
+    change: Literal["elsewhere", "reloaded", "nowhere"]
+
+
+class MessagePassed(Event):
+    text: str
+
+
+class OptionsOffered(Reaction):
+    field: str
+    options: str
+
+
+class FieldReformatted(Reaction):
+    field: str
+    value: str
+    focus_moved: bool
+
+
+class FieldReplaced(Reaction):
+    field: str
+
+
+class DialogAnswered(Reaction):
+    message: str
+    accepted: bool
+
+
+class FileRequested(Reaction):
+    pass
+
+
+class FileAttached(Reaction):
+    name: str
+
+
+class TabOpened(Reaction):
+    pass
+
+
+class TabClosed(Reaction):
+    is_another_open: bool
+
+
+class Downloaded(Reaction):
+    name: str
+    size: int
+    path: str
+
+
+class DownloadFailed(Failure):
+    name: str
+    cause: str = ""
+
+
+class RequestFailure(Failure):
+    url: str
+    navigation: str | None
+    """Chrome's id for the loading of a tab's page, if this request was for that page itself."""
+
+
+class HttpError(RequestFailure):
+    status: int
+    phrase: str
+
+
+class LoadFailed(RequestFailure):
+    cause: str
+
+
+class Blocked(RequestFailure):
+    reason: str
+
+
+class BrowserReplaced(Failure):
+    reason: str
+    url: str | None
+    keeps_logins: bool
+
+
+class NotObserved(Failure):
+    cause: str | None = None
+    """None if the page would not hold still."""

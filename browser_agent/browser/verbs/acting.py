@@ -1,0 +1,40 @@
+"""What every use of a verb or predicate goes through, whether a step's code or plain Python makes it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from browser_agent.browser.page.settling import settle
+from browser_agent.browser.session import Browser
+from browser_agent.errors import ActionFailed, RunEnded, SetupError, StepTimedOut
+
+
+@contextmanager
+def acting(browser: Browser) -> Iterator[None]:
+    if browser.settings.no_browser:
+        raise ActionFailed("There is no browser or search in this run. Answer from the task and its pictures.")
+    try:
+        with nullcontext() if browser.context.clock.is_in_step else _as_a_step(browser):
+            yield
+    except ActionFailed as error:
+        error.args = (browser.context.secrets.redact(str(error)),)  # Code can catch it, and read it.
+        raise
+
+
+@contextmanager
+def _as_a_step(browser: Browser) -> Iterator[None]:
+    """Plain Python has no step around its calls, so each has the step's time limit, and waits for the page."""
+    context, seconds = browser.context, browser.settings.step_timeout
+    if not context.is_in_run:
+        browser.was_used_directly, context.downloads = True, browser.settings.home / "downloads"
+        context.journal.found.clear()
+    try:
+        with context.clock.limit(seconds):
+            yield
+            if browser.unsettled_action:
+                settle(browser)
+    except StepTimedOut:
+        raise ActionFailed(f"The action did not end within {seconds:g} s. Raise step_timeout to allow more.") from None
+    except RunEnded as ended:
+        if context.is_in_run:
+            raise
+        raise SetupError(str(ended)) from ended  # With no run to end, the only cause is that Chrome did not start.

@@ -1,0 +1,76 @@
+"""What is known of a verb. The vocabulary, the prompt's list, the tools and the debugger's preview derive from it."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from browser_agent.browser.session import Browser
+from browser_agent.browser.verbs.acting import acting
+from browser_agent.browser.verbs.targets import Target, TargetKind
+from browser_agent.settings import Settings
+
+Topic = Literal[
+    "going",
+    "pointing",
+    "typing",
+    "scrolling",
+    "pop-ups",
+    "finding",
+    "reading",
+    "looking",
+    "checking",
+    "searching",
+    "uploading",
+]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What the prompt says of a verb. Those of one topic share a line: their uses, then their remarks."""
+
+    topic: Topic
+    use: str = ""
+    remark: str = ""
+    applies: Callable[[Settings], bool] = lambda _: True
+
+
+@dataclass(frozen=True)
+class Verb:
+    action: Callable[..., Any]
+    """Takes the browser, then what the code passes. Its name and docstring are the verb's."""
+    lesson: Lesson | None = None
+    targets: dict[str, TargetKind] = field(default_factory=dict)
+    """The parameters that the action gets as a `Target`. The debugger outlines the first."""
+
+    @property
+    def name(self) -> str:
+        return self.action.__name__
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        whole = inspect.signature(self.action)
+        _, *parameters = whole.parameters.values()
+        return whole.replace(
+            parameters=[p.replace(annotation=Any) if p.name in self.targets else p for p in parameters]
+        )
+
+    def bound_to(self, browser: Browser) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            with acting(browser):
+                return self.action(browser, **self._arguments(browser, args, kwargs))
+
+        call.__name__ = call.__qualname__ = self.name
+        call.__doc__, call.__dict__["__signature__"] = self.action.__doc__, self.signature
+        return call
+
+    def _arguments(self, browser: Browser, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+        try:
+            given = self.signature.bind(*args, **kwargs).arguments
+        except TypeError as error:
+            raise TypeError(f"{self.name}({', '.join(self.signature.parameters)}): {error}") from None
+        for name in self.targets.keys() & given.keys():
+            if not (given[name] is None and self.signature.parameters[name].default is None):
+                given[name] = Target(browser, given[name], self.targets[name])
+        return given

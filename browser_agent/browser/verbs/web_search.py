@@ -1,0 +1,74 @@
+"""`web_search` and `image_search`: a search engine's results, as the model is shown them."""
+
+from functools import partial
+
+from browser_agent.browser.context import RunContext
+from browser_agent.browser.journal import PICTURES_AT_ONCE
+from browser_agent.core import images
+from browser_agent.core.clock import in_background
+from browser_agent.core.images import Picture
+from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed, SetupError
+from browser_agent.net.exchanges import SearchHit
+from browser_agent.net.fetching import fetch_image
+from browser_agent.net.search_engines import ask_engine
+
+RESULT_PICTURE_SIDE = 768
+WHAT_TO_TRY = "Try other words, or go_to a site and use its own search."
+
+
+class WebSearch:
+    def __init__(self, engine: str, context: RunContext) -> None:
+        self._engine, self._context, self._tape = engine, context, context.tape
+
+    def web_search(self, query: str) -> str:
+        hits = self._hits("web", query)
+        lines = (f"{one_line(hit.title, 150)}\n   {hit.url}\n   {one_line(hit.snippet)}".rstrip() for hit in hits)
+        return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)) or _nothing("pages", query)
+
+    def image_search(self, query: str) -> str:
+        hits = [hit for hit in self._hits("images", query) if hit.image]
+        if not hits:
+            return _nothing("pictures", query)
+        shown: list[Picture] = []
+        lines, problem = [], ""
+        while hits and len(shown) < PICTURES_AT_ONCE:
+            batch, hits = hits[: PICTURES_AT_ONCE - len(shown)], hits[PICTURES_AT_ONCE - len(shown) :]
+            for hit, fetching in [(hit, in_background(partial(self._fetch, hit))) for hit in batch]:
+                try:
+                    jpeg = self._context.clock.wait(fetching)
+                except SetupError as error:
+                    problem = str(error)
+                    continue
+                shown.append(Picture(jpeg, f"Image result {len(shown) + 1}, source {hit.image}", hit.image))
+                lines.append(f"{len(shown)}. {one_line(hit.title, 150)}\n   source: {hit.image}\n   on page: {hit.url}")
+        if not shown:
+            raise ActionFailed(f"No result could be shown ({problem}). Try web_search, and open a page.")
+        self._context.journal.pictures += shown
+        return "\n".join(lines)
+
+    def _fetch(self, hit: SearchHit) -> bytes:
+        def jpeg_at(url: str) -> bytes:
+            data = fetch_image(url, self._context.policy, self._tape)
+            return images.encode(images.decode(data, url, RESULT_PICTURE_SIDE))
+
+        try:
+            return jpeg_at(str(hit.image))
+        except SetupError:
+            if not hit.thumbnail:
+                raise
+            return jpeg_at(hit.thumbnail)
+
+    def _hits(self, kind: str, query: str) -> list[SearchHit]:
+        query = " ".join(str(query).split())
+        if not query:
+            raise ActionFailed("A search needs some words.")
+        live = partial(self._context.clock.call, partial(ask_engine, self._engine, self._context.policy, kind, query))
+        found = self._tape.search(kind, query, live) if self._tape else live()
+        if found.error:
+            raise ActionFailed(f"The search failed: {found.error}. {WHAT_TO_TRY}")
+        return [SearchHit(**self._context.secrets.redact_fields(hit.model_dump())) for hit in found.hits]
+
+
+def _nothing(kind: str, query: str) -> str:
+    return f'The search for {kind} worked, but nothing was found for "{one_line(query, 80)}". {WHAT_TO_TRY}'

@@ -1,0 +1,127 @@
+"""Events as lines for the model and the user."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+
+from browser_agent.browser import events
+from browser_agent.browser.events import Event
+from browser_agent.core.text import one_line
+from browser_agent.safety.redaction import Secrets
+
+# Each kind of event has room of its own, so that no number of others can crowd out a failure.
+MOST_ACTIONS, MOST_OF_A_KIND = 40, 12
+LONGEST_LINE = 400
+
+ACTIONS: dict[events.Action, str] = {
+    "click": "Clicked {target}.",
+    "double-click": "Double-clicked {target}.",
+    "right-click": "Right-clicked {target}.",
+    "hover": "The mouse is over {target}.",
+    "drag": "Dragged {what} to {target}.",
+    "drop": "Dropped {what} on {target}.",
+    "press": "Pressed {what}.",
+    "write": "Wrote into {target}.",
+    "write in editor": "Typed into an editor. Check that it now shows what you meant.",
+    "choose": 'Chose "{what}" in {target}.',
+    "choose option": "Chose {target}.",
+}
+CHANGES = {
+    "elsewhere": "Navigated to another address.",
+    "reloaded": "The page was loaded again.",
+    "nowhere": "No visible change on the page.",
+}
+
+
+def tell(happened: list[Event], secrets: Secrets) -> list[str]:
+    """In order. Of a kind that has too many, the first and the last are told, and the rest counted."""
+    totals = Counter(map(_kind, happened))
+    seen: Counter[object] = Counter()
+    lines = []
+    for event in happened:
+        kind, room = _kind(event), MOST_ACTIONS if isinstance(event, events.Did) else MOST_OF_A_KIND
+        seen[kind] += 1
+        past_first, left_out = seen[kind] - room // 2, totals[kind] - room
+        if not 0 < past_first <= left_out:
+            lines.append(line_for(event, secrets))
+        elif past_first == 1:
+            what = "actions" if isinstance(event, events.Did) else f"like “{one_line(line_for(event, secrets), 80)}”"
+            lines.append(f"({left_out:,} more {what} are not listed.)")
+    return lines
+
+
+def line_for(event: Event, secrets: Secrets) -> str:
+    # Redacted before anything is shortened, which could cut a secret in half.
+    sentence = _sentence(replace(event, **secrets.redact_fields(asdict(event), ours={"action", "change"})))
+    return sentence if isinstance(event, events.NotesShown) else one_line(sentence, LONGEST_LINE)
+
+
+def _kind(event: Event) -> object:
+    is_for_page = isinstance(event, events.RequestFailure) and event.navigation is not None
+    return type(event), is_for_page, event.status if isinstance(event, events.HttpError) else None
+
+
+def _sentence(event: Event) -> str:
+    match event:
+        case events.Did(action, target, what):
+            return ACTIONS[action].format(target=target, what=one_line(what, 70) if action == "choose" else what)
+        case events.SeveralFit(text, count):
+            advice = "Ref(n), below= or to_right_of= picks a certain one."
+            return f'{count or "Many"} elements fit "{one_line(text, 60)}". {advice}'
+        case events.ScrolledToEnd(direction):
+            return f"Cannot scroll {direction} any further."
+        case events.FoundInFramedPdf(url):
+            return f"The match is in a PDF inside this page. To see it, go_to {url}"
+        case events.NotesShown(source, notes):
+            return f"Notes on {source}: {notes}"
+        case events.PicturesLeftOut(shown, asked_for):
+            return f"Only the last {shown} of the {asked_for} pictures can be shown at once."
+        case events.PageWent(change):
+            return CHANGES[change]
+        case events.MessagePassed(text):
+            return f'The page showed this for a moment: "{text}"'
+        case events.Failure():
+            return _failure(event)
+    return _reaction(event)
+
+
+def _reaction(event: Event) -> str:
+    match event:
+        case events.OptionsOffered(field, options):
+            return f"The {field} offers {options}. Click one, or use select()."
+        case events.FieldReformatted(field, value, focus_moved):
+            moved = ", and the page moved on to another field" if focus_moved else ""
+            return f'The {field} now holds "{one_line(value, 100)}"{moved}.'
+        case events.FieldReplaced(field):
+            return f"The page replaced the {field} as you typed. Check what it holds now."
+        case events.DialogAnswered(message, accepted):
+            return f'{"Accepted" if accepted else "Dismissed"} the dialog "{one_line(message, 80)}".'
+        case events.FileRequested():
+            return "The page asks for a file. Choose one with attach_file(path)."
+        case events.FileAttached(name):
+            return f"Attached {name}."
+        case events.TabOpened():
+            return "A new tab opened, and you are now in it. go_back() closes it."
+        case events.TabClosed(is_another_open):
+            return f"The tab closed{'; you are back in the one before' if is_another_open else ''}."
+        case events.Downloaded(name, size, path):
+            return f"Downloaded {name} ({size:,} bytes) to {path}."
+    raise TypeError(f"There are no words for {type(event).__name__}.")
+
+
+def _failure(event: events.Failure) -> str:
+    match event:
+        case events.DownloadFailed(name, cause):
+            return f"The download of {name} failed. {cause}"
+        case events.HttpError(url, navigation, status, phrase):
+            where = "" if navigation else ", which the page asked for in the background"
+            return f"HTTP {status} {phrase} from {url}{where}"
+        case events.LoadFailed(url, _, cause):
+            return f"Could not load {url}: {cause}"
+        case events.Blocked(url, _, reason):
+            return f"Blocked a request to {url}: {reason}."
+        case events.BrowserReplaced(reason, url, keeps_logins):
+            lost = "Open tabs and anything typed" if keeps_logins else "Open tabs, anything typed and logins"
+            return f"{reason}, so a new browser takes over. {lost} are lost.{f' You were at {url}.' if url else ''}"
+        case events.NotObserved(cause):
+            return cause or "The page kept changing, and could not be looked at."
+    raise TypeError(f"There are no words for {type(event).__name__}.")

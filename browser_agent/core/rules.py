@@ -1,0 +1,24 @@
+"""Behaviour that a recorded step depends on. Each step is replayed under the rules that it was recorded with.
+
+To change what a verb returns or refuses, or which answers go back to the model: add a field whose default is the old
+behaviour, and a new last set of rules that changes it. Never edit a set that has been released.
+"""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Rules:
+    number: int = 1
+    prefers_python_block: bool = False
+    """Whether a reply's ```python block is its code even after a plain fenced one."""
+    deepest_answer: int = 250
+    reads_links_in_drawings: bool = False
+    """Whether `read_page` gives the address of a link inside an SVG."""
+
+
+_FIRST = Rules()
+_SECOND = replace(_FIRST, number=2, prefers_python_block=True, deepest_answer=64, reads_links_in_drawings=True)
+
+RULES = {rules.number: rules for rules in (_FIRST, _SECOND)}
+CURRENT_RULES = RULES[max(RULES)]

@@ -1,0 +1,88 @@
+"""A secret may be spelt like one of our own words. It is still hidden, and nothing of ours is rewritten."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+import browser_agent
+from browser_agent.safety.policy import HostPattern
+from browser_agent.safety.redaction import Secret, Secrets
+from browser_agent.storage.folder import StoredRun
+from browser_agent.storage.report import write_report
+from tests.support.servers import FIXTURES
+
+SCHEMA = {
+    "type": "object",
+    "properties": {"user": {"enum": ["editor", "guest"]}, "seats": {"type": "number"}},
+    "required": ["user", "seats"],
+}
+
+
+@pytest.mark.parametrize("value", ["editor", "secret", "number", "user", "done", "write", str(datetime.now(UTC).year)])
+def test_a_run_is_recorded_and_replayed(model, site, monkeypatch, value):
+    monkeypatch.setenv("LOGIN", value)
+    url = site.page("<input aria-label=Name oninput=\"o.innerText = 'Hello ' + value; ev(value)\"><p id=o>")
+    model.script(
+        "write('{{LOGIN}}', into='Name')\nnumber = 2",
+        "final_answer({'user': 'editor', 'seats': number, 'said': S('#o').value})",
+    )
+    result = browser_agent.run("Sign in", url=url, schema=SCHEMA, secret="LOGIN@127.0.0.1", record="tape")
+
+    assert (result.answer, site.events) == ({"user": "editor", "seats": 2, "said": "Hello {{LOGIN}}"}, [value])
+    assert json.dumps(SCHEMA) in model.requests[0].text
+    assert '`write("text", into=target)`' in model.requests[0].text
+    assert json.loads(Path("tape/recording.json").read_text())["secrets"] == ["LOGIN@127.0.0.1"]
+    stored = StoredRun(Path(result.run_dir))
+    assert (stored.info.result, [step.number for step in stored.steps()]) == (result, [0, 1, 2])
+    assert "Hello {{LOGIN}}" in write_report(stored.path).read_text()
+    monkeypatch.delenv("LOGIN")
+    assert browser_agent.run("Sign in", url=url, schema=SCHEMA, replay="tape").answer == result.answer
+
+
+@pytest.mark.parametrize("value", ["select", "option", "table", "html"])
+def test_verbs_work_on_markup_that_is_spelt_like_the_secret(site, monkeypatch, value):
+    monkeypatch.setenv("LOGIN", value)
+    html = f"<select aria-label=Size><option>S<option>M</select><table><tr><th>A<tr><td>{value}</table>"
+    with browser_agent.BrowserAgent(browser_agent.Settings(secret="LOGIN@127.0.0.1")) as agent:
+        agent.page.go_to(site.page(html))
+        agent.page.select("Size", "M")
+        assert agent.page.ComboBox("Size").value == "M"
+        assert "| A |\n| --- |\n| {{LOGIN}} |" in agent.page.read_page()
+
+
+@pytest.mark.parametrize("value", ["match", "verdict", "source"])
+def test_a_verdict_can_be_given(model, monkeypatch, value):
+    monkeypatch.setenv("LOGIN", value)
+    evidence = [{"source": "gallery:Thistlewick", "quote": ""}]
+    model.script(
+        f"final_answer({ {'appearance': ['a hat'], 'verdict': 'mismatch', 'reason': 'No.', 'evidence': evidence} })"
+    )
+    options = {"gallery": FIXTURES / "demo/gallery", "no_browser": True, "secret": "LOGIN@door.example"}
+    assert browser_agent.verify("Thistlewick", FIXTURES / "guests/guest-01.jpg", **options).answer.verdict == "mismatch"
+    assert '"verdict": "mismatch"' in model.requests[0].text
+
+
+def test_what_the_user_wrote_is_still_redacted(model, monkeypatch):
+    def log_in(user: str) -> str:
+        """Use open-sesame."""
+        return user
+
+    monkeypatch.setenv("LOGIN", "open-sesame")
+    model.script("# open-sesame\nfinal_answer({'open-sesame': given})")
+    options = {"schema": {"description": "Not open-sesame"}, "tools": [log_in], "secret": "LOGIN@door.example"}
+    result = browser_agent.run(
+        "Say open-sesame", additional_args={"given": "open-sesame"}, no_browser=True, record="tape", **options
+    )
+    assert result.answer == {"{{LOGIN}}": "{{LOGIN}}"}
+    written = [path.read_text() for folder in ("tape", result.run_dir) for path in Path(folder).glob("*.json*")]
+    assert "sesame" not in "".join([model.requests[0].text, *written])
+
+
+def test_only_a_whole_word_is_spared():
+    def redact(secret, text):
+        return Secrets([Secret("PIN", HostPattern.parse("a.example"), secret)]).sparing(["user_name"]).redact(text)
+
+    assert redact("user", "user_name user users") == "user_name {{PIN}} {{PIN}}s"
+    assert redact("user_name@a.example", "user_name@a.example") == "{{PIN}}"
