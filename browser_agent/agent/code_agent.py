@@ -42,7 +42,8 @@ def _input(parameter: inspect.Parameter) -> dict[str, Any]:
     kind = _json_type(parameter.annotation)
     if parameter.default is parameter.empty:
         return {"type": kind, "description": "Required."}
-    return {"type": kind, "description": "Optional.", "nullable": True}
+    default = one_line(repr(parameter.default), 80)
+    return {"type": kind, "description": f"Default: {default}.", "nullable": True}
 
 
 def _json_type(annotation: object) -> str:

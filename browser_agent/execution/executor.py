@@ -18,7 +18,7 @@ from browser_agent.safety.redaction import Secrets
 ERROR_LIMIT, SOURCE_LIMIT = 900, 80
 STEP_LOST = (
     "The process that runs your code had to be replaced. What this step did in the browser stands, "
-    "but its variables are lost. Those of earlier steps are kept."
+    "but variables are back to what they were before it."
 )
 
 

@@ -1,4 +1,4 @@
-"""Where a run's code and pages come from, and what a divergence does. The flags are read here, and nowhere else."""
+"""Where a run's code and pages come from, and what a divergence does. What the flags mean is decided here."""
 
 from dataclasses import dataclass
 from pathlib import Path

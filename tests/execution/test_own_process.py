@@ -65,7 +65,7 @@ def test_a_process_that_must_be_ended_costs_one_step_and_says_what_is_lost(execu
     )
     outcome = execute(f"print('before')\nprices['cape'].append(1)\n{code}", 0.3 if code == DEAF_TO_SIGNALS else 20)
     assert (outcome.output, told in outcome.error) == ("before", True)
-    assert "its variables are lost" in outcome.losses[0]
+    assert "variables are back to what they were" in outcome.losses[0]
     assert outcome.losses[1].endswith(": large, numbers.")
     later = execute("twice(total()), re.sub('a', 'o', 'cape'), link")
     assert (later.output, later.losses) == ("""(24, 'cope', <link "Home">)""", [])
