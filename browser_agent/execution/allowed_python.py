@@ -8,7 +8,8 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from browser_agent.execution import guard
-from browser_agent.execution.stand_ins import StandIn
+from browser_agent.execution.sharing.stand_ins import StandIn
+from browser_agent.execution.sharing.values import namedtuple
 
 BUILTIN_NAMES = (
     "abs all any bin bool callable chr complex dict divmod enumerate filter float format frozenset hasattr hex int "
@@ -38,12 +39,16 @@ def _is_instance(value: object, kinds: Any) -> bool:
     return isinstance(value, StandIn) and bool(type(value).__ask__("isinstance", value, kinds))
 
 
-def copy_of_module(name: str, tick: Callable[[], bool]) -> SimpleNamespace | None:
+def copy_of_module(name: str, tick: Callable[[], bool], sleep: Callable[[float], None]) -> SimpleNamespace | None:
     if name not in MODULES.split():
         return None
     module = importlib.import_module(name)
     public = getattr(module, "__all__", None) or [item for item in dir(module) if not item.startswith("_")]
     contents = {item: getattr(module, item) for item in public if item not in LEFT_OUT}
+    if name == "collections":
+        contents["namedtuple"] = namedtuple
+    if name == "time":
+        contents["sleep"] = sleep
     if name == "itertools":
         contents |= {
             endless.__name__: _minding(tick, endless)

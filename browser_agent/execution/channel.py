@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from browser_agent.execution.sharing import Shared
-from browser_agent.execution.stand_ins import SPECIAL_METHODS, special_method
+from browser_agent.execution.sharing.messages import pack
+from browser_agent.execution.sharing.stand_ins import SPECIAL_METHODS, special_method
+from browser_agent.execution.sharing.table import Table
 
 Operations = dict[str, Callable[..., Any]]
 
@@ -25,14 +26,14 @@ def call_special(owner: object, name: str, args: tuple[Any, ...], kwargs: tuple[
 
 class Channel:
     def __init__(self, sign: int, operations: Operations) -> None:
-        self.shared = Shared(sign, self.ask)
-        self._operations = operations | {"special": call_special}
+        self.shared = Table(sign, self.ask)
+        self._operations: Operations = {**operations, "special": call_special, "construct": self.shared.construct}
         self._turns = [threading.RLock()]
         """One for each request that is being answered. A user's tool may call back from threads of its own."""
 
     def ask(self, operation: str, *arguments: Any) -> Any:
         with self._turn():
-            self._write(self.shared.pack(("ask", operation, arguments)))
+            self._write(pack(self.shared, ("ask", operation, arguments)))
             while (message := self._read())[0] == "ask":
                 self._answer(*message[1:])
         kind, value = message
@@ -49,9 +50,9 @@ class Channel:
         with inner:
             self._turns.pop()
         try:
-            line = self.shared.pack(reply, received=arguments)
+            line = pack(self.shared, reply, received=arguments)
         except Exception as error:
-            line = self.shared.pack(("error", error))
+            line = pack(self.shared, ("error", error))
         self._write(line)
 
     @contextmanager

@@ -10,6 +10,7 @@ from typing import Any
 from browser_agent.errors import StepTimedOut
 from browser_agent.execution.channel import OUT_OF_MEMORY, Channel
 from browser_agent.execution.interpreter import Interpreter
+from browser_agent.execution.sharing.messages import unpack
 
 
 class Host(Channel):
@@ -69,7 +70,7 @@ class Host(Channel):
     def _read(self) -> Any:
         # After half a message there is no way back in step, and generated code must not get to catch the error.
         try:
-            return self.shared.unpack(sys.stdin.buffer.readline())
+            return unpack(self.shared, sys.stdin.buffer.readline())
         except MemoryError:
             os._exit(OUT_OF_MEMORY)
         except Exception:

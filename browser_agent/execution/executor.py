@@ -1,7 +1,8 @@
 """Running a step's code in its own process, and keeping its variables from one process to the next."""
 
 import threading
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +13,7 @@ from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.execution.backups import needs_its_process
 from browser_agent.execution.interpreter import OUTPUT_LIMIT, Collected
 from browser_agent.execution.process import OUT_OF_TIME, CodeProcess, out_of_memory
-from browser_agent.execution.stand_ins import ProcessEnded
+from browser_agent.execution.sharing.stand_ins import ProcessEnded
 from browser_agent.safety.redaction import Secrets
 
 ERROR_LIMIT, SOURCE_LIMIT = 900, 80
@@ -82,7 +83,7 @@ class Executor:
         with self._in_use:
             if self._process is None or self._process.why_ended:
                 self._count_losses()
-                self._process = CodeProcess(self._clock, self._megabytes, self._printed.append)
+                self._process = CodeProcess(self._clock, self._megabytes, self._printed.append, _weakly(self._catch_up))
                 self._process.end_with(self)
             return self._process
 
@@ -148,6 +149,7 @@ class Executor:
             line = one_line(secrets.redact(message), ERROR_LIMIT)
             return f"{kind}: {line}" if kind else line
 
+        process.shared.compare_all_next_time()
         try:
             sources = process.housekeep("prepare", code)
         except ProcessEnded:
@@ -176,17 +178,26 @@ class Executor:
                 outcome.error = f"{one_line(secrets.redact(source), SOURCE_LIMIT)} {what}{rest}"
                 return
 
+    def _catch_up(self) -> None:
+        """A tool or another thread may have set a variable."""
+        with self._unless_busy() as process:
+            if process and self._is_watched:
+                self._send_changes(process)
+
     def _send_changes(self, process: CodeProcess) -> None:
         now, agreed = dict(self._variables), self._agreed
         changed = tuple((name, value) for name, value in now.items() if name not in agreed or agreed[name] is not value)
+        deleted = tuple(agreed.keys() - now.keys())
         try:
-            process.housekeep("set_variables", changed, tuple(agreed.keys() - now.keys()))
+            if changed or deleted:
+                process.housekeep("set_variables", changed, deleted)
         except RecursionError as error:
             raise process.end("was given a variable that is nested too deeply") from error
         self._agreed = now
 
     def _collect(self, process: CodeProcess, everything: bool) -> None:
         self._send_changes(process)
+        process.shared.compare_all_next_time()
         try:
             found = Collected(*process.housekeep("collect", everything))
         except (MemoryError, RecursionError) as error:
@@ -214,3 +225,9 @@ class Executor:
         printed = "".join(self._printed)
         text, size = secrets.redact(printed).rstrip(), max(self._printed_size, len(printed))
         return text if size <= OUTPUT_LIMIT else f"{text[:OUTPUT_LIMIT]}… [cut: {size:,} characters were printed]"
+
+
+def _weakly(method: Callable[[], None]) -> Callable[[], None]:
+    """So that a process does not keep its own executor from being collected."""
+    reference = weakref.WeakMethod(method)
+    return lambda: alive() if (alive := reference()) else None

@@ -6,6 +6,7 @@ misspelt name reads a similar variable.
 
 import ast
 import os
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +17,7 @@ from typing import Any, NamedTuple
 from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.execution import guard
 from browser_agent.execution.allowed_python import MODULES, builtin_functions, copy_of_module
-from browser_agent.execution.backups import TooLarge, is_definition, small_copy
+from browser_agent.execution.backups import TooLarge, definitions_in, small_copy
 from browser_agent.execution.channel import OUT_OF_MEMORY, Channel, Operations
 
 OUTPUT_LIMIT = 10_000
@@ -39,7 +40,7 @@ class Answered(BaseException):
 @dataclass(frozen=True)
 class Statement:
     source: str
-    is_definition: bool
+    definitions: dict[str, str]
     compiled: CodeType
 
 
@@ -118,17 +119,17 @@ class Interpreter:
             if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
                 before = dict(self._variables)
                 self._import(node.module or ".", everything=True)
-                self._note_definition(ast.unparse(node), before)
+                self._note_definitions(dict.fromkeys(self._variables, ast.unparse(node)), before)
         guard.check(tree, {*self._variables, *self._builtins})
         self._statements = [
-            Statement(ast.unparse(node), is_definition(node), guard.compile_guarded(node)) for node in tree.body
+            Statement(ast.unparse(node), definitions_in(node), guard.compile_guarded(node)) for node in tree.body
         ]
         return tuple(statement.source for statement in self._statements)
 
     def run(self, position: int) -> tuple[Any, ...]:
         """How the statement ended: "done", "answer", "time", "memory" or "error", and then the details."""
         statement = self._statements[position]
-        before = dict(self._variables) if statement.is_definition else None
+        before = {name: self._variables.get(name) for name in statement.definitions}
         try:
             self._as_code(exec, statement.compiled, self._variables)
         except Answered as answer:
@@ -141,8 +142,7 @@ class Interpreter:
             kind = None if isinstance(error, ActionFailed) else type(error).__name__
             return "error", kind, self._as_code(str, error)[:LONGEST_TEXT]
         else:
-            if before is not None:
-                self._note_definition(statement.source, before)
+            self._note_definitions(statement.definitions, before)
             return ("done",)
         try:
             bytes(int(self._memory_limit * ROOM_TO_GO_ON))
@@ -170,10 +170,10 @@ class Interpreter:
         definitions = tuple((name, source) for name, (source, _) in self._definitions.items())
         return tuple(Collected(tuple(values), unchanged, tuple(too_large), definitions, self._printed_size))
 
-    def _note_definition(self, source: str, before: dict[str, Any]) -> None:
-        for name, value in self._variables.items():
-            if before.get(name) is not value:
-                self._definitions[name] = source, value
+    def _note_definitions(self, sources: dict[str, str], before: dict[str, Any]) -> None:
+        for name, source in sources.items():
+            if before.get(name) is not self._variables.get(name):
+                self._definitions[name] = source, self._variables.get(name)
 
     def _still_is(self, name: str, value: object) -> bool:
         return name in self._variables and self._variables[name] is value
@@ -184,8 +184,12 @@ class Interpreter:
         if text and room > 0:
             self._host.ask("print", text[:room])
 
+    def _sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+        self._host.ask("woke")  # The answer brings whatever another thread has changed meanwhile.
+
     def _import(self, name: str, everything: bool = False) -> SimpleNamespace:
-        module = SimpleNamespace(**self._helium) if name == "helium" else copy_of_module(name, self._tick)
+        module = SimpleNamespace(**self._helium) if name == "helium" else copy_of_module(name, self._tick, self._sleep)
         if module is None:
             raise ActionFailed(f"{name} cannot be imported. These can: {', '.join(MODULES.split())}.")
         if everything:

@@ -19,7 +19,8 @@ from browser_agent.core.process_group import ProcessGroup
 from browser_agent.errors import RunEnded, SetupError, StepTimedOut
 from browser_agent.execution import guard
 from browser_agent.execution.channel import OUT_OF_MEMORY, Channel, Operations
-from browser_agent.execution.stand_ins import ProcessEnded
+from browser_agent.execution.sharing.messages import unpack
+from browser_agent.execution.sharing.stand_ins import ProcessEnded
 
 # How long code that has been told to stop may take to do so.
 GRACE_SECONDS = 1
@@ -37,7 +38,10 @@ def out_of_memory(megabytes: int) -> str:
 
 
 class CodeProcess(Channel):
-    def __init__(self, clock: Clock, megabytes: int, printed: Callable[[str], None]) -> None:
+    def __init__(
+        self, clock: Clock, megabytes: int, printed: Callable[[str], None], catch_up: Callable[[], None]
+    ) -> None:
+        """`catch_up` is called whenever the code has waited, for a call or in a sleep."""
         # The guard is applied again on this side, where the objects are.
         operations: Operations = {
             "get": _get,
@@ -45,10 +49,10 @@ class CodeProcess(Channel):
             "type": guard.type_of,
             "isinstance": isinstance,
         }
-        super().__init__(1, {**operations, "print": printed})
+        super().__init__(1, {**operations, "print": printed, "woke": lambda: None})
         self._clock, self._megabytes = clock, megabytes
-        self.why_ended: str | None = None
-        """The end of a sentence about the code that was running."""
+        self._catch_up, self._started_by = catch_up, os.getpid()
+        self._why_ended: str | None = None
         self._stopping_for: BaseException | None = None
         self._kill_at = math.inf
         self._is_housekeeping = False
@@ -77,6 +81,13 @@ class CodeProcess(Channel):
             raise SetupError(f"Cannot start {sys.executable} to run the model's code: {error.strerror}.") from error
         in_background(self._listen)
 
+    @property
+    def why_ended(self) -> str | None:
+        """The end of a sentence about the code that was running."""
+        return (
+            self._why_ended if os.getpid() == self._started_by else "belongs to the process that this one forked from"
+        )
+
     def ask(self, operation: str, *arguments: Any) -> Any:
         if self.why_ended:
             raise ProcessEnded(self.why_ended)
@@ -96,28 +107,29 @@ class CodeProcess(Channel):
 
     def housekeep(self, operation: str, *arguments: Any) -> Any:
         """Ask for something that runs none of the code, whatever the run's clock says."""
-        self.shared.compare_all_next_time()
-        self._is_housekeeping = True
+        was_housekeeping, self._is_housekeeping = self._is_housekeeping, True
         outer, self._kill_at = self._kill_at, time.monotonic() + HOUSEKEEPING_SECONDS
         try:
             return self.ask(operation, *arguments)
         finally:
-            self._is_housekeeping, self._kill_at = False, outer
+            self._is_housekeeping, self._kill_at = was_housekeeping, outer
 
     def end_with(self, owner: object) -> None:
         """An agent that is dropped without being closed must not leave its process behind."""
         self._finalizer = weakref.finalize(owner, self.end)
         self._finalizer.atexit = False  # The watchdog sees to that, and a forked host must not.
 
-    def end(self, why: str = "is no longer there: its process has ended") -> ProcessEnded:
+    def end(self, why: str = "ended with its process, when the agent was closed or reset") -> ProcessEnded:
         """Any thread may call this."""
-        self.why_ended = self.why_ended or why
+        why = self._why_ended = self.why_ended or why
+        if os.getpid() != self._started_by:
+            return ProcessEnded(why)
         if self._finalizer:
             self._finalizer.detach()
         self._process.kill()
         self._process.wait()
         self._group.end()
-        return ProcessEnded(self.why_ended)
+        return ProcessEnded(why)
 
     def _listen(self) -> None:
         assert self._process.stdin and self._process.stdout
@@ -134,7 +146,10 @@ class CodeProcess(Channel):
                 self._clock.check()
                 if self._stopping_for:
                     raise StepTimedOut
-            return super()._perform(operation, arguments)
+            value = super()._perform(operation, arguments)
+            if operation in ("special", "woke") and not self._is_housekeeping:
+                self._catch_up()
+            return value
         except (StepTimedOut, RunEnded, KeyboardInterrupt) as reason:
             self._stop_for(reason)
             raise StepTimedOut from None
@@ -151,7 +166,7 @@ class CodeProcess(Channel):
             status = self._process.wait()
             raise self.end(out_of_memory(self._megabytes) if status == OUT_OF_MEMORY else f"crashed (status {status})")
         try:
-            return self.shared.unpack(line)
+            return unpack(self.shared, line)
         except Exception as error:
             raise self.end(f"passed a value that cannot be read ({type(error).__name__})") from error
 

@@ -98,8 +98,9 @@ def test_the_model_is_told_what_was_lost(model):
 
 def test_closing_keeps_data_imports_and_functions_and_names_the_rest(model):
     model.script(
-        "import re\nfrom collections import defaultdict\nrows = same = list(range(10**5))\nby = defaultdict(list)\n"
-        "def count():\n    return len(re.findall('9', str(rows[-1])))\nnumbers = iter([1])\nfinal_answer('set')",
+        "try:\n    import re\nexcept ImportError:\n    pass\n"
+        "from collections import defaultdict\nrows = same = list(range(10**5))\nby = defaultdict(list)\n"
+        "def count(last=-1):\n    return len(re.findall('9', str(rows[last])))\nnumbers = iter([1])\nfinal_answer('set')",
         "by['a'].append(rows is same)",
         "final_answer([count(), by])",
     )

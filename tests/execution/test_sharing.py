@@ -3,6 +3,8 @@
 import enum
 import gc
 import json
+import os
+import threading
 import weakref
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +21,8 @@ from pydantic import BaseModel
 
 import browser_agent
 from browser_agent import BrowserAgent, Settings
+from browser_agent.execution.sharing.edits import apply_edit, edit_between
+from browser_agent.execution.sharing.values import items_of, refill
 
 
 @dataclass
@@ -53,6 +57,14 @@ class Guest(BaseModel):
 
 class SoldOut(LookupError):
     shelf = 7
+
+
+class Rows(list):
+    pass
+
+
+class Measure(float):
+    pass
 
 
 class Fields(dict):
@@ -92,6 +104,14 @@ def test_plain_data_arrives_as_it_was_sent_and_comes_back(equipment, execute, va
         (Size, "[size.value for size in x], x('s') is x.SMALL", "(['s'], True)"),
         (Seat("A", 3), "row, number = x\nx.row, number, json.dumps(x), x", "('A', 3, '[\"A\", 3]', Seat(row='A', number=3))"),
         (Fields(a=1), "x['b'] = 2\nx['c'], json.dumps(x), {**x}, isinstance(x, dict)", "('no c', '{\"a\": 1, \"b\": 2}', {'a': 1, 'b': 2}, True)"),
+        (Fields(), "a = json.dumps(x)\nx['b'] = 2\na, json.dumps(x)", "('{}', '{\"b\": 2}')"),
+        (Rows([3, 1]), "x.append(0)\nx.sort()\n[9] + x, json.dumps(x)", "([9, 0, 1, 3], '[0, 1, 3]')"),
+        (ZoneInfo("Asia/Tokyo"), "datetime.datetime.fromtimestamp(0, x).isoformat()", "1970-01-01T09:00:00+09:00"),
+        ([Decimal(1), Decimal(2)], "import statistics\nstatistics.mean(x)", "1.5"),
+        ([Measure(1), Measure(2)], "import statistics\nstatistics.mean(x)", "1.5"),
+        (bytearray(b"[1]"), "x.append(32)\nb' ' + x, json.loads(x)", "(b' [1] ', [1])"),
+        (json.loads, "try:\n    x('{')\nexcept json.JSONDecodeError as error:\n    print(error.pos)", "1"),
+        (SoldOut, "try:\n    raise x('a')\nexcept x as error:\n    print(error.shelf, repr(error))", "7 SoldOut('a')"),
         (Guest(name="Heron"), "x.name, x.model_dump(), dict(x)", "('Heron', {'name': 'Heron'}, {'name': 'Heron'})"),
         (Path("a"), "str(x / 'b'), {x: 1}[x / '.']", "('a/b', 1)"),
         ({Path("a"): [1], Decimal(2): [2]}, "sorted(map(str, x)), x[2]", "(['2', 'a'], [2])"),
@@ -146,6 +166,79 @@ def test_changes_to_large_data_go_along_when_it_is_passed_and_when_the_step_ends
     equipment.executor.give({"rows": rows})
     assert execute("rows[-1]['n'] = 'passed'\nlast(rows)\nrows[0]['n'] = 'ended'").output == "passed"
     assert rows[0] == {"n": "ended"}
+
+
+def test_what_others_put_into_the_same_containers_stays(equipment, execute):
+    found, by_name, seen = [0], {"a": 0, "z": 0}, {0}
+
+    def others():
+        found.append("theirs")
+        by_name["theirs"] = 1
+        seen.add("theirs")
+
+    equipment.executor.give({"found": found, "by_name": by_name, "seen": seen})
+    with ThreadPoolExecutor() as pool:
+        execute("pass")
+        running = pool.submit(
+            execute, "found[0] = 1\nfound.append(2)\ndel by_name['a']\nseen.add(2)\nsum(range(10**7))"
+        )
+        others()
+        running.result()
+    assert (set(found), by_name, seen) == ({1, 2, "theirs"}, {"z": 0, "theirs": 1}, {0, 2, "theirs"})
+    assert execute("final_answer([list(found), dict(by_name), set(seen)])").answer.value == [found, by_name, seen]
+
+
+few = st.lists(st.integers(0, 6), max_size=6)
+
+
+@given(few, few, st.sampled_from([list, deque, set, bytearray, lambda keys: dict(zip(keys, keys[::-1], strict=True))]))
+def test_an_edit_makes_the_same_change_and_spares_what_was_added_meanwhile(before, after, make):
+    old, new = items_of(make(before)), items_of(make(after))
+    edit, same, busy = edit_between(make(before), old, new), make(before), make(before)
+    refill(busy, old + [99] * (2 if isinstance(busy, dict) else 1))
+    agreed = apply_edit(same, old, edit)
+    apply_edit(busy, old, edit)
+    ordered = sorted if make is set else list
+    assert ordered(items_of(same)) == ordered(agreed) == ordered(new)
+    assert (99 in busy, ordered(item for item in items_of(busy) if item != 99)) == (True, ordered(new))
+
+
+def test_a_small_list_stays_in_step_beside_large_data(equipment, execute):
+    cart, rows = [], [{"n": n} for n in range(6000)]
+    execute.tools |= {"add": cart.append, "fetch": lambda: rows}
+    equipment.executor.give({"cart": cart})
+    assert (
+        execute("rows = fetch()\nadd('a')\ncart.append('b')\nadd('c')\ncart").output == str(cart) == "['a', 'b', 'c']"
+    )
+
+
+def test_code_that_sleeps_sees_what_another_thread_does(equipment, execute):
+    inbox, variables = [], equipment.executor.variables
+    variables |= {"inbox": inbox, "done": False}
+    execute.tools["later"] = lambda: threading.Timer(
+        0.1, lambda: (inbox.append(1), variables.update(done=True))
+    ).start()
+    assert execute("import time\nlater()\nwhile not (inbox and done):\n    time.sleep(0.02)\ninbox").output == "[1]"
+
+
+def test_what_a_tool_was_given_outlives_the_process(model):
+    kept = []
+    model.script("import collections\nkeep([{'a': 1}.values(), collections.namedtuple('P', 'x')(2)])\nfinal_answer(1)")
+    browser_agent.run("Go", no_browser=True, additional_args={"keep": kept.extend})
+    assert (list(kept[0]), kept[1].x) == ([1], 2)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_forked_host_leaves_the_process_alone(equipment, execute):
+    execute("kept = 1\nnumbers = iter([7])")
+    if (forked := os.fork()) == 0:
+        try:
+            kept = equipment.executor.variables["kept"]
+            equipment.executor.close()
+            os._exit(kept + 1)
+        finally:
+            os._exit(0)
+    assert (os.waitstatus_to_exitcode(os.waitpid(forked, 0)[1]), execute("next(numbers)").output) == (2, "7")
 
 
 def test_a_tool_gets_real_containers_and_can_call_back_from_any_thread(execute):

@@ -2,11 +2,16 @@
 
 import base64
 import builtins
+import collections
 import re
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
 from itertools import chain
+from time import struct_time
 from typing import Any, NamedTuple
 
 from browser_agent.errors import ActionFailed, NotFound, StepTimedOut
@@ -19,6 +24,10 @@ class Recipe(NamedTuple):
 
 def _time_parts(moment: time | datetime) -> tuple[Any, ...]:
     return moment.fold, moment.hour, moment.minute, moment.second, moment.microsecond, moment.tzinfo
+
+
+def _items_view(*pairs: tuple[Any, Any]) -> Any:
+    return dict(pairs).items()
 
 
 COPIED: dict[type, Recipe] = {
@@ -35,11 +44,17 @@ COPIED: dict[type, Recipe] = {
     datetime: Recipe(lambda moment: (moment.date(), moment.timetz()), datetime.combine),
     timedelta: Recipe(lambda span: (span.days, span.seconds, span.microseconds), timedelta),
     timezone: Recipe(lambda zone: zone.__getinitargs__(), timezone),
+    struct_time: Recipe(lambda moment: (*moment, moment.tm_zone, moment.tm_gmtoff), lambda *parts: struct_time(parts)),
+    Decimal: Recipe(lambda number: [str(number)], Decimal),
+    Fraction: Recipe(lambda number: number.as_integer_ratio(), Fraction),
+    type({}.keys()): Recipe(iter, lambda *keys: dict.fromkeys(keys).keys()),
+    type({}.values()): Recipe(iter, lambda *values: dict(enumerate(values)).values()),
+    type({}.items()): Recipe(iter, _items_view),
 }
-"""What cannot change, so that a copy is as good as the original."""
+"""What its holder cannot change, so that a copy will do."""
 
 CONTAINERS: dict[type, Recipe] = {
-    **{kind: Recipe(lambda _: (), kind) for kind in (list, dict, set, Counter, OrderedDict)},
+    **{kind: Recipe(lambda _: (), kind) for kind in (list, dict, set, bytearray, Counter, OrderedDict)},
     defaultdict: Recipe(lambda mapping: [mapping.default_factory], defaultdict),
     deque: Recipe(lambda queue: [queue.maxlen], lambda longest: deque(maxlen=longest)),
 }
@@ -51,21 +66,28 @@ _ERRORS = [
     if isinstance(kind, type) and issubclass(kind, BaseException) and not issubclass(kind, BaseExceptionGroup)
 ]
 NAMED: dict[str, Any] = {
-    **{kind.__name__: kind for kind in (*COPIED, *CONTAINERS, *_ERRORS, str, float, bool, type(None), object)},
+    **{kind.__name__: kind for kind in (*COPIED, *CONTAINERS, *_ERRORS, str, float, bool, type(None), object, tzinfo)},
     "NotImplemented": NotImplemented,
     "Ellipsis": Ellipsis,
 }
 NAMES = {id(value): name for name, value in NAMED.items()}
+JSON_SCALARS = frozenset({str, float, bool, type(None)})
+LARGEST_JSON_INTEGER = 2**63
+ERROR_MODULES = frozenset({"json.decoder", "re", "re._constants", "statistics", "queue", "_queue", "decimal"})
+"""Both sides can import their errors, so `except json.JSONDecodeError` catches a tool's."""
+
+NAMED_TUPLES: set[type] = set()
+"""Those that generated code has made. They are plain data, where a user's may have methods."""
 
 
-def is_json_scalar(value: object) -> bool:
-    return type(value) in (str, float, bool, type(None)) or (type(value) is int and value.bit_length() < 64)
+def namedtuple(*args: Any, **kwargs: Any) -> type:
+    NAMED_TUPLES.add(kind := collections.namedtuple(*args, **kwargs))
+    return kind
 
 
-def is_copied(value: Any) -> bool:
-    if type(value) in (time, datetime):
-        return value.tzinfo is None or type(value.tzinfo) is timezone
-    return type(value) in COPIED
+@cache
+def namedtuple_like(name: str, fields: tuple[str, ...]) -> Any:
+    return namedtuple(name, fields, rename=True)
 
 
 def items_of(container: Any) -> list[Any]:

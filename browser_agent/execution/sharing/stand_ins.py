@@ -1,6 +1,8 @@
 """What stands for an object that lives in the other process. Each use of it is carried out over there."""
 
+import builtins
 from collections.abc import Callable
+from datetime import tzinfo
 from typing import Any, ClassVar
 
 from browser_agent.errors import ActionFailed
@@ -17,7 +19,8 @@ SPECIAL_METHODS = frozenset(
     + [f"__{name}__" for name in _OTHERS.split()]
 )
 # Code written in C, such as json.dumps and str.join, takes only true subclasses of these.
-BUILT_IN_BASES = (str, int, float, bytes, tuple, list, dict)
+UNCHANGING_BASES = (str, int, float, bytes, tuple)
+BUILT_IN_BASES = (*UNCHANGING_BASES, list, dict, tzinfo)
 
 
 class ProcessEnded(ActionFailed):
@@ -39,7 +42,7 @@ class StandIn:
             return super().__getattribute__(name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        if _is_own(self, name):
+        if _is_own(self, name) or isinstance(self, BaseException):  # Python itself sets an error's attributes.
             super().__setattr__(name, value)
         else:
             type(self).__ask__("set", self, name, value)
@@ -65,12 +68,14 @@ def describe_class(kind: type) -> tuple[str, type, tuple[str, ...]]:
     if base in (list, dict):
         return kind.__name__, base, tuple(present)
     own = {name for name in present if special_method(kind, name) is not special_method(base, name)}
-    own |= {"__repr__"} if base is object else set()
+    own |= {"__repr__"} if base in (object, tzinfo) else set()
     own |= present & {"__hash__"} if "__eq__" in own else set()
     return kind.__name__, base, tuple(own)
 
 
-def make_class(name: str, base: type, methods: tuple[str, ...], ask: Ask) -> type:
+def make_class(name: str, base: type, methods: tuple[str, ...], ask: Ask, construct: Callable[..., Any]) -> type:
+    """`construct` makes a real object. Library code such as `statistics` calls the class of what it is given."""
+
     def forwarded(method: str) -> Callable[..., Any]:
         def call(self: StandIn, /, *args: Any, **kwargs: Any) -> Any:
             try:
@@ -84,14 +89,33 @@ def make_class(name: str, base: type, methods: tuple[str, ...], ask: Ask) -> typ
 
     members: dict[str, Any] = {method: forwarded(method) for method in methods if method in SPECIAL_METHODS}
     if issubclass(base, BaseException):
-        members["__str__"] = lambda self: self.__message__
-    return type(name, (StandIn, base), members | {"__ask__": staticmethod(ask)})
+        members |= {"__str__": lambda self: self.__texts__[0], "__repr__": lambda self: self.__texts__[1]}
+    if base is list:  # Or `[] + stand_in` would read what it held when it was made.
+        members.setdefault("__radd__", lambda self, other: other + list(self))
+    return type(name, (StandIn, base), members | {"__ask__": staticmethod(ask)} | _constructed_by(construct))
+
+
+def make_error_class(name: str, bases: tuple[type, ...], ask: Ask) -> type:
+    """`except` takes only a real class."""
+
+    def construct(args: tuple[Any, ...], kwargs: tuple[tuple[str, Any], ...]) -> Any:
+        return ask("special", kind, "__call__", args, kwargs)
+
+    kind = type(name, bases, _constructed_by(construct))
+    return kind
+
+
+def _constructed_by(construct: Callable[..., Any]) -> dict[str, Any]:
+    return {
+        "__new__": lambda _, /, *args, **kwargs: construct(args, tuple(kwargs.items())),
+        "__init__": lambda _, /, *args, **kwargs: None,
+    }
 
 
 def content_of(value: Any) -> Any:
     """What a stand-in's base class holds of the real object."""
     if isinstance(value, BaseException):
-        return str(value), value.args
+        return (str(value), repr(value)), value.args
     if isinstance(value, dict):
         return tuple(dict.items(value))
     for base, plain in ((str, str.__str__), (int, int.__int__), (float, float.__float__), (bytes, bytes.__bytes__)):
@@ -102,12 +126,14 @@ def content_of(value: Any) -> Any:
 
 def make_stand_in(kind: Any, content: Callable[[], Any], register: Callable[[Any], None]) -> None:
     """One that can hold itself is registered before its content is read."""
-    base = kind.__bases__[1]
-    if base in BUILT_IN_BASES and base not in (list, dict):
+    base: Any = next(base for base in kind.__mro__ if vars(builtins).get(base.__name__) is base)
+    if base in UNCHANGING_BASES:
         register(base.__new__(kind, content()))
         return
     register(stand_in := base.__new__(kind))
     if issubclass(base, BaseException):
-        stand_in.__message__, stand_in.args = content()
-    elif base is not object:
-        base.__init__(stand_in, content())
+        stand_in.__texts__, stand_in.args = content()
+    elif base is list:
+        list.__init__(stand_in, content())
+    elif base is dict:
+        dict.__init__(stand_in, content() or {None: None})  # json.dumps asks no further of one that was empty.
