@@ -1,5 +1,6 @@
 """Users' objects, as generated code and their owner see them across the two processes."""
 
+import copy
 import enum
 import gc
 import json
@@ -267,6 +268,13 @@ def test_what_the_code_lets_go_of_is_freed(execute):
     execute("pass")
     gc.collect()
     assert [bool(cart() is not None) for cart in made] == [True] + [False] * 50
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_a_file_that_the_code_drops_is_closed_at_once(execute):
+    path = Path("note.txt")
+    execute.tools |= {"opened": lambda: path.open("w"), "read": path.read_text, "copied": copy.deepcopy}
+    assert execute("size = opened().write('hi')\nread(), copied([lambda: 1])[0]()").output == "('hi', 1)"
 
 
 def test_variables_can_be_read_changed_and_removed(model):

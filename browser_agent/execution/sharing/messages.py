@@ -123,6 +123,7 @@ class _Reader:
             entry, edit = shared.entries[number], (self._decode_all(going), self._decode_all(coming))
             shared.keep(number, Entry(entry.value, apply_edit(entry.value, entry.items or [], edit)))
         shared.watch(self._containers)
+        shared.newest_stand_ins.extend(self._objects)
         return self._decode_all([self._root])[0]
 
     def _decode_all(self, encoded: list[Any]) -> list[Any]:

@@ -90,6 +90,8 @@ def make_class(name: str, base: type, methods: tuple[str, ...], ask: Ask, constr
     members: dict[str, Any] = {method: forwarded(method) for method in methods if method in SPECIAL_METHODS}
     if issubclass(base, BaseException):
         members |= {"__str__": lambda self: self.__texts__[0], "__repr__": lambda self: self.__texts__[1]}
+    if "__call__" in members:  # As for any function, a copy is the thing itself.
+        members["__copy__"] = members["__deepcopy__"] = lambda self, _memo=None: self
     if base is list:  # Or `[] + stand_in` would read what it held when it was made.
         members.setdefault("__radd__", lambda self, other: other + list(self))
     return type(name, (StandIn, base), members | {"__ask__": staticmethod(ask)} | _constructed_by(construct))

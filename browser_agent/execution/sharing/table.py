@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from browser_agent.execution.sharing.values import items_of
 
 # Every message looks for changes in the outermost containers of earlier ones, as far as these numbers allow.
 WATCHED_FROM_A_MESSAGE, MOST_WATCHED, LARGEST_WATCHED = 20, 100, 2000
+# A file or a cursor that code has just used and dropped must close before the code goes on.
+STAND_INS_RELEASED_AT_ONCE = 20
 
 
 @dataclass(slots=True)
@@ -46,6 +49,7 @@ class Table:
         self.classes_sent: dict[type, int] = {}
         self.classes_received: dict[int, type] = {}
         self._watched: set[int] = set()
+        self.newest_stand_ins: deque[int] = deque(maxlen=STAND_INS_RELEASED_AT_ONCE)
         self._size = self._size_when_compared = self._unpacking = 0
         self._comparison_is_due = False
 
@@ -68,7 +72,8 @@ class Table:
         self._comparison_is_due |= self._size > 2 * max(self._size_when_compared, LARGEST_WATCHED)
         if self._comparison_is_due:
             return list(self.entries)
-        return [number for number in self._watched if self.entries[number].size <= LARGEST_WATCHED]
+        small = [number for number in self._watched if self.entries[number].size <= LARGEST_WATCHED]
+        return [*small, *self.newest_stand_ins]
 
     def changed_among(self, numbers: list[int]) -> tuple[Any, ...]:
         entries = map(self.entries.__getitem__, numbers)
@@ -108,4 +113,6 @@ class Table:
         entry = self.entries.pop(number)
         self._size -= entry.size
         self._watched.discard(number)
+        if number in self.newest_stand_ins:
+            self.newest_stand_ins.remove(number)
         del self.numbers[id(entry.value)]
