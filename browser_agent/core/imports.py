@@ -17,13 +17,14 @@ _is_our_process = threading.Event()
 
 claim_process = _is_our_process.set
 """For the command alone to call: no other program's code runs in this process."""
+is_our_process = _is_our_process.is_set
 
 
 def preload(*modules: str) -> None:
     """Two threads that enter one package by different modules can deadlock, so late imports take turns."""
     with _one_at_a_time:
         for module in modules:
-            with _uncollected() if _is_our_process.is_set() and module not in sys.modules else nullcontext():
+            with _uncollected() if is_our_process() and module not in sys.modules else nullcontext():
                 import_module(module)
 
 
@@ -44,7 +45,7 @@ def defer_init(top: str, *subpackages: str) -> None:
     Another thread can then find a subpackage half made, so in a host program this does nothing.
     """
     with _one_at_a_time:
-        root = find_spec(top) if _is_our_process.is_set() and top not in sys.modules else None
+        root = find_spec(top) if is_our_process() and top not in sys.modules else None
         if root is None:
             return
         folder = Path(str(root.origin)).parent

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from browser_agent.core.images import Picture
-from browser_agent.core.imports import defer_init, preload
+from browser_agent.core.imports import defer_init, is_our_process, preload
 from browser_agent.core.text import well_formed
 from browser_agent.errors import SetupError
 from browser_agent.model.replies import Reply
@@ -95,7 +95,9 @@ def ask(model: Any, messages: list[Message]) -> Reply:
     takes_urls = isinstance(model, smolagents.OpenAIModel | smolagents.LiteLLMModel | smolagents.InferenceClientModel)
     if takes_urls:
         model = copy.copy(model)
-        model.retryer = _call_once
+        # A host program may have wrapped the SDK, to log the messages.
+        is_plain_sdk = type(model) is smolagents.OpenAIModel and is_our_process()
+        model.retryer = _call_unconverted if is_plain_sdk else _call_once
 
     def part(item: str | Picture) -> dict[str, Any]:
         if isinstance(item, str):
@@ -117,6 +119,11 @@ def ask(model: Any, messages: list[Message]) -> Reply:
     tokens = answer.token_usage
     usage = Usage(input_tokens=tokens.input_tokens, output_tokens=tokens.output_tokens) if tokens else Usage()
     return Reply(well_formed(text), any(choice.finish_reason == "length" for choice in choices), usage)
+
+
+def _call_unconverted(complete: Callable[..., Any], messages: list[Any], **request: Any) -> Any:
+    """The SDK matches every part of `messages` against its types, which changes nothing here, and is slow."""
+    return _call_once(complete, messages=[], extra_body={"messages": messages}, **request)
 
 
 def _call_once(complete: Callable[..., Any], **request: Any) -> Any:

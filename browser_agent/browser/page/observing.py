@@ -3,6 +3,7 @@
 import base64
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import wait
 from dataclasses import dataclass, field
 
 from browser_agent.browser import events
@@ -22,6 +23,8 @@ WHOLE_TEXT_LIMIT = 5_000_000
 OPTIONS_SHOWN = 12
 JPEG_QUALITY = 70
 ATTEMPTS = 3
+# A screenshot needs the page's thread for one frame. A script that gets there first holds it up, and nothing overlaps.
+FRAME_SECONDS = 0.035
 PDF_POLL_SECONDS = 0.15
 
 
@@ -75,10 +78,12 @@ def observe(browser: Browser) -> Observation | None:
     return None
 
 
-def screenshot(tab: Tab, meanwhile: Callable[[], None] = lambda: None) -> bytes:
+def screenshot(tab: Tab, meanwhile: Callable[[], None] | None = None) -> bytes:
     options = {"format": "jpeg", "quality": JPEG_QUALITY, "optimizeForSpeed": True}
     reply = tab.devtools.send("Page.captureScreenshot", tab.session, **options)
-    meanwhile()
+    if meanwhile:
+        wait([reply], FRAME_SECONDS)
+        meanwhile()
     return base64.b64decode(tab.main.reply_to(reply)["data"])
 
 
