@@ -104,6 +104,34 @@ def test_a_sandboxed_frame_without_scripts_is_seen(browse):
     assert "Boxed in" in browse("<iframe sandbox srcdoc='<p>Boxed in'></iframe>")[0].observation
 
 
+def test_a_frame_that_a_sandbox_moves_to_another_process_is_seen_and_used(browse):
+    page = """<iframe id=box></iframe>
+        <button onclick="box.sandbox = ''; box.srcdoc = '<label>Berth <input></label>'">Preview</button>"""
+    steps = browse(page, "click('Preview')", "write('B4', into='Berth')")
+    assert 'textbox "Berth"' in steps[1].observation
+    assert 'textbox "Berth" = "B4"' in steps[2].observation
+
+
+def test_frames_inside_a_sandboxed_frame_are_seen(browse):
+    page = """<iframe sandbox srcdoc="<p>Outer</p><iframe height=60 srcdoc='<p>Inner'></iframe>"></iframe>"""
+    assert "Outer\nInner" in browse(page)[0].observation
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "srcdoc = html",
+        "src = 'data:text/html,' + html",
+        "src = blob",
+    ],
+)
+def test_a_frame_that_loads_without_a_request_is_waited_for(browse, source):
+    page = f"""<iframe id=box sandbox></iframe>
+        <script>html = '<p>Boxed in'; blob = URL.createObjectURL(new Blob([html], {{type: 'text/html'}}))</script>
+        <button onclick="box.{source}">Preview</button>"""
+    assert browse(page, "click('Preview')\nprint(Text('Boxed in').exists())")[1].output.strip() == "True"
+
+
 def test_look_at_shows_the_picture_file_at_full_size(browse, site):
     Image.new("RGB", (1000, 700), "teal").save(file := io.BytesIO(), "PNG")
     site.routes["/big.png"] = Http(file.getvalue(), headers={"Content-Type": "image/png"})

@@ -75,13 +75,15 @@ class Frame:
     document: int = field(default_factory=lambda: next(_document_numbers))
     """Changes with each document that the frame loads."""
     hung: bool = False
+    expecting_until: float = 0.0
+    """Set while a document that needs no request is on its way."""
     messages_known: int = 0
     """The highest number that an observation has had from js/passing.js."""
     _owner: int | None = None
 
     def start_document(self, url: str) -> None:
         self.url, self.world, self.document, self.hung = url, None, next(_document_numbers), False
-        self.messages_known = 0
+        self.messages_known, self.expecting_until = 0, 0
 
     @property
     def origin(self) -> str:

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 
 from browser_agent.browser import events, scripts
 from browser_agent.browser.cdp.devtools import DevTools, Json
-from browser_agent.browser.cdp.tab import Dialog, Frame, Tab
+from browser_agent.browser.cdp.tab import EXPECT_SECONDS, Dialog, Frame, Tab
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.launch.chrome_options import HEIGHT, WIDTH
 
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+# A frame loads these with no request to wait for.
+LOCAL_DOCUMENTS = ("about:srcdoc", "data:", "blob:")
 
 TabHandler = Callable[[Tab, Json, str], None]
 
@@ -29,6 +32,7 @@ class Tabs:
         self.on("Page.frameDetached", _frame_detached)
         self.on("Page.navigatedWithinDocument", _moved_within_document)
         self.on("Page.frameRequestedNavigation", _navigation_requested)
+        self.on("Page.frameStoppedLoading", _frame_stopped_loading)
         self.on("Page.windowOpen", lambda tab, _event, _session: tab.expect_more())
         self.on("Runtime.executionContextCreated", _world_created)
         self.on("Runtime.executionContextDestroyed", _world_destroyed)
@@ -70,7 +74,7 @@ class Tabs:
             self._by_session[session] = tab
             self._prepare(session, target["type"])
             if target["type"] == "iframe":
-                _frame(tab, target["targetId"], target.get("parentFrameId"), session).session = session
+                _moved_to_own_process(tab, target, session)
         self._devtools.send("Runtime.runIfWaitingForDebugger", session)
 
     def _add_tab(self, target: Json, session: str) -> Tab:
@@ -150,6 +154,31 @@ def _drop_children(frame: Frame) -> None:
         del frame.tab.frames[child.id]
 
 
+def _moved_to_own_process(tab: Tab, target: Json, session: str) -> None:
+    """Chrome does not hold a sandboxed srcdoc for us, so its document and inner frames may arrive unannounced."""
+    frame = _frame(tab, target["targetId"], target.get("parentFrameId"), session)
+    _start_document(frame, session, target["url"] or frame.url)
+
+    def add_inner_frames(tree: Json) -> None:
+        for branch in tree.get("childFrames", ()):
+            if (found := branch["frame"])["id"] not in tab.frames:
+                _frame(tab, found["id"], found["parentId"], session).url = found["url"] or "about:blank"
+            add_inner_frames(branch)
+
+    def listed(reply: Future[Json]) -> None:
+        if not reply.exception():
+            add_inner_frames(reply.result()["frameTree"])
+
+    tab.devtools.send("Page.getFrameTree", session).add_done_callback(listed)
+
+
+def _start_document(frame: Frame, session: str, url: str) -> None:
+    _drop_children(frame)
+    frame.session = session
+    frame.start_document(url)
+    frame.tab.last_traffic = time.monotonic()
+
+
 def _frame_attached(tab: Tab, event: Json, session: str) -> None:
     _frame(tab, event["frameId"], event["parentFrameId"], session)
     tab.loaders_with_frames.add(tab.loader)
@@ -158,10 +187,7 @@ def _frame_attached(tab: Tab, event: Json, session: str) -> None:
 def _frame_navigated(tab: Tab, event: Json, session: str) -> None:
     found = event["frame"]
     frame = _frame(tab, found["id"], found.get("parentId"), session)
-    _drop_children(frame)
-    frame.session = session
-    frame.start_document(found.get("unreachableUrl") or found["url"] + found.get("urlFragment", ""))
-    tab.last_traffic = time.monotonic()
+    _start_document(frame, session, found.get("unreachableUrl") or found["url"] + found.get("urlFragment", ""))
     for request_id, request in list(tab.requests.items()):
         if request.loader != found["loaderId"] and (frame is tab.main or request.frame == frame.id):
             tab.requests.pop(request_id, None)
@@ -190,12 +216,21 @@ def _moved_within_document(tab: Tab, event: Json, _: str) -> None:
 def _navigation_requested(tab: Tab, event: Json, _: str) -> None:
     if event["url"].startswith("http"):
         tab.expect_more()
+    elif event["url"].startswith(LOCAL_DOCUMENTS) and (frame := tab.frames.get(event["frameId"])) and frame.parent:
+        frame.expecting_until = time.monotonic() + EXPECT_SECONDS
+
+
+def _frame_stopped_loading(tab: Tab, event: Json, _: str) -> None:
+    if frame := tab.frames.get(event["frameId"]):
+        frame.expecting_until = 0
 
 
 def _world_created(tab: Tab, event: Json, session: str) -> None:
     world = event["context"]
-    if world["name"] == scripts.WORLD and (frame := tab.frames.get(world["auxData"]["frameId"])):
-        frame.session, frame.world = session, world["id"]
+    frame = tab.frames.get(world["auxData"]["frameId"]) if world["name"] == scripts.WORLD else None
+    # A world's number means something only in its own process, which the frame may have left by now.
+    if frame and frame.session == session:
+        frame.world = world["id"]
 
 
 def _world_destroyed(tab: Tab, event: Json, session: str) -> None:

@@ -101,7 +101,8 @@ def _awaited(browser: Browser, tab: Tab) -> Busy | None:
             return Busy(f"{name} is still downloading", LONGEST_WAIT, is_request=True)
     if now < tab.expecting_until or tab.navigation or tab is not browser.tab:
         return Busy("it is about to open a page", LONGEST_WAIT)
-
+    if any(now < frame.expecting_until for frame in list(tab.frames.values())):
+        return Busy("a frame is still loading", _patience(tab))
     return None
 
 
