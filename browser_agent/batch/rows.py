@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from browser_agent.batch.csv_input import csv_records
@@ -46,18 +47,16 @@ class Row:
 
 
 def read_rows(path: Path, sheet: str | None = None, notify: Callable[[str], None] = lambda _: None) -> list[Row]:
-    rows: list[Row] = []
-    ids, unused_columns = _Ids(), set()
-    for record in _records(path, sheet):
-        if len(rows) == MAX_ROWS:
-            raise SetupError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
-        rows.append(_row(record, ids))
-        unused_columns |= {column for column, text in record.values if column and text and not field_of(column)}
-    if not rows:
+    records = list(islice(_records(path, sheet), MAX_ROWS + 1))
+    if len(records) > MAX_ROWS:
+        raise SetupError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
+    if not records:
         raise SetupError(f"{path} has no rows.")
-    if unused_columns:
-        notify(f"Columns that are not used: {one_line(', '.join(sorted(unused_columns)))}")
-    return rows
+    filled = {column for record in records for column, text in record.values if column and text}
+    if unused := sorted(column for column in filled if not field_of(column)):
+        notify(f"Columns that are not used: {one_line(', '.join(unused))}")
+    ids = _Ids()
+    return [_row(record, ids) for record in records]
 
 
 def _records(path: Path, sheet: str | None) -> Iterator[Record]:
