@@ -1,9 +1,8 @@
 """The Python interface: `BrowserAgent`, and `run` and `verify` for a single task."""
 
 import difflib
-import queue
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import wait
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -15,9 +14,10 @@ from browser_agent.agent.job import ImageSource, Job
 from browser_agent.agent.page import Page
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.runner import Runner
+from browser_agent.agent.streaming import streamed
 from browser_agent.agent.tasks import task_job
 from browser_agent.answers.shapes import pydantic_shape, schema_shape
-from browser_agent.core.clock import Cancellation, in_background
+from browser_agent.core.clock import Cancellation
 from browser_agent.core.text import well_formed
 from browser_agent.errors import SetupError
 from browser_agent.identity.claims import claim_job
@@ -100,6 +100,7 @@ class BrowserAgent:
         cite: bool = False,
         additional_args: dict[str, Any] | None = None,
         cancellation: Cancellation | None = None,
+        progress: Progress | None = None,
         **limits: Any,
     ) -> Result:
         """Do one task. `limits` are `max_steps`, `timeout`, `step_timeout`, `max_tokens` and `max_cost`."""
@@ -111,7 +112,7 @@ class BrowserAgent:
         job = task_job(
             well_formed(task), _listed(images, image), url and with_scheme(url), shape, cite, additional_args or {}
         )
-        return self._do(job, settings, own)
+        return self._do(job, settings, own, progress)
 
     def verify(
         self,
@@ -122,6 +123,7 @@ class BrowserAgent:
         gallery: str | Path | None = None,
         url: str | None = None,
         cancellation: Cancellation | None = None,
+        progress: Progress | None = None,
         **limits: Any,
     ) -> Result:
         """Check a claimed identity. The result's `answer` is the verdict."""
@@ -131,34 +133,13 @@ class BrowserAgent:
         job = claim_job(
             well_formed(claim), _listed(images, image), folder, url and with_scheme(url), not settings.no_browser
         )
-        return self._do(job, settings, own)
+        return self._do(job, settings, own, progress)
 
     def stream(self, task: str, **options: Any) -> Generator[Step, None, Result]:
         """Yield each step as it ends. The generator's return value is the result, also kept in `last_result`."""
         cancellation = self._new_cancellation(options.pop("cancellation", None))
-        return self._streamed(partial(self.run, task, cancellation=cancellation, **options), cancellation)
-
-    def _streamed(self, work: Callable[[], Result], cancellation: Cancellation) -> Generator[Step, None, Result]:
-        steps: queue.SimpleQueue[Step | None] = queue.SimpleQueue()
-        outer = self.progress
-
-        class Forward(Progress):
-            run_started, replied, notice = outer.run_started, outer.replied, outer.notice
-
-            def step_ended(self, step: Step) -> None:
-                outer.step_ended(step)
-                steps.put(step)
-
-        self.progress = Forward()
-        running = in_background(work)
-        running.add_done_callback(lambda _: steps.put(None))
-        try:
-            yield from iter(steps.get, None)
-            return running.result()
-        finally:
-            cancellation.cancel()
-            wait([running])
-            self.progress = outer
+        progress = options.pop("progress", None) or self.progress
+        return streamed(partial(self.run, task, cancellation=cancellation, **options), progress, cancellation)
 
     def __call__(self, task: str, additional_args: dict[str, Any] | None = None, **_: Any) -> str:
         """How a smolagents manager calls its managed agents."""
@@ -213,26 +194,31 @@ class BrowserAgent:
         given = {name: value for name, value in limits.items() if value is not None}
         return self.settings.changed(**given) if given else self.settings
 
-    def _do(self, job: Job, settings: Settings, cancellation: Cancellation) -> Result:
+    def _do(self, job: Job, settings: Settings, cancellation: Cancellation, progress: Progress | None) -> Result:
         spending = (self._spending or Spending()).part(settings.max_tokens, settings.max_cost)
-        self.last_result = self._runner.run(job, settings, spending, self.progress, cancellation)
+        self.last_result = self._runner.run(job, settings, spending, progress or self.progress, cancellation)
         return self.last_result
 
 
 def run(task: str, *, settings: Settings | None = None, **options: Any) -> Result:
     """Do one task in a browser of its own. `options` are those of `BrowserAgent`, its `run`, and `Settings`."""
     agent, task_options = agent_for(settings, options)
-    try:
+    with discarded_after(agent):
         return agent.run(task, **task_options)
-    finally:
-        agent.close(keep_variables=False)
 
 
 def verify(claim: str, images: Images = None, *, settings: Settings | None = None, **options: Any) -> Result:
     """Check one claim in a browser of its own. `options` are as for `run`, plus `gallery`."""
     agent, task_options = agent_for(settings, options)
-    try:
+    with discarded_after(agent):
         return agent.verify(claim, images, **task_options)
+
+
+@contextmanager
+def discarded_after(agent: BrowserAgent) -> Iterator[None]:
+    """No run follows, so its variables are not worth copying."""
+    try:
+        yield
     finally:
         agent.close(keep_variables=False)
 

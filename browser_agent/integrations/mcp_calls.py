@@ -13,7 +13,7 @@ import anyio
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from browser_agent.agent.progress import Progress
-from browser_agent.api import BrowserAgent
+from browser_agent.api import BrowserAgent, discarded_after
 from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
@@ -69,10 +69,8 @@ class Calls:
         cancellation = Cancellation(self._until_shutdown)
 
         def work_and_close() -> Result:
-            try:
+            with discarded_after(agent):
                 return work(agent, cancellation)
-            finally:
-                agent.close(keep_variables=False)
 
         future = in_background(work_and_close)
         self._running.add(future)

@@ -74,6 +74,16 @@ def test_the_documented_stream(example, model, site, capsys):
     assert capsys.readouterr().out == "0 Ball\n1 Ball\n2 Ball\nMasked ball\n"
 
 
+def test_a_stream_yields_the_steps_of_its_own_run_alone(model):
+    model.script("final_answer('streamed')", "final_answer('plain')")
+    with BrowserAgent(Settings(no_browser=True)) as agent:
+        before, steps = agent.progress, agent.stream("First")
+        assert next(steps).code == "final_answer('streamed')"
+        assert agent.progress is before
+        assert agent.run("Second").answer == "plain"
+        assert list(steps) == []
+
+
 def test_leaving_a_stream_early_stops_the_run_and_frees_the_agent(model):
     model.script("print('one')", HANG, "final_answer('again')")
     with BrowserAgent(Settings(no_browser=True)) as agent:
