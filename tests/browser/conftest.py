@@ -7,6 +7,7 @@ import pytest
 from browser_agent import BrowserAgent, Settings
 from browser_agent.storage.folder import StoredRun
 from tests.support.servers import ScriptedModel
+from tests.support.tab_reuse import reset_in_same_tab
 
 
 # Not for longer: an idle Chrome starts processes of its own, which `new_processes` would lay at another test's door.
@@ -28,7 +29,7 @@ def browse(warm, site):
     agent, model = warm
 
     def browse(page, *codes, may_fail=False, **limits):
-        agent.reset()
+        reset_in_same_tab(agent)
         model.replies, model.requests = [*codes, "final_answer('done')"], []
         result = agent.run("A test", url=page if page.startswith("http") else site.page(page), **limits)
         assert result.status == "done", result.error
