@@ -11,7 +11,7 @@ demo: install
 test: install
 	$(BIN)/pytest -q -n 3 --dist loadfile
 
-lint: lint-js $(VENV)/.installed-dev
+lint: lint-js $(VENV)/.installed-$(if $(findstring dev,$(EXTRAS)),$(EXTRAS),dev)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
