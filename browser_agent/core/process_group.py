@@ -28,16 +28,7 @@ class ProcessGroup:
     def __init__(self, folder: Path | None = None) -> None:
         """`folder` is where the processes work. It is removed with them."""
         self._folder = folder
-        self._watchdog: subprocess.Popen[bytes] | None = None
-        if sys.platform != "win32":
-            self._watchdog = subprocess.Popen(
-                ["/bin/sh", "-c", WATCHDOG, "browser-agent-watchdog", str(folder or "")],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env={"PATH": os.defpath},
-                process_group=0,
-            )
+        self._watchdog = _start_watchdog(folder) if sys.platform != "win32" else None
 
     @property
     def popen_options(self) -> dict[str, Any]:
@@ -45,18 +36,15 @@ class ProcessGroup:
 
     def end(self) -> None:
         watchdog, self._watchdog = self._watchdog, None
-        if watchdog:
-            with suppress(ProcessLookupError):
-                os.killpg(watchdog.pid, signal.SIGKILL)
-            watchdog.communicate()
-        if self._folder is None:
-            return
-        # A dying process can still create a file while the folder is being emptied.
-        for _ in range(20):
-            shutil.rmtree(self._folder, ignore_errors=True)
-            if not self._folder.exists():
-                break
-            time.sleep(0.02)
+        relief = None
+        if watchdog and self._folder:
+            # The watchdog dies with its group, so another stands by until the folder is gone.
+            with suppress(OSError):
+                relief = _start_watchdog(self._folder)
+        _kill_group(watchdog)
+        if self._folder:
+            _remove(self._folder)
+        _kill_group(relief)
 
 
 class GroupWithFolder(ProcessGroup):
@@ -68,3 +56,30 @@ class GroupWithFolder(ProcessGroup):
     def environment(self) -> dict[str, str]:
         folder = str(self.folder) if len(os.fsencode(self.folder)) <= LONGEST_FOLDER else "."
         return {**os.environ, "TMPDIR": folder}
+
+
+def _start_watchdog(folder: Path | None) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        ["/bin/sh", "-c", WATCHDOG, "browser-agent-watchdog", str(folder or "")],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={"PATH": os.defpath},
+        process_group=0,
+    )
+
+
+def _kill_group(watchdog: subprocess.Popen[bytes] | None) -> None:
+    if watchdog:
+        with suppress(ProcessLookupError):
+            os.killpg(watchdog.pid, signal.SIGKILL)
+        watchdog.communicate()
+
+
+def _remove(folder: Path) -> None:
+    # A dying process can still create a file while the folder is being emptied.
+    for _ in range(20):
+        shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
+            break
+        time.sleep(0.02)
