@@ -67,10 +67,22 @@ class Step(BaseModel):
     pictures: list[StoredPicture] = []
     console_errors: list[str] = []
     saved_reply: bool = False
+    line: int | None = None
+    """Where its code starts in the routine, if it came from one."""
     seconds: float = 0
     model_seconds: float = 0
     usage: Usage = Usage()
     cost_usd: float | None = None
+
+
+class Divergence(BaseModel):
+    """Where a run left its recording or routine."""
+
+    step: int
+    line: int | None = None
+    """Of the routine's file."""
+    reason: str
+    """What was expected and what was seen."""
 
 
 class Result(BaseModel):
@@ -86,6 +98,10 @@ class Result(BaseModel):
     """How many of the replies came from a recording, not from a live model."""
     evidence: list[dict[str, Any]] | None = None
     """With `cite`: each piece's `source`, `quote` and `step`."""
+    gave_up: bool = False
+    """Whether the code called `give_up`. The status is then `failed`, and `error` is the reason."""
+    divergence: Divergence | None = None
+    """Also set for a run that was healed: the first place at which it diverged."""
 
     @property
     def exit_status(self) -> int:
@@ -103,8 +119,9 @@ class Result(BaseModel):
         return self.answer_text if self.status == "done" else f"No answer ({self.status}): {self.error}"
 
     @model_serializer(mode="wrap")
-    def _omit_unrequested_evidence(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return {name: value for name, value in serialize(self).items() if name != "evidence" or value is not None}
+    def _omit_what_does_not_apply(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        optional = ("evidence", "divergence")
+        return {name: value for name, value in serialize(self).items() if name not in optional or value is not None}
 
 
 class Interrupted(KeyboardInterrupt):

@@ -96,6 +96,7 @@ class Settings(BaseModel):
     record: Location | None = None
     replay: Location | None = None
     live_model: bool = False
+    live_site: bool = False
     heal: bool = False
 
     def __init__(self, **options: Any) -> None:
@@ -133,8 +134,10 @@ class Settings(BaseModel):
     def _check_combinations(self) -> Self:
         if self.live_model and self.heal:
             raise ValueError("--live-model keeps the pages frozen and --heal does not; choose one")
-        if (self.live_model or self.heal) and not self.replay:
-            raise ValueError("--live-model and --heal need --replay")
+        if (self.live_model or self.live_site) and not self.replay:
+            raise ValueError("--live-model and --live-site need --replay")
+        if self.live_site and (self.live_model or self.heal or self.record):
+            raise ValueError("--live-site only checks the site, so it takes no --live-model, --heal or --record")
         if self.grid and self.profile:
             raise ValueError("--profile is a folder on this machine, so it cannot be used with --grid")
         return self

@@ -23,7 +23,7 @@ from browser_agent.execution.executor import Names, Outcome
 from browser_agent.model.asking import LiveModel
 from browser_agent.model.spending import Spending, is_priced
 from browser_agent.model.transcript import Transcript
-from browser_agent.replay.recording import RecordedRun
+from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.results import Interrupted, Result, Step
 from browser_agent.settings import Settings
 from browser_agent.storage.folder import RunFolder, RunInfo
@@ -166,5 +166,11 @@ class Run:
         if missing:
             more = ", …" if len(missing) > MISSES_NAMED else ""
             self._progress.notice(f"Not in the recording: {', '.join(missing[:MISSES_NAMED])}{more}")
+        for warning in tape.warnings():
+            self._warn(warning)
         if notice := tape.save(self._folder.path):
             self._progress.notice(notice)
+
+    def _warn(self, warning: str) -> None:
+        self._folder.info.warnings.append(warning)
+        self._progress.notice(warning)

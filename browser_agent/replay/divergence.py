@@ -1,7 +1,7 @@
 """Whether a replayed run still does what it did when it was recorded."""
 
 from browser_agent.core.text import one_line, without_self_changing
-from browser_agent.replay.recording import RecordedRun, RecordedStep
+from browser_agent.replay.recorded_run import RecordedRun, RecordedStep
 from browser_agent.replay.tape import RunTape
 
 

@@ -10,40 +10,9 @@ from browser_agent.core.rules import RULES
 from browser_agent.errors import SetupError
 from browser_agent.net.exchanges import Search
 from browser_agent.replay.har import MAX_MEGABYTES, Exchange, har_text, read_har
+from browser_agent.replay.recorded_run import RecordedRun
 
 INDEX, PAGES = "recording.json", "pages.har"
-
-
-class RecordedStep(BaseModel):
-    """A reply, and what a replay of it has to meet. Step 0 opens the start page and has no reply."""
-
-    number: int
-    reply: list[str] = []
-    """By line, for the sake of diffs."""
-    cut_off: bool = False
-    failed: bool = False
-    url: str | None = None
-    found: list[str] = []
-    refs: dict[int, str] = {}
-    pause: float = 0
-    """Seconds for which the page went on changing while the model wrote this reply."""
-    answer_outdated: bool = False
-    """The reply was a saved one whose answer a heal did not take, because its step had diverged."""
-    rules: int = 1
-    """The number of the `Rules` that it ran under."""
-
-
-class RecordedRun(BaseModel):
-    kind: str = "run"
-    task: str
-    url: str | None = None
-    images: list[str] = []
-    """A digest of each picture that came with the task."""
-    references: list[str] | None = None
-    """The same for the claimed gallery entry's pictures and notes. None if they are not to be compared."""
-    model: str
-    status: str | None = None
-    steps: list[RecordedStep] = []
 
 
 class Recording(BaseModel):

@@ -14,7 +14,8 @@ from browser_agent.replay import recording
 from browser_agent.replay.har import Exchange
 from browser_agent.replay.matching import Matcher
 from browser_agent.replay.mode import Mode
-from browser_agent.replay.recording import RecordedRun, Recording
+from browser_agent.replay.recorded_run import RecordedRun
+from browser_agent.replay.recording import Recording
 from browser_agent.replay.scrubbing import redact_request, scrub
 from browser_agent.safety.redaction import Secrets
 
@@ -100,15 +101,20 @@ class RunTape:
         self.made.searches.append(found)
         return found
 
+    def warnings(self) -> list[str]:
+        """What this run's recording leaves out."""
+        return []
+
     def save(self, run_dir: Path) -> str | None:
         """Write the recording. Returns a notice if it had to go somewhere else."""
         if not self._target:
             return None
-        spares_previous = self.made.runs[-1].status != "done" and (self._target / recording.INDEX).exists()
+        why_not = self.made.runs[-1].why_not_to_keep
+        spares_previous = why_not and (self._target / recording.INDEX).exists()
         folder = run_dir / "recording" if spares_previous else self._target
         recording.save(folder, *scrub(self.made, list(self._kept), self.secrets))
         if spares_previous:
-            return f"The run did not finish, so {self._target} is unchanged. This attempt is in {folder}."
+            return f"{why_not}, so {self._target} is unchanged. This attempt is in {folder}."
         return None
 
     def _now(self) -> float:

@@ -34,6 +34,13 @@ class RunInfo(BaseModel):
     """None while the run is going on, and for ever if its process was killed."""
     not_recorded: list[str] = []
     """Requests that a replay had no response for."""
+    routine: str | None = None
+    """The file that the code came from."""
+    inputs: dict[str, str] = {}
+    warnings: list[str] = []
+    """What the recording or the learnt routine leaves out, or cannot be relied on for."""
+    repair: str | None = None
+    """How healing changed the routine, as a unified diff."""
 
 
 class RunFolder:

@@ -8,7 +8,7 @@ from browser_agent.model.asking import LiveModel
 from browser_agent.model.replies import Reply, names_in_code
 from browser_agent.model.transcript import Transcript
 from browser_agent.replay.divergence import Replay
-from browser_agent.replay.recording import RecordedRun, RecordedStep
+from browser_agent.replay.recorded_run import RecordedRun, RecordedStep
 from browser_agent.safety.redaction import Secrets
 
 MISSING_PAGES_NAMED = 3

@@ -20,7 +20,7 @@ from browser_agent.execution.executor import Answer, Outcome
 from browser_agent.model.replies import Action, Reply, parse_reply
 from browser_agent.model.spending import cost_of
 from browser_agent.model.transcript import Entry, Transcript
-from browser_agent.replay.recording import RecordedStep
+from browser_agent.replay.recorded_run import RecordedStep
 from browser_agent.results import Step
 from browser_agent.safety.redaction import Secrets
 
