@@ -1,0 +1,1 @@
+"""Real applications to run the agent against: a Django admin project, and Gitea."""

@@ -1,0 +1,5 @@
+"""These tests need Django or Gitea, so they run only with TEST_REAL_APPS=1, or when their file is named."""
+
+import os
+
+collect_ignore_glob = [] if os.environ.get("TEST_REAL_APPS") else ["test_*.py"]
