@@ -98,7 +98,7 @@ class Gitea(App):
         for name, content in self.files.items():
             path = self.folder / "custom" / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            text = content if isinstance(content, str) else content(self._gitea("embedded", "view", name))
+            text = content if isinstance(content, str) else content(self._built_in(name))
             path.write_text(text, encoding="utf-8")
         self._gitea("migrate")
         account = ["--username", OWNER, "--random-password", "--email", f"{OWNER}@marina.invalid"]
@@ -108,6 +108,13 @@ class Gitea(App):
         self.http.headers["Authorization"] = f"token {token_in(said)}"
         self._serve([*self._command, "web"], env=self._environment, cwd=self.folder)
         self._seed()
+
+    def _built_in(self, name: str) -> str:
+        # `embedded view` would mix Gitea's warnings into the text.
+        folder = self.folder / "built-in"
+        folder.mkdir(exist_ok=True)
+        self._gitea("embedded", "extract", "--destination", str(folder), name)
+        return (folder / name).read_text(encoding="utf-8")
 
     def _gitea(self, *arguments: str) -> str:
         command = [*self._command, *arguments]
