@@ -13,6 +13,7 @@ from browser_agent.errors import SetupError
 from browser_agent.results import Mark, Step, StoredPicture, Usage, VerdictName
 from browser_agent.storage.folder import RunInfo, StoredRun
 from browser_agent.storage.html import PictureEmbedder, template_environment
+from browser_agent.storage.listings import diff_lines, numbered_lines
 
 SCREENSHOT_WIDTH, SCREENSHOT_HEIGHT = 1280, 900
 OUTLINE_GAP = 6
@@ -70,6 +71,7 @@ def _render(run: StoredRun) -> str:
     evidence = (verdict and verdict.evidence) or (result and result.evidence) or []
     citations = [_citation(piece, info, steps) for piece in evidence]
     costs = [step.cost_usd for step in steps if step.cost_usd is not None]
+    routine_steps = sum(step.line is not None for step in steps)
     template = template_environment().get_template("report.html")
     return template.render(
         name=run.path.resolve().name,
@@ -80,6 +82,10 @@ def _render(run: StoredRun) -> str:
         steps=steps,
         replies=result.steps if result else sum(step.number > 0 for step in steps),
         saved_replies=max(result.saved_replies if result else 0, sum(step.saved_reply for step in steps)),
+        routine_steps=routine_steps,
+        model_steps=sum(step.number > 0 and step.line is None and not step.saved_reply for step in steps),
+        divergence=result.divergence if result else None,
+        followed="routine" if info.routine else "recording",
         seconds=sum(step.seconds for step in steps) if info.seconds is None else info.seconds,
         usage=result.usage if result else sum((step.usage for step in steps), Usage()),
         cost=result.cost_usd if result else (sum(costs) if costs else None),
@@ -89,6 +95,8 @@ def _render(run: StoredRun) -> str:
         references=_references(info, steps, citations),
         place_picture=PictureEmbedder(run.path).place,
         outline=_outline,
+        numbered_lines=numbered_lines,
+        diff_lines=diff_lines,
     )
 
 

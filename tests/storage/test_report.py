@@ -11,7 +11,7 @@ from selenium.webdriver.chrome.service import Service
 
 from browser_agent.core.images import Picture, encode
 from browser_agent.errors import SetupError
-from browser_agent.results import Mark, Result, Step, Usage
+from browser_agent.results import Divergence, Mark, Result, Step, Usage
 from browser_agent.storage.html import template_environment
 from browser_agent.storage.report import write_report
 
@@ -218,9 +218,12 @@ def test_only_pictures_inside_the_run_folder_are_embedded(start_run, tmp_path):
 def filled_with(text, start_run, url):
     """A run with `text` in every place that a page, a model or a user can write to."""
     folder = start_run(text, kind="verify", url=url, images=[Picture(GUEST.jpeg, text)], not_recorded=[text])
+    folder.info.routine = folder.info.repair = text
+    folder.info.inputs, folder.info.warnings = {text: text}, [text]
     screenshot = folder.add_file("page.jpg", BEFORE)
     step = Step(
         number=1,
+        line=1,
         url=url,
         screenshot=screenshot,
         marked_screenshot=screenshot,
@@ -232,7 +235,7 @@ def filled_with(text, start_run, url):
     folder.add_step(step)
     traits = [dict.fromkeys(["trait", "expected", "observed"], text)]
     answer = verdict((url, text, 1), reason=text, appearance=[text], resembles=text, traits=traits)
-    return finish(folder, answer, error=text)
+    return finish(folder, answer, error=text, divergence=Divergence(step=1, line=1, reason=text))
 
 
 def test_markup_stays_text_and_only_web_addresses_are_links(page, start_run):
@@ -363,3 +366,66 @@ def test_another_package_can_extend_the_page(tmp_path, monkeypatch):
     html = template_environment("summary_package").get_template("own.html").render(text="<b>")
     for part in ("&lt;b&gt;", "td > b { color: red; }", "prefers-color-scheme", "default-src 'none'"):
         assert part in html
+
+
+REPAIR = '--- book.py\n+++ book.py\n@@ -9,2 +9,2 @@\n write(guest, into="Name")\n-click("Book")\n+click("Reserve")\n'
+NO_BUTTON = 'Expected the button "Book"; saw "Reserve" and "Cancel".'
+
+
+@pytest.fixture
+def ran_routine(start_run):
+    """Starts a routine's run, whose second step is the lines 9 to 11 of its file."""
+
+    def start(**info):
+        folder = start_run("Book Night Heron", routine="book.py", inputs={"guest": "Night Heron", "note": ""}, **info)
+        folder.add_step(Step(number=0, url=ARTICLE))
+        folder.add_step(Step(number=1, line=7, code='click("Tables")', model_seconds=0.2))
+        folder.add_step(Step(number=2, line=9, code='write(guest, into="Name")\n\nclick("Book")'))
+        return folder
+
+    return start
+
+
+def test_a_routine_shows_its_file_inputs_and_lines_and_no_model(page, ran_routine):
+    page.open(finish(ran_routine(), None))
+    assert (page.text("#routine dd"), page.text("#inputs tbody")) == ("book.py", "guest Night Heron note (empty)")
+    assert "No model was asked" in page.text("#authorship")
+    assert not [word for word in ("test-model", "tokens", "saved repl", "(model") if word in page.text("main").lower()]
+    assert page.each(".step .badge", "innerText") == ["Routine, line 7", "Routine, line 9"]
+    assert [data["line"] for data in page.each(".listing span", "dataset")] == ["7", "9", "10", "11"]
+
+
+def test_a_divergence_links_to_its_step_and_marks_its_line(page, ran_routine):
+    divergence = Divergence(step=2, line=11, reason=NO_BUTTON)
+    page.open(finish(ran_routine(), None, "diverged", error=f"book.py, line 11: {NO_BUTTON}", divergence=divergence))
+    assert page.text("#status") == "Diverged from the routine"
+    assert page.text("#divergence") == f"Diverged. The run left the routine at step 2, line 11. {NO_BUTTON}"
+    assert page.text("#summary").count(NO_BUTTON) == 1
+    page.find("#divergence a").click()
+    assert page.each(".step.diverged:target", "id") == ["step-2"]
+    assert page.each(".at-fault", "innerText") == ['click("Book")']
+
+
+def test_a_healed_routine_shows_the_repair_and_who_wrote_each_step(page, ran_routine):
+    folder = ran_routine(repair=REPAIR)
+    folder.add_step(Step(number=3, code='click("Reserve")', usage=Usage(input_tokens=900)))
+    page.open(finish(folder, divergence=Divergence(step=2, line=11, reason=NO_BUTTON), usage=Usage(input_tokens=900)))
+    assert page.text("#status") == "Done, after healing"
+    assert f"at step 2, line 11, and the model took over. {NO_BUTTON}" in page.text("#divergence")
+    assert page.each("#repair .removed, #repair .added", "innerText") == ['-click("Book")', '+click("Reserve")']
+    assert "2 came from the routine and 1 from the model" in page.text("#authorship")
+    assert page.text("#step-3 .badge") == "Written by the model" and "test-model" in page.text(".facts")
+
+
+def test_a_replay_that_diverged_before_any_step_has_no_dead_link(page, start_run):
+    divergence = Divergence(step=0, reason="The task differs.")
+    page.open(finish(start_run(), None, "diverged", error="The task differs.", divergence=divergence))
+    assert page.text("#divergence") == "Diverged. The run left the recording before step 1. The task differs."
+    assert page.each("#divergence a", "href") == []
+
+
+def test_giving_up_and_warnings_are_shown(page, start_run):
+    folder = start_run(warnings=["A stream was left out.", "Line 4 goes by position."])
+    page.open(finish(folder, None, "failed", error="The site is down.", gave_up=True))
+    assert (page.text("#status"), page.text("#error")) == ("Gave up", "Gave up. The site is down.")
+    assert page.each("#warnings li", "innerText") == ["A stream was left out.", "Line 4 goes by position."]
