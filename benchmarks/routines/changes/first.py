@@ -27,16 +27,8 @@ def add_optional_fields(admin: ModuleType) -> None:
         kind_of_engine = forms.ChoiceField(required=False, choices=[("", "None"), ("diesel", "Diesel")])
 
     admin.BoatAdmin.form = BoatForm
-    admin.BoatAdmin.fields = (
-        "former_name",
-        "name",
-        "kind_of_engine",
-        "kind",
-        "harbour",
-        "berth",
-        "launched",
-        "insured",
-    )
+    first_fields = ("former_name", "name", "kind_of_engine", "kind", "harbour")
+    admin.BoatAdmin.fields = (*first_fields, "berth", "launched", "insured", "notes", "sail_number")
 
 
 def rearrange_columns(admin: ModuleType) -> None:

@@ -9,7 +9,7 @@ def delete_booking(page: Page, guest: str) -> None:
     sign_in_to_admin(page)
     search_admin_list(page, "Bookings", guest)
     row = page.get_by_role("row").filter(has=page.get_by_role("link", name=guest, exact=True))
-    row.get_by_role("checkbox").check()
+    row.get_by_role("checkbox", name="Select this object").check()
     page.get_by_label("Action:").first.select_option(label="Delete selected bookings")
     page.get_by_role("button", name="Go", exact=True).first.click()
     expect(page.get_by_role("link", name=guest, exact=True)).to_be_visible()
