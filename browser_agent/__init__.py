@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from browser_agent.agent.progress import Progress
-    from browser_agent.api import BrowserAgent, run, verify
+    from browser_agent.api import BrowserAgent, routine, run, verify
     from browser_agent.core.clock import Cancellation
     from browser_agent.errors import ActionFailed, SetupError
     from browser_agent.integrations.toolkit import Toolkit
@@ -24,6 +24,7 @@ __all__ = [
     "Spending",
     "Step",
     "Toolkit",
+    "routine",
     "run",
     "verify",
 ]

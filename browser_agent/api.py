@@ -1,7 +1,7 @@
-"""The Python interface: `BrowserAgent`, and `run` and `verify` for a single task."""
+"""The Python interface: `BrowserAgent`, and `run`, `routine` and `verify` for a single task."""
 
 import difflib
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,23 +13,38 @@ from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import ImageSource, Job
 from browser_agent.agent.page import Page
 from browser_agent.agent.progress import Progress
+from browser_agent.agent.routine.jobs import LiveSite, routine_job
 from browser_agent.agent.runner import Runner
 from browser_agent.agent.streaming import streamed
 from browser_agent.agent.tasks import task_job
-from browser_agent.answers.shapes import pydantic_shape, schema_shape
+from browser_agent.answers.shapes import AnswerShape, pydantic_shape, schema_shape
 from browser_agent.core.clock import Cancellation
 from browser_agent.core.text import well_formed
 from browser_agent.errors import SetupError
 from browser_agent.identity.claims import claim_job
 from browser_agent.model.spending import Spending
 from browser_agent.results import Result, Step
+from browser_agent.routines.file import Routine
+from browser_agent.routines.inputs import checked
 from browser_agent.safety.policy import with_scheme
 from browser_agent.settings import PLURALS, Settings
 
 Images = ImageSource | Iterable[ImageSource] | None
 
 LIMITS = ("max_steps", "timeout", "step_timeout", "max_tokens", "max_cost")
-TASK_OPTIONS = ("url", "images", "image", "output", "schema", "cite", "gallery", "additional_args", "cancellation")
+TASK_OPTIONS = (
+    "url",
+    "images",
+    "image",
+    "output",
+    "schema",
+    "cite",
+    "gallery",
+    "additional_args",
+    "cancellation",
+    "inputs",
+    "learn",
+)
 AGENT_OPTIONS = ("model", "tools", "step_callbacks", "progress", "spending")
 DESCRIPTION = (
     "Browses the web in a real Chrome and sees its pages. Give it a whole task in plain words, with any "
@@ -68,6 +83,7 @@ class BrowserAgent:
         self.page = Page(self._equipment)
         """Every verb and predicate of the model's code, on the agent's own browser."""
         self._until_stopped = Cancellation()
+        self._live_site = LiveSite(settings, self._replay_apart) if settings.live_site else None
 
     @property
     def settings(self) -> Settings:
@@ -99,6 +115,8 @@ class BrowserAgent:
         schema: dict[str, Any] | str | Path | None = None,
         cite: bool = False,
         additional_args: dict[str, Any] | None = None,
+        inputs: Mapping[str, str] | None = None,
+        learn: str | Path | None = None,
         cancellation: Cancellation | None = None,
         progress: Progress | None = None,
         **limits: Any,
@@ -106,12 +124,40 @@ class BrowserAgent:
         """Do one task. `limits` are `max_steps`, `timeout`, `step_timeout`, `max_tokens` and `max_cost`."""
         own = self._new_cancellation(cancellation)
         settings = self._settings_for("run", limits)
-        if output is not None and schema is not None:
-            raise SetupError("Pass output= or schema=, not both.")
-        shape = pydantic_shape(output) if output is not None else schema_shape(schema) if schema is not None else None
+        shape = _shape_of(output, schema)
         job = task_job(
-            well_formed(task), _listed(images, image), url and with_scheme(url), shape, cite, additional_args or {}
+            well_formed(task),
+            _listed(images, image),
+            url and with_scheme(url),
+            shape,
+            cite,
+            additional_args or {},
+            checked(inputs),
+            None if learn is None else Path(learn).expanduser().absolute(),
         )
+        return self._do(job, settings, own, progress)
+
+    def routine(
+        self,
+        path: str | Path | Routine,
+        *,
+        inputs: Mapping[str, str] | None = None,
+        url: str | None = None,
+        output: Any = None,
+        schema: dict[str, Any] | str | Path | None = None,
+        heal: bool | None = None,
+        cancellation: Cancellation | None = None,
+        progress: Progress | None = None,
+        **limits: Any,
+    ) -> Result:
+        """Run a routine on the live site. Only healing needs a model."""
+        own = self._new_cancellation(cancellation)
+        settings = self._settings_for("routine", limits).changed(heal=heal)
+        if settings.replay or settings.record:
+            raise SetupError("A routine runs on the live site, so it takes no --record or --replay.")
+        loaded = path if isinstance(path, Routine) else Routine.load(path)
+        tools = [tool.name for tool in self._equipment.tools]
+        job = routine_job(loaded, checked(inputs), url and with_scheme(url), _shape_of(output, schema), tools)
         return self._do(job, settings, own, progress)
 
     def verify(
@@ -171,6 +217,7 @@ class BrowserAgent:
             self._equipment.use(
                 self.settings.changed(**{k: v for k, v in {"record": record, "replay": replay}.items() if v})
             )
+            self._live_site = self._live_site and LiveSite(self.settings, self._replay_apart)
 
     def close(self, *, keep_variables: bool = True) -> None:
         """End Chrome and the code's process. A later run has the same page, cookies and variables again."""
@@ -196,8 +243,16 @@ class BrowserAgent:
 
     def _do(self, job: Job, settings: Settings, cancellation: Cancellation, progress: Progress | None) -> Result:
         spending = (self._spending or Spending()).part(settings.max_tokens, settings.max_cost)
-        self.last_result = self._runner.run(job, settings, spending, progress or self.progress, cancellation)
+        progress = progress or self.progress
+        if self._live_site:
+            job = self._live_site.job_for(job, progress.notice)
+        self.last_result = self._runner.run(job, settings, spending, progress, cancellation)
         return self.last_result
+
+    def _replay_apart(self, settings: Settings, jobs: list[Job]) -> Result:
+        other = BrowserAgent(settings, tools=[tool.function for tool in self._equipment.tools])
+        with discarded_after(other):
+            return [other._do(job, settings, self._until_stopped, None) for job in jobs][-1]
 
 
 def run(task: str, *, settings: Settings | None = None, **options: Any) -> Result:
@@ -212,6 +267,13 @@ def verify(claim: str, images: Images = None, *, settings: Settings | None = Non
     agent, task_options = agent_for(settings, options)
     with discarded_after(agent):
         return agent.verify(claim, images, **task_options)
+
+
+def routine(path: str | Path | Routine, *, settings: Settings | None = None, **options: Any) -> Result:
+    """Run one routine in a browser of its own. `options` are those of `BrowserAgent`, its `routine`, and `Settings`."""
+    agent, task_options = agent_for(settings, options)
+    with discarded_after(agent):
+        return agent.routine(path, **task_options)
 
 
 @contextmanager
@@ -235,13 +297,19 @@ def _why_not(method: str, option: str) -> str:
     if (method, option) == ("verify", "cite"):
         return "verify takes no cite: it always checks its evidence."
     if option in TASK_OPTIONS:
-        return f"{method} takes no {option}. It is an option of {'run' if method == 'verify' else 'verify'}."
+        return f"{method} takes no {option}. It is an option of {'verify' if option == 'gallery' else 'run'}."
     if option in AGENT_OPTIONS:
         return f"{option} cannot be set for one run. Pass it to BrowserAgent."
     if PLURALS.get(option, option) in Settings.model_fields:
         return f"{option} cannot be set for one run. Pass it in the agent's Settings."
     close = difflib.get_close_matches(option, LIMITS + TASK_OPTIONS, n=1)
     return f"{method} has no option {option}.{f' Did you mean {close[0]}?' if close else ''}"
+
+
+def _shape_of(output: Any, schema: dict[str, Any] | str | Path | None) -> AnswerShape | None:
+    if output is not None and schema is not None:
+        raise SetupError("Pass output= or schema=, not both.")
+    return pydantic_shape(output) if output is not None else schema_shape(schema) if schema is not None else None
 
 
 def _listed(*groups: Images) -> list[ImageSource]:

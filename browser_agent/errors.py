@@ -27,3 +27,8 @@ class RunEnded(BaseException):
     def __init__(self, status: Status, reason: str) -> None:
         super().__init__(reason)
         self.status: Status = status
+
+
+class GaveUp(RunEnded):
+    def __init__(self, reason: str) -> None:
+        super().__init__("failed", reason)

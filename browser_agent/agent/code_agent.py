@@ -107,7 +107,7 @@ class BrowsingCodeAgent(CodeAgent):
 
     def _step_stream(self, memory_step: ActionStep) -> Generator[ActionOutput]:
         self._taken = None
-        self._taken = taken = self._steps.take(memory_step.step_number)
+        self._taken = taken = self._steps.take()
         self._fill_in(memory_step, taken)
         if taken.entry.error:
             raise AgentExecutionError(taken.entry.error, self.logger)

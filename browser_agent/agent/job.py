@@ -15,6 +15,8 @@ from browser_agent.core.files import read_bytes
 from browser_agent.core.images import Picture
 from browser_agent.errors import SetupError
 from browser_agent.net.fetching import fetch_image
+from browser_agent.replay.recorded_run import RecordedRun
+from browser_agent.routines.file import Routine
 from browser_agent.safety.redaction import Secrets
 
 MAX_TASK_CHARACTERS = 100_000
@@ -56,6 +58,16 @@ class Job:
     variables: dict[str, Any] = field(default_factory=dict)
     keeps_text: bool = False
     expects_to_browse: bool = True
+    inputs: dict[str, str] = field(default_factory=dict)
+    template: str = ""
+    """The task before its inputs were filled in."""
+    learn: Path | None = None
+    routine: Routine | None = None
+    """The code, if no model writes it."""
+    moves_to: str | None = None
+    """An address on the origin to which the routine's own are moved."""
+    recorded: RecordedRun | None = None
+    """With `--live-site`: the run that the routine was made from."""
 
     def __post_init__(self) -> None:
         noun = "claim" if self.kind == "verify" else "task"

@@ -8,6 +8,7 @@ from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import Job
 from browser_agent.agent.memory import Memory
 from browser_agent.agent.progress import Progress
+from browser_agent.agent.routine.jobs import check_secrets
 from browser_agent.agent.run import Run
 from browser_agent.browser.actions.navigation import refusal_to_open
 from browser_agent.browser.launch.chrome import check_can_start
@@ -15,6 +16,7 @@ from browser_agent.core.clock import POLL_SECONDS, Cancellation
 from browser_agent.errors import ActionFailed, RunEnded, SetupError
 from browser_agent.model.spending import Spending
 from browser_agent.results import Result
+from browser_agent.routines.saving import check_can_learn_into
 from browser_agent.settings import Settings
 
 
@@ -40,7 +42,8 @@ class Runner:
                     browser.was_used_directly = False
                     equipment.context.take_journal()
                 start_url = job.url or earlier_page
-                will_browse_at_once = start_url or (job.expects_to_browse and equipment.mode.code_from == "recording")
+                has_to_ask_first = equipment.mode.code_from == "model" and not job.routine
+                will_browse_at_once = start_url or (job.expects_to_browse and not has_to_ask_first)
                 if will_browse_at_once and not settings.no_browser:
                     browser.warm_up()
                 return Run(job, settings, equipment, self._memory, spending, progress).work(start_url)
@@ -75,12 +78,22 @@ class Runner:
 
     def _check(self, job: Job, settings: Settings, spending: Spending) -> None:
         equipment = self._equipment
-        equipment.check_model()
+        may_ask_model = settings.heal if job.routine else equipment.mode.may_ask_model
+        if job.routine:
+            check_secrets(job.routine, equipment.context.secrets)
+        if settings.heal and not (job.routine or settings.replay):
+            raise SetupError("--heal needs --replay, or a routine.")
+        if job.learn and (job.routine or settings.no_browser):
+            raise SetupError("--learn needs a run that browses with a model or its saved replies.")
+        if job.learn:
+            check_can_learn_into(job.learn)
+        if may_ask_model:
+            equipment.check_model()
         if job.url and settings.no_browser:
             raise SetupError("--url needs the browser, and --no-browser turns it off. For a picture, use --image.")
         if job.url and (refusal := refusal_to_open(job.url, equipment.context.policy)):
             raise SetupError(f"Cannot open {job.url}: {refusal}.")
         if not settings.no_browser and (job.expects_to_browse or settings.headed):
             check_can_start(settings)
-        if equipment.mode.may_ask_model:
+        if may_ask_model:
             spending.check_enforceable(equipment.model_name)

@@ -1,5 +1,6 @@
 """Turning a task into a job, with the answer's shape and, on request, checked evidence."""
 
+from pathlib import Path
 from typing import Any
 
 from PIL import Image
@@ -11,16 +12,25 @@ from browser_agent.answers.shapes import AnswerShape, also_as_json
 from browser_agent.answers.sources import Sources
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
+from browser_agent.routines.inputs import Inputs, fill
 from browser_agent.safety.redaction import Secrets
 
 VARIABLE_LIMIT = 2000
 
 
 def task_job(
-    task: str, images: list[ImageSource], url: str | None, shape: AnswerShape | None, cite: bool, given: dict[str, Any]
+    task: str,
+    images: list[ImageSource],
+    url: str | None,
+    shape: AnswerShape | None,
+    cite: bool,
+    given: dict[str, Any],
+    inputs: Inputs,
+    learn: Path | None = None,
 ) -> Job:
     """Of what is `given`, images join the task's, and the rest become variables."""
-    variables = {name: value for name, value in given.items() if not isinstance(value, Image.Image)}
+    template, task = task, fill(task, inputs)
+    variables = {name: value for name, value in given.items() if not isinstance(value, Image.Image)} | inputs
     images = [*images, *(value for value in given.values() if isinstance(value, Image.Image))]
 
     def check(value: Any, evidence: Any, sources: Sources) -> Accepted:
@@ -44,9 +54,21 @@ def task_job(
         if variables:
             shown = {name: one_line(secrets.redact(repr(value)), VARIABLE_LIMIT) for name, value in variables.items()}
             parts.append("These variables are set in your code:\n" + "\n".join(map(" = ".join, shown.items())))
+        if learn:
+            parts.append(prompt("learn"))
         return "\n\n".join(parts)
 
     words = (shape.words if shape else frozenset()) | (EVIDENCE_WORDS if cite else frozenset())
     return Job(
-        task, words_for_model, check, url=url, images=images, answer_words=words, variables=variables, keeps_text=cite
+        task,
+        words_for_model,
+        check,
+        url=url,
+        images=images,
+        answer_words=words,
+        variables=variables,
+        keeps_text=cite,
+        inputs=inputs,
+        template=template,
+        learn=learn,
     )

@@ -1,11 +1,12 @@
 """What every part of the browser shares with the run that is using it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from browser_agent.browser.journal import Journal
+from browser_agent.browser.witness import Witness
 from browser_agent.core.clock import Cancellation, Clock
 from browser_agent.core.rules import CURRENT_RULES, Rules
 from browser_agent.net.exchanges import Tape
@@ -28,6 +29,11 @@ class RunContext:
     """Those of the step that is running."""
     is_in_run: bool = False
     """False while plain Python drives the page."""
+    is_exact: bool = False
+    """Whether a target must be the only one with its whole label, as in a routine."""
+    inputs: Collection[str] = ()
+    """The values of a routine's inputs. Each names one thing, and never the start of another."""
+    witness: Witness = field(default_factory=Witness)
     journal: Journal = field(init=False)
 
     def __post_init__(self) -> None:
@@ -44,6 +50,7 @@ class RunContext:
         finally:
             self.clock.restart(None)
             self.notify, self.is_in_run, self.keeps_text, self.rules = idle_notify, False, False, CURRENT_RULES
+            self.is_exact, self.inputs, self.witness = False, (), Witness()
 
     def take_journal(self) -> Journal:
         journal, self.journal = self.journal, Journal(self.journal.redact)

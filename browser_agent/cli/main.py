@@ -7,7 +7,7 @@ from typing import Annotated, cast
 
 import typer
 
-from browser_agent.cli import batch, chat, demo, doctor, history, hosts, signals, tasks
+from browser_agent.cli import batch, chat, demo, doctor, export, history, hosts, signals, tasks
 from browser_agent.cli.terminal import AFTER_CTRL_C, BAD_SETUP, has_printed_json, print_json, say_error
 from browser_agent.core.imports import claim_process
 from browser_agent.errors import SetupError
@@ -18,11 +18,13 @@ app = typer.Typer(
 )
 for command in (
     tasks.run,
+    tasks.routine,
     tasks.verify,
     demo.demo,
     doctor.doctor,
     history.runs,
     history.report,
+    export.export,
     chat.chat,
     batch.batch,
 ):

@@ -45,7 +45,8 @@ RECORDING = {
     "record": _option(Path, "Recording", "--record", "DIR", "Save pages, searches and replies here."),
     "replay": _option(Path, "Recording", "--replay", "DIR_OR_HAR", "Play a recording back, offline."),
     "live_model": _option(bool, "Recording", "--live-model", None, "With --replay: recorded pages, live model."),
-    "heal": _option(bool, "Recording", "--heal", None, "With --replay: go live where the replay diverges."),
+    "live_site": _option(bool, "Recording", "--live-site", None, "With --replay: recorded steps, live site."),
+    "heal": _option(bool, "Recording", "--heal", None, "Let the model take over where a replay or routine diverges."),
 }
 STEP = {"step": _option(bool, "Browser", "--step", None, "Pause before each action.")}
 SESSION = {"session": _option(str, "Recording", "--session", "ID", "Start or continue a saved conversation.")}
@@ -55,6 +56,9 @@ Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Open this
 ImageList = Annotated[list[str] | None, typer.Option("--image", metavar="PATH_OR_URL", help="A picture. Repeatable.")]
 Schema = Annotated[
     Path | None, typer.Option("--schema", metavar="FILE", help="JSON Schema that the answer must satisfy.")
+]
+InputList = Annotated[
+    list[str] | None, typer.Option("--input", metavar="NAME=VALUE", help="Fills {NAME}, and is a variable. Repeatable.")
 ]
 Cite = Annotated[bool, typer.Option("--cite", help="Require evidence, and check it.")]
 GalleryFolder = Annotated[Path | None, typer.Option("--gallery", metavar="DIR", help="Your own reference photos.")]

@@ -1,12 +1,31 @@
-"""`run` and `verify`."""
+"""`run`, `routine` and `verify`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import browser_agent
-from browser_agent.cli.options import COMMON, SESSION, STEP, AsJson, Cite, GalleryFolder, ImageList, Schema, Url, takes
+from browser_agent.cli.options import (
+    BROWSER,
+    COMMON,
+    GUARDS,
+    LIMITS,
+    MODEL,
+    RECORDING,
+    SESSION,
+    STEP,
+    AsJson,
+    Cite,
+    GalleryFolder,
+    ImageList,
+    InputList,
+    Schema,
+    Url,
+    takes,
+)
 from browser_agent.cli.terminal import TerminalProgress, report_and_exit
+from browser_agent.errors import SetupError
 
 
 @takes(COMMON | STEP | SESSION)
@@ -17,11 +36,41 @@ def run(
     image: ImageList = None,
     schema: Schema = None,
     cite: Cite = False,
+    inputs: InputList = None,
+    learn: Annotated[Path | None, typer.Option(metavar="FILE.py", help="Save what worked as a routine.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Browse, look and answer."""
     options |= {"url": url, "images": image, "schema": schema, "cite": cite, "progress": TerminalProgress()}
-    report_and_exit(lambda: browser_agent.run(task, **options), as_json)
+    report_and_exit(lambda: browser_agent.run(task, inputs=_named(inputs), learn=learn, **options), as_json)
+
+
+@takes(MODEL | LIMITS | BROWSER | GUARDS | {"heal": RECORDING["heal"]} | STEP)
+def routine(
+    options: dict[str, Any],
+    path: Annotated[Path, typer.Argument(metavar="FILE.py", help="Learnt by `run --learn`, or written by hand.")],
+    inputs: InputList = None,
+    url: Annotated[
+        str | None, typer.Option("--url", metavar="URL", help="Another start page. Its origin's addresses move too.")
+    ] = None,
+    schema: Schema = None,
+    as_json: AsJson = False,
+) -> None:
+    """Repeat a job on the live site, with no model. Exits 3 if the site no longer fits."""
+    options |= {"url": url, "schema": schema, "progress": TerminalProgress()}
+    report_and_exit(lambda: browser_agent.routine(path, inputs=_named(inputs), **options), as_json)
+
+
+def _named(pairs: list[str] | None) -> dict[str, str]:
+    inputs: dict[str, str] = {}
+    for pair in pairs or []:
+        name, has_value, value = pair.partition("=")
+        if not has_value:
+            raise SetupError(f"Write an input as NAME=VALUE, not as {pair!r}.")
+        if name in inputs:
+            raise SetupError(f"The input {name} is given twice.")
+        inputs[name] = value
+    return inputs
 
 
 @takes(COMMON | STEP | SESSION)

@@ -59,7 +59,8 @@ def spent(usage: Usage, cost: float | None) -> list[str]:
 
 class TerminalProgress(Progress):
     def replied(self, step: Step) -> None:
-        say(f"Step {step.number}{' (saved reply)' if step.saved_reply else ''}", "bold")
+        origin = " (saved reply)" if step.saved_reply else f" (routine, line {step.line})" if step.line else ""
+        say(f"Step {step.number}{origin}", "bold")
         say(shorten(step.thought, 1000), indent=2)
         say(shorten(step.code, 3000), "cyan", indent=4)
 

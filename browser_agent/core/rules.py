@@ -15,10 +15,14 @@ class Rules:
     deepest_answer: int = 250
     reads_links_in_drawings: bool = False
     """Whether `read_page` gives the address of a link inside an SVG."""
+    can_give_up: bool = False
+    finds_within_rows: bool = False
+    """Whether predicates take `within`."""
 
 
 _FIRST = Rules()
 _SECOND = replace(_FIRST, number=2, prefers_python_block=True, deepest_answer=64, reads_links_in_drawings=True)
+_THIRD = replace(_SECOND, number=3, can_give_up=True, finds_within_rows=True)
 
-RULES = {rules.number: rules for rules in (_FIRST, _SECOND)}
+RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD)}
 CURRENT_RULES = RULES[max(RULES)]

@@ -32,6 +32,7 @@ class Names:
     """They win over `helium`'s."""
     variables: tuple[str, ...] = ()
     """Those that the user gave, which `from helium import *` leaves alone, as it does `functions`."""
+    can_give_up: bool = True
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,16 @@ class Outcome:
     answer: Answer | None = None
     losses: list[str] = field(default_factory=list)
     """What has not outlived a process, in words for the model."""
+    gave_up: str | None = None
+    """The reason."""
+    cause: str = ""
+    """The error, without the statement that it names."""
+    line: int | None = None
+    """Where the error arose, if that is known."""
+
+
+Gate = Callable[[int], bool]
+"""Is asked before each statement, by its position, whether to run it."""
 
 
 class Executor:
@@ -87,14 +98,14 @@ class Executor:
                 self._process.end_with(self)
             return self._process
 
-    def execute(self, code: str, names: Names, secrets: Secrets) -> Outcome:
+    def execute(self, code: str, names: Names, secrets: Secrets, gate: Gate = lambda _: True) -> Outcome:
         with self._in_use:
             self._printed.clear()
             self._printed_size, outcome = 0, Outcome()
             try:
                 with self._clock.outside_step():
                     process = self._ready(names)
-                self._run(process, code, outcome, secrets)
+                self._run(process, code, outcome, secrets, gate)
                 self._collect(process, everything=self._is_watched)
             except ProcessEnded as ended:
                 outcome.error = outcome.error or f"Your code {ended}."
@@ -137,14 +148,15 @@ class Executor:
         is_new = self._names is None
         if names is not self._names:
             users_names = (*names.functions, *names.variables)
-            process.housekeep("use_names", tuple(names.helium.items()), tuple(names.functions.items()), users_names)
+            helium, functions = tuple(names.helium.items()), tuple(names.functions.items())
+            process.housekeep("use_names", helium, functions, users_names, names.can_give_up)
             self._names = names
         self._send_changes(process)
         if is_new and self._definitions:
             self._lost += process.housekeep("define", tuple(self._definitions.items()))
         return process
 
-    def _run(self, process: CodeProcess, code: str, outcome: Outcome, secrets: Secrets) -> None:
+    def _run(self, process: CodeProcess, code: str, outcome: Outcome, secrets: Secrets, gate: Gate) -> None:
         def describe(kind: str | None, message: str) -> str:
             line = one_line(secrets.redact(message), ERROR_LIMIT)
             return f"{kind}: {line}" if kind else line
@@ -161,19 +173,26 @@ class Executor:
         for position, source in enumerate(sources):
             try:
                 self._clock.check()
+                if not gate(position):
+                    continue
                 ending, *details = process.ask("run", position)
             except StepTimedOut:
                 ending, details = "time", []
             except ProcessEnded as ended:
                 ending, details = "ended", [str(ended)]
             except Exception as error:  # Such as an answer that there was no room to send.
-                ending, details = "error", [type(error).__name__, str(error)]
+                ending, details = "error", [type(error).__name__, str(error), None]
             if ending == "answer":
                 outcome.answer = Answer(*details)
                 return
+            if ending == "gave up":
+                outcome.gave_up = secrets.redact(details[0]).strip() or "No reason was given."
+                return
+            if ending == "error":
+                outcome.cause, outcome.line = describe(*details[:2]), details[2]
             if ending != "done":
                 what = {"time": OUT_OF_TIME, "memory": out_of_memory(self._megabytes)}.get(ending)
-                what = f"failed: {describe(*details)}" if ending == "error" else f"{what or details[0]}."
+                what = f"failed: {outcome.cause}" if ending == "error" else f"{what or details[0]}."
                 rest = " The lines after it were not run." if position + 1 < len(sources) else ""
                 outcome.error = f"{one_line(secrets.redact(source), SOURCE_LIMIT)} {what}{rest}"
                 return

@@ -13,7 +13,7 @@ from browser_agent.errors import ActionFailed
 
 # Helpers that the rewritten code calls. They are not identifiers, so the code cannot name or replace them.
 GET, SETTABLE, TICK, IMPORT, ECHO, UNCATCHABLE = "<get>", "<set>", "<tick>", "<import>", "<echo>", "<uncatchable>"
-ANSWER = "<answer>"
+ANSWER, FILE_NAME = "<answer>", "<step>"
 # These lead to interpreter frames, to base classes, or to the object that an AttributeError was about.
 FRAME_PREFIXES = ("gi_", "cr_", "ag_", "tb_")
 LEAKY_ATTRIBUTES = {"mro", "obj"}
@@ -145,20 +145,17 @@ class _Rewriter(ast.NodeTransformer):
 def compile_guarded(statement: ast.stmt) -> CodeType:
     if isinstance(statement, ast.Expr):
         # As at Python's prompt: a model that forgets print() still sees what it asked for.
-        statement = ast.Expr(_call(ECHO, statement.value))
+        statement = ast.copy_location(ast.Expr(_call(ECHO, statement.value)), statement)
     module = ast.fix_missing_locations(_Rewriter().visit(ast.Module([statement], [])))
     with warnings.catch_warnings(action="ignore"):
-        code: CodeType = compile(module, "<step>", "exec", dont_inherit=True)
+        code: CodeType = compile(module, FILE_NAME, "exec", dont_inherit=True)
     return code
 
 
-def check(tree: ast.Module, known: Collection[str]) -> None:
-    """Refuse code before any of it runs, so that a misspelt name does not leave a form half filled in."""
-    nodes = list(ast.walk(tree))
+def bound_names(tree: ast.AST) -> set[str]:
+    """Those that the code gives a value to, anywhere."""
     bound = set()
-    for node in nodes:
-        if keyword := UNSUPPORTED.get(type(node)):
-            raise ActionFailed(f"`{keyword}` is not available here.")
+    for node in ast.walk(tree):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             bound.add(node.id)
         elif isinstance(node, ast.alias):
@@ -167,6 +164,15 @@ def check(tree: ast.Module, known: Collection[str]) -> None:
             bound.add(node.arg)
         elif isinstance(node, ast.FunctionDef | ast.ExceptHandler) and node.name:
             bound.add(node.name)
+    return bound
+
+
+def check(tree: ast.Module, known: Collection[str]) -> None:
+    """Refuse code before any of it runs, so that a misspelt name does not leave a form half filled in."""
+    nodes, bound = list(ast.walk(tree)), bound_names(tree)
+    for node in nodes:
+        if keyword := UNSUPPORTED.get(type(node)):
+            raise ActionFailed(f"`{keyword}` is not available here.")
     for name in (*bound, *(node.id for node in nodes if isinstance(node, ast.Name))):
         if name.startswith("__") or (name not in bound and name not in known):
             close = difflib.get_close_matches(name, [other for other in known if other[0].isalpha()], n=1, cutoff=0.75)

@@ -37,6 +37,13 @@ class Answered(BaseException):
     evidence: Any = None
 
 
+@dataclass
+class GaveUp(BaseException):
+    """Raised by `give_up`."""
+
+    reason: str
+
+
 @dataclass(frozen=True)
 class Statement:
     source: str
@@ -68,7 +75,7 @@ class Interpreter:
             guard.TICK: tick,
             guard.IMPORT: self._import,
             guard.ECHO: lambda value: None if value is None else self._print(value),
-            guard.UNCATCHABLE: (Answered, StepTimedOut),
+            guard.UNCATCHABLE: (Answered, GaveUp, StepTimedOut),
         }
         # One dict for good, because a function keeps the built-ins that it was defined under.
         self._builtins = dict(self._own_builtins)
@@ -85,11 +92,12 @@ class Interpreter:
         own = (self.use_names, self.set_variables, self.define, self.prepare, self.run, self.collect)
         return {method.__name__: method for method in own}
 
-    def use_names(self, helium: Pairs, functions: Pairs, users_names: tuple[str, ...]) -> None:
+    def use_names(self, helium: Pairs, functions: Pairs, users_names: tuple[str, ...], can_give_up: bool) -> None:
         """They are built-ins, so a variable may shadow them."""
         self._helium, self._users_names = dict(helium), set(users_names)
         self._builtins.clear()
-        self._builtins.update(self._own_builtins | self._helium | dict(functions))
+        give_up = {"give_up": _give_up} if can_give_up else {}
+        self._builtins.update(self._own_builtins | give_up | self._helium | dict(functions))
 
     def set_variables(self, changed: Pairs, deleted: tuple[str, ...]) -> None:
         for known in (self._variables, self._host_has):
@@ -127,20 +135,22 @@ class Interpreter:
         return tuple(statement.source for statement in self._statements)
 
     def run(self, position: int) -> tuple[Any, ...]:
-        """How the statement ended: "done", "answer", "time", "memory" or "error", and then the details."""
+        """How the statement ended: "done", "answer", "gave up", "time", "memory" or "error", and then the details."""
         statement = self._statements[position]
         before = {name: self._variables.get(name) for name in statement.definitions}
         try:
             self._as_code(exec, statement.compiled, self._variables)
         except Answered as answer:
             return "answer", answer.value, answer.evidence
+        except GaveUp as giving_up:
+            return "gave up", giving_up.reason[:LONGEST_TEXT]
         except StepTimedOut:
             return ("time",)
         except MemoryError:
             pass  # Until this block ends, its traceback holds whatever the code was building.
         except BaseException as error:
             kind = None if isinstance(error, ActionFailed) else type(error).__name__
-            return "error", kind, self._as_code(str, error)[:LONGEST_TEXT]
+            return "error", kind, self._as_code(str, error)[:LONGEST_TEXT], _line_of(error)
         else:
             self._note_definitions(statement.definitions, before)
             return ("done",)
@@ -196,6 +206,20 @@ class Interpreter:
             hidden = self._users_names if name == "helium" else ()
             self._variables |= {item: value for item, value in vars(module).items() if item not in hidden}
         return module
+
+
+def _line_of(error: BaseException) -> int | None:
+    """The innermost line of the code that was running."""
+    line, trace = None, error.__traceback__
+    while trace:
+        if trace.tb_frame.f_code.co_filename == guard.FILE_NAME:
+            line = trace.tb_lineno
+        trace = trace.tb_next
+    return line
+
+
+def _give_up(reason: object) -> None:
+    raise GaveUp(str(reason))
 
 
 def _final_answer(value: Any = None, evidence: Any = None, *, answer: Any = None) -> None:

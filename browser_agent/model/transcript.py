@@ -65,7 +65,7 @@ class Entry:
 
 class Transcript:
     def __init__(self, system: str, earlier: list[Turn], task: str, pictures: list[Picture]) -> None:
-        self._system, self._earlier, self._task, self._pictures = system, earlier, task, pictures
+        self._system, self._earlier, self.task, self._pictures = system, earlier, task, pictures
         self.opening: Entry | None = None
         self.entries: list[Entry] = []
         self._dropped = 0
@@ -86,7 +86,7 @@ class Transcript:
         return self.messages() != before
 
     def messages(self) -> list[Message]:
-        first: list[str | Picture] = [self._task, *_labelled(self._pictures)]
+        first: list[str | Picture] = [self.task, *_labelled(self._pictures)]
         if self.opening:
             first += _parts("The browser is open on this page:", self.opening, len(self.entries))
         if self._dropped:

@@ -11,7 +11,7 @@ from browser_agent.settings import Settings
 
 @dataclass(frozen=True)
 class Mode:
-    code_from: Literal["model", "recording"]
+    code_from: Literal["model", "recording", "routine"]
     pages_from: Path | None
     """A recording or a HAR file. None for the live site."""
     on_divergence: Literal["stop", "go live"]
@@ -19,6 +19,8 @@ class Mode:
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
+        if settings.live_site:  # The recording's steps are run as a routine.
+            return cls(code_from="routine", pages_from=None, on_divergence="stop", record_to=None)
         has_replies = settings.replay is not None and not is_bare_har(settings.replay)
         return cls(
             code_from="recording" if has_replies and not settings.live_model else "model",

@@ -30,6 +30,7 @@ class Decision:
     code: str | None
     """None if nothing is to be run."""
     advice: list[str] = field(default_factory=list)
+    was_taken_over: bool = False
 
 
 class Debugger:
@@ -67,7 +68,9 @@ class Debugger:
             elif key == "t":
                 self._hand_over()
                 return Decision(
-                    None, ["The user took over the browser, so your code was not run. This is the page now."]
+                    None,
+                    ["The user took over the browser, so your code was not run. This is the page now."],
+                    was_taken_over=True,
                 )
             elif key == "p":
                 commands += self._prompt()

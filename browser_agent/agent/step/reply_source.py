@@ -9,6 +9,7 @@ from browser_agent.model.replies import Reply, names_in_code
 from browser_agent.model.transcript import Transcript
 from browser_agent.replay.divergence import Replay
 from browser_agent.replay.recorded_run import RecordedRun, RecordedStep
+from browser_agent.results import Divergence
 from browser_agent.safety.redaction import Secrets
 
 MISSING_PAGES_NAMED = 3
@@ -20,6 +21,7 @@ class ReplySource:
         self._mode, self._tape, self._browser = equipment.mode, equipment.tape, equipment.browser
         self._notify = equipment.context.notify
         self._replay: Replay | None = None
+        self.divergence: Divergence | None = None
         if self._tape:
             self._tape.begin(run)
             if self._tape.playing and self._mode.code_from == "recording":
@@ -36,14 +38,16 @@ class ReplySource:
 
     def start(self) -> None:
         if self._replay:
-            self._diverge_if(self._replay.check_task(), "before step 1")
+            self._diverge_if(self._replay.check_task(), 0, "before step 1")
         if self._replay:
             self._notify(f"Replaying saved replies of {self.model_name}. No live model is asked.")
 
     def next(self, number: int, transcript: Transcript) -> Reply:
         if self._replay and not self._replay.step(number):
             self._diverge_if(
-                "Expected the run to have ended, as the recording does; saw no answer yet.", f"at step {number}"
+                "Expected the run to have ended, as the recording does; saw no answer yet.",
+                number - 1,
+                f"at step {number}",
             )
         saved = self._replay and self._replay.step(number)
         self._browser.refs.recorded = saved.refs if saved else {}
@@ -74,13 +78,14 @@ class ReplySource:
         seen.cut_off, seen.pause, seen.rules = reply.cut_off, reply.pause, reply.rules.number
         self._run.steps.append(seen)
         if replay := self._replay:
-            self._diverge_if(replay.check_step(seen, error), f"at step {seen.number}")
+            self._diverge_if(replay.check_step(seen, error), seen.number, f"at step {seen.number}")
             saved = replay.step(seen.number)
             seen.answer_outdated = answered and (not self.is_replaying or bool(saved and saved.answer_outdated))
 
-    def _diverge_if(self, difference: str | None, when: str) -> None:
+    def _diverge_if(self, difference: str | None, step: int, when: str) -> None:
         if not difference or not self._tape:
             return
+        self.divergence = Divergence(step=step, reason=self._secrets.redact(difference))
         if self._mode.on_divergence == "stop":
             raise RunEnded("diverged", f"The replay diverged {when}. {difference}")
         self._notify(f"The replay diverged {when}; the live model and site take over. {difference}")

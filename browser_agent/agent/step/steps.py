@@ -15,13 +15,14 @@ from browser_agent.browser.actions.navigation import open_start_page
 from browser_agent.browser.journal import Journal
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
-from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
+from browser_agent.errors import ActionFailed, GaveUp, RunEnded, StepTimedOut
 from browser_agent.execution.executor import Answer, Outcome
 from browser_agent.model.replies import Action, Reply, parse_reply
 from browser_agent.model.spending import cost_of
 from browser_agent.model.transcript import Entry, Transcript
 from browser_agent.replay.recorded_run import RecordedStep
 from browser_agent.results import Step
+from browser_agent.routines.watch import Watch
 from browser_agent.safety.redaction import Secrets
 
 UNUSABLE_REPLIES_IN_A_ROW = 3
@@ -41,8 +42,16 @@ class Underway:
     reply: Reply
     action_seconds: float = 0
     accepted: Accepted | None = None
+    gave_up: str | None = None
     journal: Journal | None = None
     """None until the page has been looked at."""
+
+
+@dataclass
+class Count:
+    taken: int = 0
+    last: Entry | None = None
+    """What the model would be told of the latest step."""
 
 
 @dataclass(kw_only=True)
@@ -57,15 +66,19 @@ class Steps:
     transcript: Transcript
     log: StepLog
     progress: Progress
+    lookout: Lookout
+    watch: Watch | None
+    count: Count = field(default_factory=Count)
+    """Shared by a routine's steps and those of the model that heals it."""
 
     _unusable_replies: int = 0
     _recent: list[tuple[object, ...]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._clock, self._lookout = self.browser.context.clock, Lookout(self.browser)
+        self._clock = self.browser.context.clock
 
-    def take(self, number: int) -> Underway:
-        began = self._clock.elapsed
+    def take(self) -> Underway:
+        began, number = self._clock.elapsed, self.count.taken + 1
         reply = self.replies.next(number, self.transcript)
         action = parse_reply(reply)
         now = self._begin(number, began, reply, action)
@@ -79,7 +92,20 @@ class Steps:
             self._look(now)
             self._warn_of_repeat(now)
             self._hold_to_recording(now)
-        return now
+        return _unless_given_up(now)
+
+    def follow(self, code: str, line: int | None, is_saved: bool) -> Underway:
+        """A step whose code is a routine's."""
+        self.count.taken += 1
+        step = Step(number=self.count.taken, code=code, line=line, saved_reply=is_saved)
+        now = Underway(step, Entry(), self._clock.elapsed, Reply(""))
+        with self._stored(now):
+            self.progress.replied(step)
+            chosen = self._ask_debugger(now)
+            if answer := self._run(now, chosen) if chosen is not None else None:
+                self._judge_answer(now, answer)
+            self._look(now)
+        return _unless_given_up(now)
 
     def open(self, url: str | None) -> None:
         """Step 0: show the model the start page, or the page that an earlier turn left open."""
@@ -87,7 +113,8 @@ class Steps:
         with self._action_time(now):
             try:
                 if url:
-                    open_start_page(self.browser, url)
+                    with self.browser.context.witness.calling("go_to", {"url": url}):
+                        open_start_page(self.browser, url)
             except (ActionFailed, StepTimedOut) as error:
                 now.entry.error = self.browser.context.secrets.redact(str(error) or f"{url} did not load in time.")
         self._look(now)
@@ -96,7 +123,7 @@ class Steps:
         self.transcript.opening = now.entry
 
     def _begin(self, number: int, began: float, reply: Reply, action: Action) -> Underway:
-        self.browser.context.rules = reply.rules
+        self.browser.context.rules, self.count.taken = reply.rules, number
         step = Step(
             number=number,
             thought=action.thought,
@@ -120,7 +147,8 @@ class Steps:
                 self._store(now)
             raise
         self._store(now)
-        if now.step.number:
+        self.count.last = now.entry
+        if now.step.number and now.entry.reply:
             self.transcript.add(now.entry)
 
     def _store(self, now: Underway) -> None:
@@ -144,6 +172,8 @@ class Steps:
             return now.step.code
         decision = self.debugger.decide(now.step.code)
         now.entry.advice += decision.advice
+        if decision.was_taken_over and self.watch:
+            self.watch.missed_something = True
         if decision.code != now.step.code:
             # A recording has to hold what was really run.
             now.step.code = decision.code or ""
@@ -161,7 +191,7 @@ class Steps:
     def _run(self, now: Underway, code: str) -> Answer | None:
         with self._action_time(now):
             outcome = self.execute(code)
-        now.entry.output, now.entry.error = outcome.output, outcome.error
+        now.entry.output, now.entry.error, now.gave_up = outcome.output, outcome.error, outcome.gave_up
         now.entry.advice += outcome.losses
         return outcome.answer
 
@@ -177,7 +207,9 @@ class Steps:
 
     def _look(self, now: Underway) -> None:
         with self._clock.limit(max(SHORTEST_OBSERVATION, self.step_timeout - now.action_seconds)):
-            now.journal = self._lookout.look(now.entry)
+            now.journal = self.lookout.look(now.entry)
+            if self.watch:
+                self.watch.step_ended(now.journal)
         now.entry.notes += self.replies.notes_for_live_model()
 
     def _warn_of_repeat(self, now: Underway) -> None:
@@ -193,7 +225,13 @@ class Steps:
         seen = RecordedStep(
             number=now.step.number, failed=bool(entry.error), url=url, found=journal.found, refs=journal.refs_used
         )
-        self.replies.step_ended(seen, now.reply, entry.error, answered=now.accepted is not None)
+        self.replies.step_ended(seen, now.reply, entry.error, answered=bool(now.accepted or now.gave_up))
         if seen.answer_outdated:
-            now.accepted = None
+            now.accepted = now.gave_up = None
             entry.advice.append("The answer was not accepted: it was written before the site changed. Check it.")
+
+
+def _unless_given_up(now: Underway) -> Underway:
+    if now.gave_up:
+        raise GaveUp(now.gave_up)
+    return now

@@ -17,12 +17,13 @@ OPTIONS_NAMED = 30
 def choose(browser: Browser, select: Element, value: str) -> None:
     _approach(browser, select)
     with suppress(DialogOpen):
-        outcome = select.call("choose", value)
+        outcome = select.call("choose", value, browser.context.is_exact)
         if outcome["problem"] == "not an option":
             _prod(browser, select)
-            outcome = select.call("choose", value)
+            outcome = select.call("choose", value, browser.context.is_exact)
         if outcome["problem"]:
             raise ActionFailed(f'"{value}" is {outcome["problem"]} in the {select}. It offers {_options(select)}.')
+        browser.context.witness.chose(outcome["chosen"])
         browser.context.journal.add(events.Did("choose", f"the {select}", outcome["chosen"]))
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from browser_agent.browser.actions import choosing, pointer, typing_in
 from browser_agent.browser.dom.element import Element
-from browser_agent.browser.page.finding import Query, find, find_all
+from browser_agent.browser.page.finding import Query, find_all, find_to_act_on
 from browser_agent.browser.session import Browser
 from browser_agent.errors import NotFound
 
@@ -30,10 +30,16 @@ def _click_option(browser: Browser, box: Element, value: str) -> None:
     shown = [match.element for match in find_all(browser, wanted, ranked=False)]
     own = [element for element in shown if element.frame is box.frame and element.call("isOptionOf", box.id)]
     elsewhere = frozenset(shown) - frozenset(own)
+
+    def option(query: Query) -> Element:
+        found = find_to_act_on(browser, query)
+        browser.context.witness.chose(found.name)
+        return found
+
     if not (is_open or own):
         pointer.click(browser, lambda: box)
     try:
-        pointer.click(browser, lambda: find(browser, replace(wanted, besides=elsewhere)))
+        pointer.click(browser, lambda: option(replace(wanted, besides=elsewhere)))
     except NotFound as error:
         names = [match.element.name for match in find_all(browser, Query(("choice",), None, "option"), ranked=False)]
         offer = f"It shows {choosing.listed(names)}." if names else "Check the screenshot."

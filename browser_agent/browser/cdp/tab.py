@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from browser_agent.browser import scripts
 from browser_agent.browser.cdp.devtools import BrowserLost, CommandFailed, DevTools, Json
 from browser_agent.browser.context import RunContext
+from browser_agent.browser.witness import Asked
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
 
@@ -18,7 +19,9 @@ FRAME_HUNG_AFTER_SECONDS = 3
 # Left of the step's time when a page that does not answer is given up.
 GIVE_UP_MARGIN_SECONDS = 0.3
 # Fields of the page scripts' results that name a kind of thing, and hold none of the page's words.
-OUR_FIELDS = frozenset({"role", "shownRole", "tag", "type", "way", "problem", "contentType"})
+OUR_FIELDS = frozenset(
+    {"role", "shownRole", "tag", "type", "way", "problem", "contentType", "tone", "kinds", "purpose"}
+)
 # Redaction would garble these. Whoever turns one into text redacts that.
 ENCODED_RESULTS = frozenset({"contentType", "documentBytes", "mainHtml"})
 
@@ -58,6 +61,7 @@ class PendingRequest:
     started: float = field(default_factory=time.monotonic)
     idle_since: float | None = None
     """Set for a response whose end Chrome reports only if the page reads it."""
+    exchange: Asked | None = None
 
     @property
     def navigation(self) -> str | None:
@@ -222,6 +226,8 @@ class Tab:
 
     def abandon_navigation_if_late(self, margin: float = GIVE_UP_MARGIN_SECONDS) -> None:
         if (request := self.navigation) and self.context.clock.step_seconds_left < margin:
+            if request.exchange:
+                request.exchange.failure = "no answer in time"
             self.stop_loading()
             waited = time.monotonic() - request.started
             raise ActionFailed(

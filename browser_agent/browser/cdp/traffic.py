@@ -7,6 +7,7 @@ from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import PendingRequest, Tab
 from browser_agent.browser.cdp.tabs import Tabs
+from browser_agent.browser.witness import Asked
 from browser_agent.browser.wording import line_for
 from browser_agent.net.exchanges import header
 from browser_agent.safety.policy import is_link_local
@@ -41,7 +42,12 @@ def _started(tab: Tab, event: Json, _: str) -> None:
     if kind == "Document":
         tab.expecting_until = 0
     if kind not in OPEN_ENDED and not (kind == "Other" and url.endswith("/favicon.ico")):
-        tab.requests[event["requestId"]] = request
+        earlier, tab.requests[event["requestId"]] = tab.requests.get(event["requestId"]), request
+        if earlier and earlier.exchange and "redirectResponse" in event:
+            earlier.exchange.status = event["redirectResponse"]["status"]
+        if kind == "Document" or kind in CALLS:
+            request.exchange = Asked(event["request"]["method"], url, is_navigation, kind == "Document")
+            tab.context.witness.requested(request.exchange)
 
 
 def _answered(tab: Tab, event: Json, _: str) -> None:
@@ -49,6 +55,8 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
     if not request:
         return
     journal, url = tab.context.journal, request.url
+    if request.exchange:
+        request.exchange.status = response["status"]
     if response["status"] >= 400:
         problem = f"HTTP {response['status']} {response['statusText']}".strip()
         if event["type"] == "Document" or event["type"] in CALLS:
@@ -75,6 +83,8 @@ def _ended(tab: Tab, event: Json, _: str) -> None:
     if not request:
         return
     tab.last_traffic = time.monotonic()
+    if request.exchange and not event.get("canceled"):
+        request.exchange.failure = event.get("errorText", "").removeprefix("net::")
     if "errorText" in event and not event.get("canceled"):
         failure = events.LoadFailed(request.url, request.navigation, event["errorText"].removeprefix("net::"))
         tab.context.journal.console_error(line_for(failure, tab.context.secrets))

@@ -2,7 +2,7 @@
 
 export { activity } from "./activity.js";
 export { choose, chooseOption, drawnDropdown, isOptionOf, prod } from "./dropdowns.js";
-export { attribute, describe, describePoint, facts, frameBox, isStillShown as isShown, row } from "./facts.js";
+export { attribute, describe, describePoint, facts, frameBox, isStillShown as isShown, isTicked, row } from "./facts.js";
 export { find, labels } from "./find.js";
 export {
   accepts,
@@ -19,10 +19,12 @@ export {
   setValue,
   unmask,
 } from "./forms.js";
+export { details, glance, submission } from "./glance.js";
 export { byId, idOf } from "./ids.js";
 export { observe } from "./observe.js";
 export { outline, pressMissed, reveal, watchPress } from "./pointing.js";
 export { hidePopup, popups } from "./popups.js";
+export { doesTheSame, meantByPoint, portrait } from "./portrait.js";
 export { coverOfFrame, reach } from "./reach.js";
 export { contentType, documentBytes, mainHtml, pictureSource } from "./read.js";
 export { scroll, scrollers } from "./scroll.js";

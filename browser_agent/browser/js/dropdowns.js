@@ -43,8 +43,8 @@ function pick(option) {
 /** @type {(id: Id) => Choice} */
 export const chooseOption = (id) => pick(/** @type {HTMLOptionElement} */ (byId(id)));
 
-/** @type {(id: Id, text: string) => Choice} */
-export function choose(id, text) {
+/** @type {(id: Id, text: string, exactly: boolean) => Choice} */
+export function choose(id, text, exactly) {
   const options = [...selectById(id).options].filter((option) => !option.hidden);
   const wanted = asWanted(text);
   const ranked = options.map((option) => {
@@ -53,7 +53,8 @@ export function choose(id, text) {
   });
   const best = Math.min(...ranked.map(({ rank }) => rank));
   const fitting = ranked.filter(({ rank }) => rank === best);
-  if (best === Infinity) return { problem: "not an option" };
+  if (best === Infinity || (exactly && best >= FIRST_WORDS)) return { problem: "not an option" };
+  if (exactly && new Set(fitting.map(({ option }) => option.value)).size > 1) return { problem: "the name of several options" };
   return fitting.length > 1 && best >= FIRST_WORDS ? { problem: "the start of several options" } : pick(fitting[0].option);
 }
 

@@ -42,6 +42,16 @@ export const row = (id) => rowOf(byId(id));
 /** @type {(id: Id) => boolean} */
 export const isStillShown = (id) => isShown(byId(id));
 
+// Null if it is no longer on the page.
+/** @type {(id: Id) => boolean | null} */
+export function isTicked(id) {
+  try {
+    return isChecked(byId(id));
+  } catch {
+    return null;
+  }
+}
+
 /** @type {(id: Id, name: string) => string | null} */
 export function attribute(id, name) {
   const element = byId(id);

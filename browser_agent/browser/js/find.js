@@ -2,10 +2,12 @@
 
 import { CONTROLS, faceOf, isDisabled, isSelect, roleOf, takesText, valueOf } from "./controls.js";
 import { allRoots, closest, focusedElement, isText, queryAll, styleOf } from "./dom.js";
+import { purposeOf, wholeRank } from "./exact.js";
 import { asBox, gap, overlaps, rectOf, viewport } from "./geometry.js";
 import { asWanted, bestRank, EXACT, fold, SAME_WORDS } from "./matching.js";
 import { descriptionOf, nameOf, namesOf } from "./names.js";
 import { reachOf } from "./reach.js";
+import { keepWithin } from "./rows.js";
 import { squash, textOf, WITHOUT_TEXT } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement, Root } from "./dom.js" */
@@ -18,11 +20,13 @@ import { isShown } from "./visibility.js";
  * @property {string[]} kinds Names from KINDS, or "text" or "selector".
  * @property {string | null} text
  * @property {Record<string, Box[]>} anchors For names from PLACED, the boxes to be placed against.
+ * @property {string | null} within Some words of the row or section that it is in.
+ * @property {boolean} exactly Only whole labels count.
  * @property {Box | null} near The box last acted on.
  * @property {number} limit
  * @property {boolean} ranked False keeps page order.
  */
-/** @typedef {Description & { box: Box, order: number[] }} Found A lower order is better, in any frame. */
+/** @typedef {Description & { box: Box, order: number[], purpose: string, inDialog: boolean }} Found A lower order is better, in any frame. */
 /** @typedef {[name: string, isShown: boolean]} Label */
 /** @typedef {{ element: Element, rank: number }} Candidate */
 /** @typedef {Candidate & { rect: DOMRect, order: number[] }} Match */
@@ -54,6 +58,10 @@ const KINDS = {
   radio: { selector: CONTROLS, test: hasRole(/radio/), labelSide: "after" },
   file: { selector: "input[type=file]", labelSide: "before", evenHidden: true },
 };
+
+/** @type {(element: Element) => string[]} */
+export const kindsOf = (element) =>
+  Object.keys(KINDS).filter((name) => element.matches(KINDS[name].selector) && (KINDS[name].test?.(element) ?? true));
 
 /** @type {(element: Element, wanted: Wanted) => boolean} */
 const mentions = (element, wanted) => fold(element.textContent).replace(/\s+/g, "").includes(wanted.unspaced);
@@ -150,6 +158,28 @@ function findSelector(selector, roots) {
   return nodes.filter((node) => node instanceof Element).filter(usable).map((element) => ({ element, rank: EXACT }));
 }
 
+/** @type {(kind: string, wanted: Wanted | null, roots: Root[]) => Candidate[]} */
+function findWhole(kind, wanted, roots) {
+  if (!wanted) return findKind(kind, wanted, roots);
+  const found = findKind(kind, wanted, roots);
+  // A badge may stand before the words, where the ordinary search does not look past it.
+  const counted = /control|link|button/.test(kind) && !found.length ? findKind(kind, asWanted(`\ufdd1 ${wanted.text}`), roots) : [];
+  return [...found, ...counted].flatMap(({ element, rank }) => {
+    const whole = wholeRank(element, rank, wanted, kind === "text");
+    return whole === null ? [] : [{ element, rank: whole }];
+  });
+}
+
+/** @type {(words: string, roots: Root[]) => Element[]} */
+function findRowLabels(words, roots) {
+  const wanted = asWanted(words);
+  /** @param {string | null} name */
+  const says = (name) => (bestRank([squash(name)], wanted) ?? Infinity) <= SAME_WORDS;
+  const named = queryAll("[aria-label]:not(a, button, input)", roots).filter((element) => says(element.getAttribute("aria-label")));
+  const filled = queryAll("tr input, li input", roots).filter((field) => takesText(field) && says(valueOf(field)));
+  return [...findWhole("text", wanted, roots).map(({ element }) => element), ...[...named, ...filled].filter(isShown)];
+}
+
 // Infinity if it is not placed as asked.
 /** @type {(rect: DOMRect, anchors: Query["anchors"]) => number} */
 function gapToAnchors(rect, anchors) {
@@ -167,14 +197,15 @@ const HIT_TESTED = 12;
 const [IN_REACH, OUT_OF_VIEW, COVERED] = [0, 1, 2];
 
 /** @type {(query: Query) => Found[]} */
-export function find({ kinds, text, anchors, near, limit, ranked }) {
+export function find({ kinds, text, anchors, within, exactly, near, limit, ranked }) {
   const roots = allRoots();
   const words = asWanted(text);
   const wanted = words.folded ? words : null;
   /** @type {Map<Element, Match>} */
   const found = new Map();
   kinds.forEach((kind, kindOrder) => {
-    for (const { element, rank } of kind === "selector" ? findSelector(text ?? "", roots) : findKind(kind, wanted, roots)) {
+    const candidates = kind === "selector" ? findSelector(text ?? "", roots) : (exactly ? findWhole : findKind)(kind, wanted, roots);
+    for (const { element, rank } of candidates) {
       const control = kinds.includes("control") && (closest(element, roleOf) ?? element.closest("label")?.control);
       const sameControl = control && found.get(control);
       if (found.has(element) || (sameControl && sameControl.rank <= rank)) continue;
@@ -191,7 +222,8 @@ export function find({ kinds, text, anchors, near, limit, ranked }) {
       found.set(element, { element, rank, rect, order });
     }
   });
-  const matches = [...found.values()];
+  const inRow = within === null ? null : keepWithin([...found.keys()], findRowLabels(within, roots));
+  const matches = [...found.values()].filter(({ element }) => inRow?.has(element) ?? true);
   if (ranked) {
     const inView = matches.sort(byOrder).filter(({ rect }) => overlaps(rect, viewport()));
     for (const match of matches.length > 1 ? inView.slice(0, HIT_TESTED) : inView) {
@@ -202,7 +234,13 @@ export function find({ kinds, text, anchors, near, limit, ranked }) {
     }
     matches.sort(byOrder);
   }
-  return matches.slice(0, limit).map(({ element, rect, order }) => ({ ...descriptionOf(element), box: asBox(rect), order }));
+  return matches.slice(0, limit).map(({ element, rect, order }) => ({
+    ...descriptionOf(element),
+    box: asBox(rect),
+    order,
+    purpose: exactly ? purposeOf(element) : "",
+    inDialog: exactly && closest(element, (e) => e.matches(":modal, [aria-modal=true], .modal")) !== null,
+  }));
 }
 
 // The labels that a missed one may have been meant for.

@@ -2,7 +2,7 @@
 
 import { squash } from "./text.js";
 
-/** @typedef {{ text: string, folded: string, unspaced: string }} Wanted */
+/** @typedef {{ text: string, folded: string, unspaced: string, pattern: RegExp | null }} Wanted */
 
 // Ranks of a match. Lower is better.
 export const EXACT = 0;
@@ -41,16 +41,25 @@ export const bare = (text) => text.replace(/^(?:(?![-+.]\d)[^\p{L}\p{N}])+|[^\p{
 /** @param {string} text */
 const accentsOf = (text) => text.normalize("NFD").replace(NOT_AN_ACCENT, "");
 
+// ANY and NUMBER of core/wildcards.py.
+/** @type {Partial<Record<string, string>>} */
+const WILDCARDS = { "\ufdd0": ".*", "\ufdd1": "\\d+(?:[.,]\\d+)*" };
+
 /** @type {(text: string | null) => Wanted} */
 export function asWanted(text) {
   const folded = fold(squash(text));
-  return { text: squash(text), folded, unspaced: bare(folded).replaceAll(" ", "") };
+  const parts = folded.split(/([\ufdd0\ufdd1])/);
+  const source = parts.map((part) => WILDCARDS[part] ?? part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("");
+  const [longest = ""] = parts.filter((part) => !WILDCARDS[part]).sort((a, b) => b.length - a.length);
+  const pattern = parts.length > 1 ? new RegExp(`^${source}$`) : null;
+  return { text: squash(text), folded, unspaced: bare(longest).replaceAll(" ", ""), pattern };
 }
 
 /** @type {(name: string, wanted: Wanted) => number | null} */
 function matchRank(name, wanted) {
   if (name === wanted.text) return EXACT;
   const folded = fold(name);
+  if (wanted.pattern) return wanted.pattern.test(folded) || wanted.pattern.test(bare(folded)) ? SAME_WORDS : null;
   if (folded === wanted.folded || bare(folded) === wanted.folded || bare(folded) === wanted.folded.replace(/\s*[:*]+$/, "")) {
     return accentsOf(name) === accentsOf(wanted.text) ? SAME_WORDS : OTHER_ACCENTS;
   }

@@ -34,7 +34,14 @@ function textBeside(field) {
 
 // Every name that a person might call the element by, best first.
 /** @type {(element: PageElement) => string[]} */
-export function namesOf(element) {
+export const namesOf = (element) => gatherNames(element, true);
+
+// Without those guessed from nearby text or from a field's `name`.
+/** @type {(element: PageElement) => string[]} */
+export const statedNamesOf = (element) => gatherNames(element, false);
+
+/** @type {(element: PageElement, mayGuess: boolean) => string[]} */
+function gatherNames(element, mayGuess) {
   /** @param {string} name */
   const attribute = (name) => element.getAttribute(name);
   const labelledBy = (attribute("aria-labelledby") ?? "").split(/\s+/).map((id) => (id ? rootOf(element).getElementById(id) : null));
@@ -48,8 +55,8 @@ export function namesOf(element) {
     const hints = [attribute("placeholder"), attribute("aria-placeholder"), attribute("data-placeholder"), attribute("title")];
     const host = hostOf(rootOf(element));
     names = [...declared, ...hints, host?.getAttribute("label"), host?.getAttribute("aria-label")];
-    if (!declared.some(squash)) names.push(textBeside(element));
-    names.push(attribute("name"));
+    if (mayGuess && !declared.some(squash)) names.push(textBeside(element));
+    if (mayGuess) names.push(attribute("name"));
   } else {
     const face = isTag(element, "input") ? element.value || DEFAULT_CAPTIONS[element.type] : "";
     const text = isTag(element, "option") ? element.label : face || textOf(element);

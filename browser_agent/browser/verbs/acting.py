@@ -14,6 +14,7 @@ def acting(browser: Browser) -> Iterator[None]:
         raise ActionFailed("There is no browser or search in this run. Answer from the task and its pictures.")
     try:
         with nullcontext() if browser.context.clock.is_in_step else _as_a_step(browser):
+            browser.context.witness.page_needed()
             yield
     except ActionFailed as error:
         error.args = (browser.context.secrets.redact(str(error)),)  # Code can catch it, and read it.

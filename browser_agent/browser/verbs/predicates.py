@@ -5,14 +5,14 @@ Generated code holds these objects, and can read every name on them that has no 
 
 import copy
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
 from browser_agent.browser.actions import dialogs, pointer, typing_in
 from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import Box
-from browser_agent.browser.page.finding import Query, find, find_all
+from browser_agent.browser.page.finding import Query, find, find_all, find_to_act_on
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.browser.verbs.acting import acting
@@ -30,7 +30,7 @@ def _uses_page(
 ) -> Callable[Concatenate[Owner, Arguments], Value]:
     @wraps(method)
     def call(self: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        with acting(self._browser):
+        with acting(self._browser), self._browser.context.witness.calling(method.__qualname__, {"self": self}):
             return method(self, *args, **kwargs)
 
     return call
@@ -68,20 +68,37 @@ class PagePredicate(Predicate):
     _noun: ClassVar[str]
     _bound: Element | None = None
 
-    def _describe(self, text: object, below: Any, to_right_of: Any, above: Any, to_left_of: Any) -> None:
+    def _describe(self, text: object, below: Any, to_right_of: Any, above: Any, to_left_of: Any, within: Any) -> None:
+        if within is not None and not self._browser.context.rules.finds_within_rows:
+            raise TypeError(f"{type(self).__name__}() got an unexpected keyword argument 'within'")
+        if not isinstance(within, str | int | None):
+            raise ActionFailed(f"within takes the words of a row or a section, not {within!r}.")
         places = {"below": below, "to_right_of": to_right_of, "above": above, "to_left_of": to_left_of}
         anchors = {place: self._anchor(anchor) for place, anchor in places.items() if anchor is not None}
-        self._query = Query(self._kinds, None if text is None else str(text), self._noun, anchors)
+        self._query = Query(
+            self._kinds,
+            None if text is None else str(text),
+            self._noun,
+            anchors,
+            within=None if within is None else str(within),
+        )
 
     def _anchor(self, anchor: object) -> tuple[str, Any]:
         if isinstance(anchor, str):
-            return f'"{anchor}"', lambda: _boxes(self._browser, Query(("text",), anchor, "text"))
+            return f'"{anchor}"', partial(_boxes, self._browser, Query(("text",), anchor, "text"))
         if not isinstance(anchor, PagePredicate):
             raise ActionFailed(f"A relative position takes a text or an element, not {anchor!r}.")
         return repr(anchor), anchor._boxes
 
-    def _boxes(self) -> list[Box]:
-        return [self._bound.box] if self._bound else _boxes(self._browser, self._query)
+    def _boxes(self, exactly: bool) -> list[Box]:
+        return [self._bound.box] if self._bound else _boxes(self._browser, self._query, exactly)
+
+    @property
+    def _search(self) -> Query | None:
+        return None if self._bound else self._query
+
+    def _element_to_act_on(self) -> Element:
+        return find_to_act_on(self._browser, self._search) if self._search else self._element()
 
     def _element(self) -> Element:
         return self._bound or find(self._browser, self._query)
@@ -105,7 +122,10 @@ class PagePredicate(Predicate):
 
     @_uses_page
     def _fact(self, name: str) -> Any:
-        fact = self._element().facts[name]
+        element = self._element()
+        fact = element.facts[name]
+        if name == "text":
+            self._browser.context.witness.read_words_of(self, element)
         if isinstance(fact, str):
             self._browser.context.journal.found.append(fact)
         return fact
@@ -148,7 +168,7 @@ class PagePredicate(Predicate):
     @property
     @_uses_page
     def web_element(self) -> "WebElement":
-        return WebElement(self._bind(self._element()))
+        return WebElement(self._bind(self._element()), self._search)
 
     def is_enabled(self) -> bool:
         return bool(self._fact("enabled"))
@@ -162,8 +182,8 @@ class PagePredicate(Predicate):
     is_selected = is_checked
 
 
-def _boxes(browser: Browser, query: Query) -> list[Box]:
-    matches = find_all(browser, query)
+def _boxes(browser: Browser, query: Query, exactly: bool) -> list[Box]:
+    matches = find_all(browser, query, exactly=exactly or query.text in browser.context.inputs)
     # "Row 1" must not also stand for "Row 10".
     return [match.box for match in matches if match.order[0] == matches[0].order[0]]
 
@@ -171,8 +191,13 @@ def _boxes(browser: Browser, query: Query) -> list[Box]:
 class WebElement:
     """The part of Selenium's WebElement that models expect, with none of its reach into the driver or the disk."""
 
-    def __init__(self, predicate: PagePredicate) -> None:
-        self._predicate, self._browser = predicate, predicate._browser
+    def __init__(self, predicate: PagePredicate, found_by: Query | None = None) -> None:
+        self._predicate, self._browser, self._found_by = predicate, predicate._browser, found_by
+
+    def _element(self) -> Element:
+        if self._found_by and self._browser.context.is_exact:
+            return find_to_act_on(self._browser, self._found_by)
+        return self._predicate._element()
 
     @property
     def text(self) -> str:
@@ -197,29 +222,43 @@ class WebElement:
 
     @_uses_page
     def click(self) -> None:
-        pointer.click(self._browser, self._predicate._element)
+        pointer.click(self._browser, self._element)
 
     @_uses_page
     def clear(self) -> None:
-        typing_in.write(self._browser, "", self._predicate._element())
+        typing_in.write(self._browser, "", self._element())
 
     @_uses_page
     def send_keys(self, *value: str) -> None:
-        typing_in.write(self._browser, "".join(value), self._predicate._element(), replace=False)
+        typing_in.write(self._browser, "".join(value), self._element(), replace=False)
 
 
 class ByText(PagePredicate):
     def __init__(
-        self, text: Any = None, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+        self,
+        text: Any = None,
+        below: Any = None,
+        to_right_of: Any = None,
+        above: Any = None,
+        to_left_of: Any = None,
+        *,
+        within: Any = None,
     ) -> None:
-        self._describe(text, below, to_right_of, above, to_left_of)
+        self._describe(text, below, to_right_of, above, to_left_of, within)
 
 
 class ByLabel(PagePredicate):
     def __init__(
-        self, label: Any = None, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+        self,
+        label: Any = None,
+        below: Any = None,
+        to_right_of: Any = None,
+        above: Any = None,
+        to_left_of: Any = None,
+        *,
+        within: Any = None,
     ) -> None:
-        self._describe(label, below, to_right_of, above, to_left_of)
+        self._describe(label, below, to_right_of, above, to_left_of, within)
 
 
 class Text(ByText):
@@ -276,9 +315,16 @@ class Image(PagePredicate):
     _kinds, _noun = ("image",), "image"
 
     def __init__(
-        self, alt: Any = None, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+        self,
+        alt: Any = None,
+        below: Any = None,
+        to_right_of: Any = None,
+        above: Any = None,
+        to_left_of: Any = None,
+        *,
+        within: Any = None,
     ) -> None:
-        self._describe(alt, below, to_right_of, above, to_left_of)
+        self._describe(alt, below, to_right_of, above, to_left_of, within)
 
 
 class S(PagePredicate):
@@ -287,9 +333,16 @@ class S(PagePredicate):
     _kinds, _noun = ("selector",), "element for the selector"
 
     def __init__(
-        self, selector: str, below: Any = None, to_right_of: Any = None, above: Any = None, to_left_of: Any = None
+        self,
+        selector: str,
+        below: Any = None,
+        to_right_of: Any = None,
+        above: Any = None,
+        to_left_of: Any = None,
+        *,
+        within: Any = None,
     ) -> None:
-        self._describe(selector, below, to_right_of, above, to_left_of)
+        self._describe(selector, below, to_right_of, above, to_left_of, within)
 
 
 class Ref(PagePredicate):
@@ -299,9 +352,15 @@ class Ref(PagePredicate):
         self._number = int(n)
 
     def _element(self) -> Element:
-        return self._browser.refs.resolve(self._number, ready(self._browser))
+        element = self._browser.refs.resolve(self._number, ready(self._browser))
+        self._browser.context.witness.numbered(self._number, element)
+        return element
 
-    def _boxes(self) -> list[Box]:
+    @property
+    def _search(self) -> None:
+        return None
+
+    def _boxes(self, exactly: bool) -> list[Box]:
         return [self._element().box]
 
     def _all(self) -> list[Self]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from browser_agent.browser.actions.pointer import Spot
 from browser_agent.browser.dom.element import Element
-from browser_agent.browser.page.finding import Query, find
+from browser_agent.browser.page.finding import Query, find_to_act_on
 from browser_agent.browser.session import Browser
 from browser_agent.browser.verbs.predicates import PagePredicate, WebElement
 from browser_agent.errors import ActionFailed
@@ -33,15 +33,31 @@ class Target:
 
     def locate(self) -> Element | Spot:
         if isinstance(self.given, tuple) and len(self.given) == 2:
-            return float(self.given[0]), float(self.given[1])
+            spot = float(self.given[0]), float(self.given[1])
+            self.browser.context.witness.aimed(self, spot)
+            return spot
         return self.element()
 
+    @property
+    def query(self) -> Query | None:
+        """None unless it is searched for by what it says."""
+        if isinstance(self.given, str):
+            return self.kind(self.given)
+        return self.given._search if isinstance(self.given, PagePredicate) else None
+
     def element(self) -> Element:
-        given = self.given._predicate if isinstance(self.given, WebElement) else self.given
-        if isinstance(given, PagePredicate):
+        element = self._find()
+        self.browser.context.witness.aimed(self, element)
+        return element
+
+    def _find(self) -> Element:
+        given = self.given
+        if isinstance(given, WebElement):
             return given._element()
+        if isinstance(given, PagePredicate):
+            return given._element_to_act_on()
         if isinstance(given, str) and given.strip():
-            return find(self.browser, self.kind(given))
+            return find_to_act_on(self.browser, self.kind(given))
         hint = f"Ref({given})" if isinstance(given, int) else 'a label, Ref(n), or a predicate such as Link("Home")'
         raise ActionFailed(f"{given!r} is not a target. Use {hint}.")
 

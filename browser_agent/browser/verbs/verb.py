@@ -24,6 +24,7 @@ Topic = Literal[
     "searching",
     "uploading",
 ]
+LOOKING_TOPICS = ("finding", "reading", "looking", "checking", "searching")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Verb:
     def name(self) -> str:
         return self.action.__name__
 
+    @property
+    def only_looks(self) -> bool:
+        """Whether it leaves the page as it is, so that a routine needs it only for what it returns."""
+        return self.name == "highlight" or bool(self.lesson and self.lesson.topic in LOOKING_TOPICS)
+
     @cached_property
     def signature(self) -> inspect.Signature:
         whole = inspect.signature(self.action)
@@ -59,7 +65,9 @@ class Verb:
     def bound_to(self, browser: Browser) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
             with acting(browser):
-                return self.action(browser, **self._arguments(browser, args, kwargs))
+                arguments = self._arguments(browser, args, kwargs)
+                with browser.context.witness.calling(self.name, arguments):
+                    return self.action(browser, **arguments)
 
         call.__name__ = call.__qualname__ = self.name
         call.__doc__, call.__dict__["__signature__"] = self.action.__doc__, self.signature

@@ -44,7 +44,12 @@ class Vocabulary:
     def names(self) -> dict[str, Any]:
         """What `from helium import *` gives. Helium is slow to import, so this waits until code is about to run."""
         point = Point if self._browser.settings.no_browser else point_class()
-        return {**self.callables, **KEY_NAMES, "Point": point, "Config": Config(self._browser)}
+        return self.names_without_helium | {"Point": point}
+
+    @cached_property
+    def names_without_helium(self) -> dict[str, Any]:
+        """`Point` is then a function, which loads Helium when it is called."""
+        return {**self.callables, **KEY_NAMES, "Config": Config(self._browser)}
 
 
 def verb_list(settings: Settings) -> str:

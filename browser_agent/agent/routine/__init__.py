@@ -1,0 +1,1 @@
+"""Runs whose code is a routine, and runs that become one."""
