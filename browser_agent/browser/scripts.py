@@ -18,6 +18,9 @@ from importlib.resources import files
 WORLD = "browser-agent"
 """Our scripts run in an isolated world, where a page can neither see nor replace them."""
 
+SOCKET_BINDING = "browserAgentSockets"
+"""The function through which js/sockets.js reports. It takes the name away before the page's scripts run."""
+
 ENTRY = "agent"
 """The module whose exports Python may call."""
 

@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -58,15 +59,15 @@ def read_versioned(path: Path, shape: type[Stored], max_megabytes: int = 50) -> 
         raise SetupError(f"{path} is damaged: {describe_invalid(error)}") from error
 
 
-def write_atomically(contents: dict[Path, str]) -> None:
+def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
     """Replace these files, private to the user. None is replaced until all are safely on disk."""
     drafts: dict[Path, Path] = {}
     try:
-        for path, text in contents.items():
+        for path, content in contents.items():
             descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
             drafts[path] = Path(name)
             with os.fdopen(descriptor, "wb") as file:
-                file.write(text.encode("utf-8", "replace"))
+                file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(descriptor)
         for path, draft in drafts.items():

@@ -4,55 +4,104 @@ import random
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from browser_agent.core.files import MEGABYTE
-from browser_agent.core.text import one_line
-from browser_agent.net.exchanges import NOT_RECORDED, Pins, Request, Response, Search
+from browser_agent.core.text import counted, one_line
+from browser_agent.net.exchanges import (
+    NOT_RECORDED,
+    Closed,
+    Payload,
+    Pins,
+    Request,
+    Response,
+    Search,
+    SocketEvent,
+    SocketPeer,
+)
 from browser_agent.replay import recording
+from browser_agent.replay.bodies import MAX_BODY_MEGABYTES
 from browser_agent.replay.har import Exchange
 from browser_agent.replay.matching import Matcher
 from browser_agent.replay.mode import Mode
+from browser_agent.replay.omissions import Omissions
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.replay.recording import Recording
-from browser_agent.replay.scrubbing import redact_request, scrub
+from browser_agent.replay.scrubbing import redact_payload, redact_request, scrub
+from browser_agent.replay.sockets import MAX_SOCKET_MEGABYTES, PlayedSockets, SocketNotes
 from browser_agent.safety.redaction import Secrets
 
 # Pages show local times, so a recording made on a laptop and replayed in CI needs one zone for both.
 TIMEZONE = "UTC"
 MOST_MISSES_LISTED = 200
-# Chrome drops a DevTools connection that sends it a message of 100 MB, and a body goes in one, as base64.
-MAX_BODY_MEGABYTES = 64
-TOO_LARGE = f" (larger than the limit of {MAX_BODY_MEGABYTES} MB)"
+# In place of a method, for a message to a WebSocket.
+SENDING = "SEND"
+TOO_LARGE = f"larger than the limit of {MAX_BODY_MEGABYTES} MB"
 
 
 def _fits(response: Response) -> bool:
     return len(response.body) <= MAX_BODY_MEGABYTES * MEGABYTE
 
 
+def _lacks_body(request: Request, why: str) -> str:
+    return f"{request.method} {one_line(request.url)} has no body in the recording ({why})."
+
+
+def _shown(message: bytes) -> str:
+    return repr(one_line(message[:1000].decode("utf-8", "replace"), 120))
+
+
 class RunTape:
     def __init__(self, mode: Mode, secret_names: list[str]) -> None:
         self._target, self._heals = mode.record_to, mode.on_divergence == "go live"
+        self._replays_steps = mode.code_from == "recording"
         self.played: Recording | None
         self.played, exchanges = recording.load(mode.pages_from) if mode.pages_from else (None, [])
         if self._target:
             recording.prepare_folder(self._target)
         fresh = Recording(started=datetime.now(UTC), seed=random.getrandbits(31), timezone=TIMEZONE)
-        self.made = (self.played or fresh).model_copy(update={"runs": [], "searches": []})
+        anew = {"version": recording.VERSION, "runs": [], "searches": [], "step_times": {}}
+        self.made = (self.played or fresh).model_copy(update=anew)
         self.made.secrets = secret_names or self.made.secrets
         self._clock_offset = self.made.started.timestamp() - time.time() if self.played else 0
-        self.matcher = Matcher(exchanges, self._now)
+        self._is_version_1 = self.played is not None and self.played.version == 1
+        self.matcher = Matcher(exchanges, self._now, knows_socket_io=not self._is_version_1)
         self.secrets = Secrets()
-        self.playing = self.played is not None
+        self._playing = self.played is not None
         self.not_recorded: dict[str, Request] = {}
         self.missing_pages: list[str] = []
-        self._kept: list[Exchange] = []
+        self._unlisted_misses = 0
+        self._omissions = Omissions()
+        self._played_sockets = PlayedSockets(exchanges, self.matcher.noise)
+        self._kept: list[Exchange | SocketNotes] = []
+        self._has_kept_sockets = False
+        self._step = ""
         self._lock = threading.Lock()
+
+    @property
+    def playing(self) -> bool:
+        return self._playing
+
+    @playing.setter
+    def playing(self, playing: bool) -> None:
+        self._playing = playing
+        # The live site knows nothing of a replayed socket. Once that is closed, the page can connect for real.
+        for url in [] if playing else self._played_sockets.break_off():
+            self._omit("Replayed WebSockets were closed when the live site took over", url)
+
+    @property
+    def plays_sockets(self) -> bool:
+        return self.playing and not self._is_version_1
+
+    @property
+    def predates_sockets(self) -> bool:
+        return self.playing and self._is_version_1
 
     def begin(self, run: RecordedRun) -> None:
         self.made.runs.append(run)
-        self.not_recorded, self.missing_pages = {}, []
+        self.not_recorded, self.missing_pages, self._unlisted_misses = {}, [], 0
 
     def pins(self) -> Pins:
         return Pins(round(self._clock_offset * 1000), self.made.seed, self.made.timezone)
@@ -63,31 +112,103 @@ class RunTape:
         redacted = redact_request(request, self.secrets)
         with self._lock:
             exchange = self.matcher.match(redacted)
-        if exchange:
+            if exchange:
+                self._played_sockets.served(exchange.request)
+        why = exchange.response.left_out if exchange else None
+        if exchange and not why:
             self.keep(request, exchange.response)
             return exchange.response if _fits(exchange.response) else NOT_RECORDED
         if request.is_page:
-            self.missing_pages.append(self.explain_miss(redacted))
+            self.missing_pages.append(_lacks_body(redacted, why) if why else self.explain_miss(redacted))
             if self._heals:
                 self.playing = False
                 return None
-        self._list_as_missing(redacted)
+        self._list_as_missing(redacted, why)
         # A new recording has to fail here too, even if the same request is answered later on.
-        self.keep(request, NOT_RECORDED)
+        self.keep(request, exchange.response if exchange else NOT_RECORDED)
         return NOT_RECORDED
 
-    def _list_as_missing(self, request: Request, why: str = "") -> None:
+    def _list_as_missing(self, request: Request, why: str | None = None) -> None:
+        line = f"{request.method} {one_line(request.url)}" + (f" ({why})" if why else "")
         if len(self.not_recorded) < MOST_MISSES_LISTED:
-            self.not_recorded[f"{request.method} {one_line(request.url)}{why}"] = request
+            self.not_recorded[line] = request
+        elif line not in self.not_recorded:
+            self._unlisted_misses += 1
 
     def explain_miss(self, request: Request) -> str:
+        if request.method == SENDING:
+            return f"The message {_shown(request.body)} to {one_line(request.url)} is not in the recording."
+        if why := self.matcher.left_out(request):
+            return _lacks_body(request, why)
         return f"{request.method} {one_line(request.url)} is not in the recording. {self.matcher.nearest(request)}"
 
     def keep(self, request: Request, response: Response) -> None:
         if not _fits(response):
             self._list_as_missing(redact_request(request, self.secrets), TOO_LARGE)
-        elif self._target:
-            self._kept.append(Exchange(request, response, datetime.fromtimestamp(self._now(), UTC)))
+            response = replace(response, body=b"", left_out=TOO_LARGE)
+        if not self._target:
+            return
+        if response.left_out:
+            self._omit(f"The recording leaves out these bodies ({response.left_out})", request.url)
+        started = (request.started or time.time()) + self._clock_offset
+        self._kept.append(Exchange(request, response, datetime.fromtimestamp(started, UTC)))
+
+    def play_socket(self, request: Request, deliver: Callable[[SocketEvent], None]) -> SocketPeer | None:
+        if not self.plays_sockets:
+            return None
+        redacted, notes = redact_request(request, self.secrets), self.keep_socket(request)
+
+        def pass_on(event: SocketEvent) -> None:
+            if notes:
+                notes.received(event)
+            deliver(event)
+
+        with self._lock:
+            exchange = self.matcher.match(redacted)
+            if not exchange or not exchange.socket:
+                self._list_as_missing(redacted, "a WebSocket")
+                pass_on(Closed())
+                return SocketPeer()
+            player = self._played_sockets.start(exchange, exchange.socket, pass_on)
+
+        def hear(data: Payload) -> None:
+            if notes:
+                notes.sent(data)
+            if not player.hear(data := redact_payload(data, self.secrets)):
+                body = data.encode("utf-8", "replace") if isinstance(data, str) else data
+                self._list_as_missing(Request(SENDING, redacted.url, body=body), _shown(body))
+
+        return SocketPeer(hear, player.stop)
+
+    def keep_socket(self, request: Request) -> SocketNotes | None:
+        if self.predates_sockets:
+            self._omit("A version 1 recording holds no WebSockets. Record it again for", request.url)
+        if not self._target:
+            return None
+        too_much = f"The recording leaves out a WebSocket's messages after the first {MAX_SOCKET_MEGABYTES} MB"
+        notes = SocketNotes(request, self._now, lambda: self._omit(too_much, request.url))
+        self._kept.append(notes)
+        self._has_kept_sockets = True
+        return notes
+
+    def catch_up(self) -> bool:
+        runs = self.made.runs
+        step = f"{len(runs)}.{runs[-1].steps[-1].number + 1}" if runs and runs[-1].steps else ""
+        if step in ("", self._step):
+            return False
+        self._step = step
+        until = self.played.step_times.get(step) if self.played and self._replays_steps and self.playing else None
+        has_sent = until is not None and self._played_sockets.catch_up(until)
+        if self._has_kept_sockets:
+            self.made.step_times[step] = round(self._now(), 4)
+        return has_sent
+
+    def leave_out(self, what: str, url: str) -> None:
+        if self._target or self.playing:
+            self._omit(f"{what} are neither recorded nor replayed", url)
+
+    def _omit(self, sentence: str, url: str) -> None:
+        self._omissions.add(sentence, self.secrets.redact(url))
 
     def search(self, kind: str, query: str, live: Callable[[], Search]) -> Search:
         if not (self.playing and self.played):
@@ -102,8 +223,9 @@ class RunTape:
         return found
 
     def warnings(self) -> list[str]:
-        """What this run's recording leaves out."""
-        return []
+        """What the recording leaves out, of all that has passed since this was last asked."""
+        more = f"{counted(self._unlisted_misses, 'more request')} not in the recording went unlisted."
+        return [*self._omissions.take(), more] if self._unlisted_misses else self._omissions.take()
 
     def save(self, run_dir: Path) -> str | None:
         """Write the recording. Returns a notice if it had to go somewhere else."""
@@ -112,7 +234,8 @@ class RunTape:
         why_not = self.made.runs[-1].why_not_to_keep
         spares_previous = why_not and (self._target / recording.INDEX).exists()
         folder = run_dir / "recording" if spares_previous else self._target
-        recording.save(folder, *scrub(self.made, list(self._kept), self.secrets))
+        exchanges = [kept if isinstance(kept, Exchange) else kept.exchange for kept in list(self._kept)]
+        recording.save(folder, *scrub(self.made, exchanges, self.secrets))
         if spares_previous:
             return f"{why_not}, so {self._target} is unchanged. This attempt is in {folder}."
         return None

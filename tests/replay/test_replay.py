@@ -2,6 +2,7 @@ import gzip
 import io
 import itertools
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,9 @@ from PIL import Image
 
 import browser_agent
 from browser_agent import SetupError
+from browser_agent.core.rules import CURRENT_RULES
 from browser_agent.storage.folder import StoredRun
+from tests.replay.tapes import contents, edit_pages, recorded_text
 from tests.support.processes import run_cli
 from tests.support.servers import FIXTURES, Http, ScriptedModel, Site, completion
 
@@ -70,7 +73,7 @@ def test_everything_from_outside_is_replayed_without_a_packet(model, site, monke
     recorded = browser_agent.run("Tour", record="tape", search=site.origin, **task)
     assert "zipped é, count 1, count 2, item 2, item 1, posted True, streamed 33" in recorded.answer[0]
     assert "framed\n\ncafé" in recorded.answer[0]
-    assert "a-long-random-token" not in Path("tape/pages.har").read_text()
+    assert "a-long-random-token" not in recorded_text()
 
     monkeypatch.delenv("OPENAI_BASE_URL")
     heard = len(site.received), len(model.received)
@@ -86,15 +89,13 @@ def shop(tmp_path_factory):
         site.page("<p>A cape costs 12 coins.", "/prices")
         url = site.page("<a href='/prices?id=1'>Prices</a><img src=/tracker.gif>")
         browser_agent.run("Price?", url=url, record=folder / "tape", base_url=model.base_url, home=folder)
-    return url, {path.name: path.read_text() for path in (folder / "tape").iterdir()}
+    return url, folder / "tape"
 
 
 @pytest.fixture
 def url(shop):
     """The shop's address, with a copy of its recording in ./tape. The site is stopped."""
-    Path("tape").mkdir()
-    for name, text in shop[1].items():
-        Path("tape", name).write_text(text)
+    shutil.copytree(shop[1], "tape")
     return shop[0]
 
 
@@ -119,14 +120,14 @@ def url(shop):
 )
 def test_each_kind_of_divergence_exits_3(url, task, change, expected):
     if change:
-        edit("tape/pages.har", *change)
+        edit_pages(*change)
     done = run_cli("run", task, "--url", url, "--replay", "tape", "--json")
     assert (done.returncode, done.json["status"], done.json["answer"]) == (3, "diverged", None)
     assert [words for words in expected if words not in done.json["error"]] == [], done.json["error"]
 
 
 def test_a_missing_tracker_is_only_listed(url):
-    edit("tape/pages.har", "src=/tracker.gif", "src=/other.gif")
+    edit_pages("src=/tracker.gif", "src=/other.gif")
     result = browser_agent.run("Price?", url=url, replay="tape")
     assert result.answer == "12"
     assert f"GET {url}other.gif" in StoredRun(Path(result.run_dir)).info.not_recorded
@@ -136,7 +137,7 @@ def test_a_ref_follows_its_control_when_the_numbers_shift(model, site):
     model.script("click(Ref(2))", "final_answer(Window().title)")
     url = site.page("".join(f"<button onclick=document.title={n}>Go</button>" for n in (1, 2)))
     browser_agent.run("Go", url=url, record="tape")
-    edit("tape/pages.har", "<button onclick=document.title=1>", "<input><button onclick=document.title=1>")
+    edit_pages("<button onclick=document.title=1>", "<input><button onclick=document.title=1>")
     assert browser_agent.run("Go", url=url, replay="tape").answer == "2"
 
 
@@ -148,7 +149,7 @@ def test_a_live_model_sees_the_frozen_pages_and_is_told_of_a_miss(url, model):
 
 
 def test_heal_goes_live_at_the_divergence_and_records_anew(url, model):
-    edit("tape/pages.har", ">Prices</a>", " hidden></a><a href=/tariff>Tariff</a>")
+    edit_pages(">Prices</a>", " hidden></a><a href=/tariff>Tariff</a>")
     model.script("click('Tariff')", "final_answer(read_page())")
     with Site(port=int(url.split(":")[2].strip("/"))) as site:
         site.page("<p>Now 15.", "/tariff")
@@ -161,12 +162,12 @@ def test_heal_goes_live_at_the_divergence_and_records_anew(url, model):
 def test_a_failed_recording_leaves_the_previous_one(url, shop, model):
     result = browser_agent.run("Price?", record="tape", no_browser=True)
     assert result.status == "failed"
-    assert {path.name: path.read_text() for path in Path("tape").iterdir()} == shop[1]
+    assert contents("tape") == contents(shop[1])
     assert Path(result.run_dir, "recording/recording.json").is_file()
 
 
 def test_a_newer_recording_is_refused(url):
-    edit("tape/recording.json", '"version": 1', '"version": 99')
+    edit("tape/recording.json", '"version": 2', '"version": 99')
     with pytest.raises(SetupError, match="newer than this release"):
         browser_agent.run("Price?", url=url, replay="tape")
 
@@ -182,7 +183,7 @@ def test_a_step_is_recorded_with_its_rules_and_newer_ones_are_refused(model):
     browser_agent.run("Go", no_browser=True, record="tape")
     assert browser_agent.run("Go", no_browser=True, replay="tape").answer == "ok"
     index = Path("tape/recording.json")
-    index.write_text(index.read_text().replace('"rules": 2', '"rules": 99'))
+    index.write_text(index.read_text().replace(f'"rules": {CURRENT_RULES.number}', '"rules": 99'))
     with pytest.raises(browser_agent.SetupError, match="rules that are newer than this release"):
         browser_agent.run("Go", no_browser=True, replay="tape")
 

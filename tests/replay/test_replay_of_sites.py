@@ -11,6 +11,7 @@ import pytest
 import browser_agent
 from browser_agent.replay import tape
 from browser_agent.storage.folder import StoredRun
+from tests.replay.tapes import edit_pages, recorded_text
 from tests.support.servers import Http, code
 
 READ = "final_answer(S('#out').value)"
@@ -37,10 +38,6 @@ def replay(site):
         return result.answer
 
     return replay
-
-
-def recorded_text():
-    return "".join(path.read_text() for path in Path("tape").iterdir())
 
 
 COPYING = {
@@ -110,7 +107,7 @@ def test_cookies_that_have_since_expired(site, record, replay):
     page = f"{OUT}<script>{script}; out.textContent = document.cookie.replace(/=[^;]*/g, '')</script>"
     site.routes["/"] = Http(page, headers={"Set-Cookie": f"a=1; Expires={later}"})
     assert record(READ).answer == "a; b"
-    for path in Path("tape").iterdir():
+    for path in (Path("tape/pages.har"), Path("tape/recording.json")):
         text = path.read_text()
         for year in (now.year, now.year + 1):
             text = text.replace(f'"{year}-', f'"{year - 4}-').replace(f" {year} ", f" {year - 4} ")
@@ -135,7 +132,7 @@ def test_a_page_that_stands_still_costs_a_replay_no_wait(site, record):
 def test_heal_does_not_take_the_answer_of_the_step_that_diverged(model, site, record, replay):
     site.page("<p>It costs 5 coins.")
     record("print(read_page())\nfinal_answer(5)")
-    Path("tape/pages.har").write_text(Path("tape/pages.har").read_text().replace("5 coins", "9 coins"))
+    edit_pages("5 coins", "9 coins")
     model.script("final_answer(9)")
     assert replay(heal=True, record="tape") == 9
     assert "The answer was not accepted" in model.requests[-1].latest
@@ -146,7 +143,7 @@ def test_a_healed_recording_misses_what_the_heal_missed(model, site, record, rep
     site.page(OUT + "<script>show(fetch('/api?v=1'))</script>")
     site.routes["/api"] = "Ready"
     record("Text('Ready').exists()", READ)
-    Path("tape/pages.har").write_text(Path("tape/pages.har").read_text().replace('api?v=1"', 'gone"'))
+    edit_pages('api?v=1"', 'gone"')
     model.script("Text('Nothing').exists()\nrefresh()", READ)
     assert replay(heal=True, record="tape") == "Ready"
     assert replay() == "Ready"
@@ -159,6 +156,7 @@ def test_a_body_past_the_limit_is_named_and_left_out(site, record, monkeypatch):
     result = record(READ)
     assert result.answer == "1100000"
     assert "/big (larger than the limit" in StoredRun(Path(result.run_dir)).info.not_recorded[0]
+    assert StoredRun(Path(result.run_dir)).info.warnings[0].endswith(f"limit of 64 MB): {site.url('/big')}")
     assert "zzzz" not in recorded_text()
 
 

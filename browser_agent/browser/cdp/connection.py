@@ -7,6 +7,7 @@ from typing import Any
 from browser_agent.browser.cdp.devtools import DevTools, Json
 from browser_agent.browser.cdp.downloads import Downloads
 from browser_agent.browser.cdp.interception import Interception
+from browser_agent.browser.cdp.sockets import Sockets
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.cdp.traffic import watch_traffic
 from browser_agent.browser.context import RunContext
@@ -30,6 +31,7 @@ class Connection:
         self.devtools = DevTools(chrome.start())
         self.tabs = Tabs(self.devtools, context)
         watch_traffic(self.tabs)
+        self.sockets = Sockets(self.devtools, self.tabs, context)
         self.downloads = Downloads(self.devtools, context, chrome.downloads, isinstance(chrome, GridChrome))
         self._interception = Interception(self.devtools, self.tabs, context)
         self._interception.start()
@@ -52,6 +54,7 @@ class Connection:
         """Drop every tab, cookie and stored value by moving to a new browser context."""
         used_context, used_tabs = self.tabs.browser_context, self.tabs.forget_all()
         self.tabs.browser_context = self.send("Target.createBrowserContext")["browserContextId"]
+        self.sockets.forget_all()
         self._interception.start()
         self.downloads.enable(self.tabs.browser_context)
         self.open_tab()

@@ -1,8 +1,10 @@
 """Requests held in flight: refused by the host policy, answered from the tape, or copied onto it."""
 
 import base64
+import time
 from collections import Counter, defaultdict
 from concurrent.futures import Future
+from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -10,7 +12,7 @@ from browser_agent.browser.cdp.devtools import DevTools, Json
 from browser_agent.browser.cdp.tab import Frame, Tab
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.context import RunContext
-from browser_agent.net.exchanges import Headers, Request, Response, Tape, header
+from browser_agent.net.exchanges import Headers, Request, Response, Tape, has_body, header
 
 # Waiting for the whole of these would keep them from the page for ever.
 STREAM_TYPES = ("text/event-stream", "application/x-ndjson", "application/stream+json", "multipart/x-mixed-replace")
@@ -27,12 +29,13 @@ class Interception:
         self._streams: dict[str, bytearray] = {}
         self._headers: defaultdict[tuple[str, int], Headers] = defaultdict(list)
         self._hops: Counter[tuple[str, str]] = Counter()
+        self._started: dict[str, float] = {}
         devtools.on("Fetch.requestPaused", self._paused)
         devtools.on("Network.responseReceivedExtraInfo", self._cookies_set)
         tabs.on("Network.dataReceived", self._stream_grew)
 
     def start(self) -> None:
-        for kept in (self._streams, self._headers, self._hops):
+        for kept in (self._streams, self._headers, self._hops, self._started):
             kept.clear()
         if self._context.tape or self._context.policy.allowed:
             self._devtools.send("Fetch.enable", patterns=[{"urlPattern": "http*"}])
@@ -44,6 +47,8 @@ class Interception:
         elif self._context.policy.refusal(event["request"]["url"]):
             self._devtools.send("Fetch.failRequest", errorReason="BlockedByClient", **held)
         elif not tape or (response := tape.play(self._request(event))) is None:
+            if tape:
+                self._started[event["requestId"]] = time.time()
             self._devtools.send("Fetch.continueRequest", interceptResponse=tape is not None, **held)
         elif response.error:
             self._devtools.send("Fetch.failRequest", errorReason=response.error, **held)
@@ -59,26 +64,31 @@ class Interception:
             )
 
     def _copy(self, event: Json, tape: Tape) -> None:
-        request, status = self._request(event), event.get("responseStatusCode", 0)
+        request = replace(self._request(event), started=self._started.pop(event["requestId"], None))
+        status = event.get("responseStatusCode", 0)
         headers = self._headers_of(event.get("networkId") or event["requestId"], "held")
         headers += [(entry["name"], entry["value"]) for entry in event.get("responseHeaders", [])]
 
-        def keep(body: bytes | bytearray) -> None:
-            tape.keep(request, Response(status, headers, body, event.get("responseErrorReason")))
+        def keep(body: bytes | bytearray = b"", left_out: str | None = None) -> None:
+            response = Response(status, headers, body, event.get("responseErrorReason"))
+            tape.keep(request, replace(response, left_out=left_out) if has_body(request.method, response) else response)
             self._devtools.send("Fetch.continueRequest", requestId=event["requestId"])
 
         def keep_body(reply: Future[Json]) -> None:
-            # It fails when the page has lost interest, or the site hangs up halfway.
-            found = {} if reply.exception() else reply.result()
-            body = found.get("body", "")
-            keep(base64.b64decode(body) if found.get("base64Encoded") else body.encode())
+            if reply.exception():
+                keep(left_out="the page or the site broke it off")
+            else:
+                found = reply.result()
+                keep(base64.b64decode(found["body"]) if found.get("base64Encoded") else found["body"].encode())
 
         if header(headers, "content-type").startswith(STREAM_TYPES) and (frame := self._frame(event["frameId"])):
             stream = self._streams[event.get("networkId", "")] = bytearray()
             tap = self._devtools.send("Network.streamResourceContent", frame.session, requestId=event.get("networkId"))
-            tap.add_done_callback(lambda _: keep(stream))
-        elif not status or (300 <= status < 400 and header(headers, "location")) or event["resourceType"] == "Media":
-            keep(b"")
+            tap.add_done_callback(lambda done: keep(stream, "a stream in a worker" if done.exception() else None))
+        elif not status or (300 <= status < 400 and header(headers, "location")):
+            keep()
+        elif event["resourceType"] == "Media":
+            keep(left_out="audio or video")
         else:
             self._devtools.send("Fetch.getResponseBody", requestId=event["requestId"]).add_done_callback(keep_body)
 
@@ -101,7 +111,8 @@ class Interception:
         found = event["request"]
         body = b"".join(base64.b64decode(part.get("bytes", "")) for part in found.get("postDataEntries", []))
         is_page = event["resourceType"] == "Document" and not self._is_foreign_frame(event["frameId"], found["url"])
-        return Request(found["method"], found["url"], list(found["headers"].items()), body, is_page)
+        headers, kind = list(found["headers"].items()), event["resourceType"].lower()
+        return Request(found["method"], found["url"], headers, body, is_page, kind)
 
     def _is_foreign_frame(self, frame_id: str, url: str) -> bool:
         frame = self._frame(frame_id)

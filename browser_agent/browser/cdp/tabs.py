@@ -13,6 +13,7 @@ from browser_agent.browser.launch.chrome_options import HEIGHT, WIDTH
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 # A frame loads these with no request to wait for.
 LOCAL_DOCUMENTS = ("about:srcdoc", "data:", "blob:")
+WORKERS = ("worker", "shared_worker", "service_worker")
 
 TabHandler = Callable[[Tab, Json, str], None]
 
@@ -23,6 +24,8 @@ class Tabs:
         self._by_session: dict[str, Tab] = {}
         self.open: list[Tab] = []
         self.current: Tab | None = None
+        self.workers: set[str] = set()
+        """Their sessions."""
         self.browser_context: str | None = None
         """Set once cookies and storage have been reset; tabs of other contexts are then not ours."""
         devtools.on("Target.attachedToTarget", self._attached)
@@ -45,7 +48,9 @@ class Tabs:
         self.on("Inspector.targetCrashed", _crashed)
 
     def follow(self) -> None:
-        self._devtools.send("Target.setAutoAttach", filter=[{"type": "page"}], **AUTO_ATTACH).result()
+        # A shared worker belongs to no tab. It is followed only to say that a recording lacks its sockets.
+        kinds = ("page", "shared_worker") if self._context.tape else ("page",)
+        self._devtools.send("Target.setAutoAttach", filter=[{"type": kind} for kind in kinds], **AUTO_ATTACH).result()
 
     def on(self, event: str, handler: TabHandler) -> None:
         def deliver(params: Json, session: str | None) -> None:
@@ -68,7 +73,11 @@ class Tabs:
         target, session = event["targetInfo"], event["sessionId"]
         tab = self._by_session.get(parent_session or "") if target["type"] in ("iframe", "worker") else None
         is_ours = self.browser_context in (None, target.get("browserContextId"))
-        if not parent_session and is_ours and not target["url"].startswith("devtools:"):
+        if target["type"] in WORKERS:
+            self.workers.add(session)
+            if not tab and self._context.tape:
+                self._devtools.send("Network.enable", session, maxTotalBufferSize=0, maxResourceBufferSize=0)
+        elif not parent_session and is_ours and not target["url"].startswith("devtools:"):
             tab = self._add_tab(target, session)
         if tab:
             self._by_session[session] = tab
@@ -108,6 +117,9 @@ class Tabs:
         if pins := tape and tape.pins():
             send(add_script, source=scripts.in_page_world("pins", pins.clock_offset_ms, pins.seed))
             send("Emulation.setTimezoneOverride", timezoneId=pins.timezone or "")
+        if tape and not tape.predates_sockets:
+            send("Runtime.addBinding", name=scripts.SOCKET_BINDING)
+            send(add_script, source=scripts.in_page_world("sockets", tape.plays_sockets))
         send("Page.setInterceptFileChooserDialog", enabled=True)
         # With no filter: Chrome also holds a service worker that a filter leaves out, and nothing would let it go.
         send("Target.setAutoAttach", **AUTO_ATTACH)
@@ -116,6 +128,7 @@ class Tabs:
             send("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def _detached(self, event: Json, _: str | None) -> None:
+        self.workers.discard(event["sessionId"])
         tab = self._by_session.pop(event["sessionId"], None)
         if not tab or tab.session != event["sessionId"]:
             return

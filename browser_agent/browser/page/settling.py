@@ -39,6 +39,15 @@ def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str 
     `capture` is called so that the page, if it settles, has not changed since the last call began. Drawing the page is
     what starts lazy loading, and takes as long as the quiet that is waited for, so the two overlap.
     """
+    sockets = browser.connection.sockets.waits
+    sockets.begin_wait(browser.action_began)
+    try:
+        return _wait_for_quiet(browser, capture)
+    finally:
+        sockets.end_wait()
+
+
+def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None:
     clock = browser.context.clock
     browser.unsettled_action = False
     began = last_request = clock.elapsed
@@ -81,7 +90,8 @@ def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str 
 
 def ready(browser: Browser) -> Tab:
     """The current tab, once the effects of an earlier action in this step are in."""
-    if browser.unsettled_action:
+    tape = browser.context.tape
+    if (tape and tape.catch_up()) or browser.unsettled_action:
         settle(browser)
     tab = browser.tab
     tab.check_usable()
@@ -96,6 +106,9 @@ def _awaited(browser: Browser, tab: Tab) -> Busy | None:
         if is_news and not unread and (not request.frame or request.frame in tab.frames):
             url = one_line(browser.context.secrets.redact(request.url), 100)
             return Busy(f"it is waiting for {url}", LONGEST_WAIT, is_request=True)
+    if socket := browser.connection.sockets.waits.awaited(tab):
+        url = one_line(browser.context.secrets.redact(socket), 100)
+        return Busy(f"it is waiting for {url}", LONGEST_WAIT, is_request=True)
     for name, started in list(browser.connection.downloads.under_way.values()):
         if started >= browser.action_began:
             return Busy(f"{name} is still downloading", LONGEST_WAIT, is_request=True)
