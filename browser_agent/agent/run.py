@@ -11,31 +11,25 @@ from browser_agent.agent.job import Accepted, Job
 from browser_agent.agent.memory import Memory
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.prompting import instructions, system_prompt
-from browser_agent.agent.routine.following import Follower, Stop
-from browser_agent.agent.routine.healing import Healer
-from browser_agent.agent.routine.learning import save_routine, watch_for
+from browser_agent.agent.routine.learning import add_live_steps, save_routine
+from browser_agent.agent.routine.running import RoutineRun
+from browser_agent.agent.step.code import CodeRunner
 from browser_agent.agent.step.debugger import Debugger
 from browser_agent.agent.step.log import StepLog
 from browser_agent.agent.step.looking import Lookout
 from browser_agent.agent.step.reply_source import ReplySource
 from browser_agent.agent.step.steps import Steps
-from browser_agent.browser.real_helium import with_helium
 from browser_agent.core.clock import in_background
 from browser_agent.core.files import cannot_write
 from browser_agent.core.imports import preload
 from browser_agent.core.text import counted
 from browser_agent.errors import GaveUp, RunEnded, SetupError, Status
-from browser_agent.execution.executor import Gate, Names, Outcome
 from browser_agent.model.asking import LiveModel
 from browser_agent.model.spending import Spending, is_priced
 from browser_agent.model.transcript import Transcript
-from browser_agent.replay.divergence import task_difference
 from browser_agent.replay.recorded_run import RecordedRun
-from browser_agent.results import Divergence, Interrupted, Result, Step
-from browser_agent.routines.checks import Checks
-from browser_agent.routines.file import Routine
-from browser_agent.routines.learning.script import Lesson
-from browser_agent.routines.vocabulary import own_names
+from browser_agent.results import Interrupted, Result, Step
+from browser_agent.routines.learning.lesson import Lesson
 from browser_agent.settings import Settings
 from browser_agent.storage.folder import RunFolder, RunInfo
 
@@ -84,16 +78,15 @@ class Run:
         self._secrets = context.secrets.sparing(job.answer_words)
         live = LiveModel(lambda: equipment.model, name, settings, context, spending, cache(self._use_the_wait))
         self._replies = ReplySource(self._recorded, equipment, live, self._secrets)
-        self._routine = job.routine and job.routine.moved_to(job.moves_to)
-        self._model_name = (job.recorded.model if job.recorded else "none") if job.routine else None
-        """Set while no model of this run's has been asked."""
-        self._watch = watch_for(job, equipment)
-        self._checks = self._watch and Checks(equipment.browser, self._watch)
+        self._code = CodeRunner(job, equipment)
+        self._routine = RoutineRun(job, self._code, self._recorded) if job.routine else None
+        self._author = (job.recorded.model if job.recorded else "none") if job.routine else None
+        """Set for a routine, until a model is asked to heal it."""
         info = RunInfo(
             kind=job.kind,
             task=task,
             url=url,
-            model=self._model_name or self._replies.model_name,
+            model=self._author or self._replies.model_name,
             started=datetime.now(UTC),
             routine=str(job.routine.path) if job.routine and job.routine.path else None,
             inputs=inputs,
@@ -101,7 +94,6 @@ class Run:
         self._folder = RunFolder(settings.home, info, [*self._images, *job.references], self._secrets)
         self._result = Result(status="failed", run_dir=str(self._folder.path), session_id=settings.session)
         self._transcript: Transcript | None = None
-        self._names: dict[bool, Names] = {}
         self._start_url: str | None = None
         self._model_steps = 0
 
@@ -133,10 +125,10 @@ class Run:
             # Imported here, while Chrome starts and after all input has been checked: smolagents is slow to load.
             preload("browser_agent.agent.code_agent")
         context.downloads, context.keeps_text = self._folder.path / "downloads", job.keeps_text
-        context.witness = self._watch or context.witness
+        context.witness = self._code.watch or context.witness
         equipment.executor.give(job.variables)
         has_page = bool(start_url) or equipment.browser.in_use
-        self._start_url = start_url or (equipment.browser.tab.url if has_page and self._watch else None)
+        self._start_url = start_url or (equipment.browser.tab.url if has_page and self._code.watch else None)
         self._transcript = self._new_transcript(has_page)
         steps = Steps(
             check_answer=job.check,
@@ -144,16 +136,18 @@ class Run:
             step_timeout=settings.step_timeout,
             secrets=self._secrets,
             replies=self._replies,
-            debugger=Debugger(equipment.browser, self._execute_watched) if settings.step else None,
-            execute=self._execute_watched,
+            debugger=Debugger(equipment.browser, self._code.execute) if settings.step else None,
+            execute=self._code.execute,
             transcript=self._transcript,
             log=StepLog(self._folder, job, context.secrets),
             progress=Tally(self._result, self._progress),
             lookout=Lookout(equipment.browser),
-            watch=self._watch,
+            watch=self._code.watch,
         )
         if self._routine:
-            accepted = self._follow(self._routine, steps, start_url, has_page)
+            accepted = self._routine.work(steps, start_url, self._ask_to_heal if settings.heal else None)
+            self._folder.info.repair = self._routine.repair
+            self._warn(*self._routine.warnings)
         else:
             model = None if self._replies.is_replaying else equipment.model
             if has_page:
@@ -172,7 +166,7 @@ class Run:
         from browser_agent.agent.code_agent import BrowsingCodeAgent
 
         left, before = self._settings.max_steps - self._model_steps, steps.count.taken
-        agent = BrowsingCodeAgent(model, self._equipment, steps, self._execute_watched)
+        agent = BrowsingCodeAgent(model, self._equipment, steps, self._code.execute)
         accepted = agent.work_on(steps.transcript.task, left) if left else None
         self._model_steps += steps.count.taken - before
         if not accepted:
@@ -180,62 +174,11 @@ class Run:
             raise RunEnded("max_steps", f"No answer within {allowed}. Raise --max-steps to allow more.")
         return accepted
 
-    def _follow(self, routine: Routine, steps: Steps, start_url: str | None, has_page: bool) -> Accepted:
-        job, context = self._job, self._context
-        assert job.routine and self._watch and self._checks
-        if job.recorded:
-            self._hold_to_recorded_task(job.recorded)
-        context.is_exact, context.inputs = True, set(job.inputs.values())
-        if has_page:
-            steps.open(start_url and context.secrets.reveal(start_url, start_url))
-        follower = Follower(routine, steps, self._watch, self._checks, self._execute)
-        healer = Healer(follower, job, self._ask_to_heal)
-        ending = follower.follow_from(routine.first_position)
-        first = ending.divergence if isinstance(ending, Stop) else None
-        self._result.divergence = first
-        while isinstance(ending, Stop) and ending.can_be_healed and self._settings.heal:
-            ending = healer.heal(ending)
-        if isinstance(ending, Stop):
-            self._result.divergence = ending.divergence
-            what = "routine" if routine.path else "recording's steps"
-            raise RunEnded("diverged", f"The {what} diverged. {ending.divergence.reason}")
-        if first:
-            self._result.answer = ending.answer
-            diff, warnings = healer.save(job.routine, self._settings.home / "locks")
-            self._folder.info.repair = diff
-            if diff:
-                self._progress.notice(f"Updated {routine.path}:\n{diff}")
-            self._warn(*warnings)
-        return ending
-
-    def _hold_to_recorded_task(self, recorded: RecordedRun) -> None:
-        if difference := task_difference(recorded, self._recorded.model_copy(update={"url": recorded.url})):
-            self._result.divergence = Divergence(step=0, reason=difference)
-            raise RunEnded("diverged", f"The replay diverged before step 1. {difference}")
-        self._progress.notice(f"Running the saved steps of {recorded.model} on the live site. No live model is asked.")
-
     def _ask_to_heal(self, steps: Steps, briefing: str) -> Accepted:
         preload("browser_agent.agent.code_agent")
-        self._model_name, self._transcript = None, self._new_transcript(self._equipment.browser.in_use, briefing)
+        self._author, self._transcript = None, self._new_transcript(self._equipment.browser.in_use, briefing)
         self._transcript.opening = steps.count.last and replace(steps.count.last, error=None)
         return self._ask(self._equipment.model, replace(steps, transcript=self._transcript))
-
-    def _execute_watched(self, code: str) -> Outcome:
-        return self._watch.follow(code, partial(self._execute, code)) if self._watch else self._execute(code)
-
-    def _execute(self, code: str, gate: Gate = lambda _: True) -> Outcome:
-        can_give_up = self._context.rules.can_give_up
-        names = self._names.get(can_give_up) or self._names.setdefault(can_give_up, self._gather_names(can_give_up))
-        return self._equipment.executor.execute(code, names, self._context.secrets, gate)
-
-    def _gather_names(self, can_give_up: bool) -> Names:
-        equipment, vocabulary = self._equipment, self._equipment.vocabulary
-        if self._routine and self._checks:
-            verbs = vocabulary.names_without_helium | own_names(equipment.browser) | {"expect": self._checks.expect}
-        else:
-            verbs = vocabulary.names
-        tools = {tool.name: with_helium(equipment.browser, tool.function) for tool in equipment.tools}
-        return Names(verbs, self._job.functions(self._context, verbs) | tools, tuple(self._job.variables), can_give_up)
 
     def _use_the_wait(self) -> None:
         """Work that the first step needs, done while the model thinks."""
@@ -252,8 +195,8 @@ class Run:
     def _store(self) -> None:
         """If something cannot be stored the run has failed, but its answer is still returned."""
         result, digest = self._result, self._transcript.digest() if self._transcript else ""
-        self._recorded.status, self._folder.info.model = result.status, self._model_name or self._replies.model_name
-        result.divergence = result.divergence or self._replies.divergence
+        self._recorded.status, self._folder.info.model = result.status, self._author or self._replies.model_name
+        result.divergence = (self._routine or self._replies).divergence
         try:
             self._learn()
             self._save_recording()
@@ -266,28 +209,18 @@ class Run:
             result.status, result.error = "failed", cannot_write(self._folder.path, error)
 
     def _learn(self) -> None:
-        job, watch, recorded = self._job, self._watch, self._recorded
+        job, watch, recorded = self._job, self._code.watch, self._recorded
         if job.routine or not (watch and watch.namer):
             return
         recorded.reached_no_page = watch.reached_no_page
-        tools = [
-            *(tool.name for tool in self._equipment.tools),
-            *job.functions(self._context, self._equipment.vocabulary.names),
-        ]
+        task, tools = job.template or job.task, self._code.foreign_names
         lesson = Lesson(
-            watch.statements,
-            watch.ignored,
-            watch.namer,
-            job.template or job.task,
-            self._start_url,
-            self._result,
-            self._secrets,
-            tools,
+            watch.statements, watch.ignored, watch.namer, task, self._start_url, self._result, self._secrets, tools
         )
         if self._equipment.mode.record_to:
-            recorded.live = lesson.for_live_site()
+            self._warn(*add_live_steps(lesson, recorded))
         if job.learn:
-            self._warn(*save_routine(lesson, job.learn, recorded.why_not_to_keep, self._folder, self._progress))
+            self._warn(*save_routine(lesson, job.learn, recorded.why_not_to_keep, self._folder, self._progress.notice))
         if watch.missed_something:
             self._warn("What you did in the browser yourself is not saved. A routine or a replay will leave it out.")
 

@@ -1,8 +1,9 @@
 """`expect`, with which a routine checks what its actions caused."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 from browser_agent.browser.cdp.tab import PageChanged
@@ -13,8 +14,9 @@ from browser_agent.core.text import one_line
 from browser_agent.core.wildcards import legible
 from browser_agent.errors import ActionFailed
 from browser_agent.routines.deeds import Trouble
-from browser_agent.routines.glance import page_text, take_glance
-from browser_agent.routines.page_words import is_page, plain, says, words_in
+from browser_agent.routines.file import is_check
+from browser_agent.routines.glance import page_text, table_rows, take_glance
+from browser_agent.routines.page_words import is_page, rows_with, says, words_in
 from browser_agent.routines.watch import Watch
 
 # As a multiple of the time for which a missing target is waited for.
@@ -22,7 +24,26 @@ PATIENCE = 2
 POLL_SECONDS = 0.1
 LINES_COMPARED = 2000
 
-Wanted = tuple[str | None, str | None, str | None, bool, list[str]]
+
+@dataclass(frozen=True, kw_only=True)
+class Wanted:
+    """The arguments of `expect`. docs/routines.md describes each."""
+
+    page: str | None = None
+    message: str | None = None
+    text: str | None = None
+    sent: bool = False
+    row: Sequence[str] = ()
+    gone: str | None = None
+    problem: str | None = None
+    shows: Sequence[str] = ()
+    read: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            is_list = name in ("row", "shows", "read")
+            if name != "sent" and value is not None and isinstance(value, list | tuple) != is_list:
+                raise TypeError(f"expect takes {'a list of texts' if is_list else 'one text'} for {name}.")
 
 
 class Checks:
@@ -31,43 +52,39 @@ class Checks:
         self._captured: list[Wanted] | None = None
         self.deeds_checked = 0
         self.failure: Trouble | None = None
-        """Set if the last check failed because the form is still there."""
+        """Set if the last check failed because the site did not take what it was sent."""
 
-    def expect(
-        self,
-        *,
-        page: str | None = None,
-        message: str | None = None,
-        text: str | None = None,
-        sent: bool = False,
-        problem: str | None = None,
-        shows: list[str] | None = None,
-        read: list[str] | None = None,
-    ) -> None:
-        """Stop unless all that is given holds. docs/routines.md describes each."""
+    def expect(self, **arguments: Any) -> None:
+        """Stop unless all that is given holds."""
         watch, clock = self._watch, self._browser.context.clock
-        wanted: Wanted = (page, message, text, sent, shows or [])
+        if arguments.keys() - vars(Wanted()).keys() or not arguments:
+            known = ", ".join(vars(Wanted()))
+            raise TypeError(f"expect takes these by name: {known}.")
+        wanted, self.failure = Wanted(**self._browser.context.secrets.redact_fields(arguments)), None
         if self._captured is not None:
             self._captured.append(wanted)
             return
         watch.conclude()
-        if problem is not None:
-            self._excuse(str(problem))
+        if wanted.problem is not None:
+            self._excuse(str(wanted.problem))
         watch.page_needed()
-        if read and (difference := missing_reading(read, watch.statements[-2].found)):
+        if wanted.read and (difference := missing_reading(list(wanted.read), self._last_read())):
             raise ActionFailed(difference)
-        patience = min(PATIENCE * self._browser.implicit_wait_secs, clock.step_seconds_left - 1)
-        give_up, failures = clock.elapsed + patience, ["Expected the page to hold still; saw it keep changing."]
+        give_up = clock.elapsed + min(PATIENCE * self._browser.implicit_wait_secs, clock.step_seconds_left - 1)
+        failures = ["Expected the page to hold still; saw it keep changing."]
         while True:
             with suppress(PageChanged):
-                failures = list(self._failures(*wanted))
+                failures = [*self._failures(wanted)] or [*self._wrong_records(wanted)]
             if not failures or clock.elapsed >= give_up:
                 break
             clock.sleep(POLL_SECONDS)
         watch.judge_the_rest()
         watch.page_needed()
         if failures:
-            self.failure = self._form_is_back(failures[0])
+            if self._is_form_back():
+                failures.append("The form is still there, so the site has refused it.")
+            if self._is_form_back() or not any(self._failures(wanted)):
+                self.failure = Trouble("refused", failures[0])
             raise ActionFailed(" ".join(failures))
         self.deeds_checked = len(watch.deeds)
 
@@ -80,10 +97,10 @@ class Checks:
         finally:
             self._captured = None
 
-    def holds(self, *wanted: Any) -> bool:
+    def holds(self, wanted: Wanted) -> bool:
         """Right now, without waiting."""
         try:
-            return next(self._failures(*wanted), None) is None
+            return not any(self._failures(wanted))
         except ActionFailed:
             return False
 
@@ -91,28 +108,41 @@ class Checks:
         found = self._watch.trouble
         if not found:
             raise ActionFailed(f'Expected the problem "{legible(problem)}"; saw none.')
-        if says(found[0].seen, self._browser.context.secrets.redact(problem)):
+        if says(found[0].seen, problem):
             self._watch.trouble = None
 
-    def _failures(
-        self, page: str | None, message: str | None, text: str | None, sent: bool, shows: list[str]
-    ) -> Iterator[str]:
-        tab, redact = ready(self._browser), self._browser.context.secrets.redact
-        if page is not None and not is_page(redact(tab.url), redact(str(page))):
-            yield f"Expected the page {legible(str(page))}; saw {one_line(redact(tab.url), 200)}."
-        words = page_text(tab) if message is not None or text is not None else ""
-        for wanted, noun in ((message, "message"), (text, "text")):
-            if wanted is not None and not says(words, redact(str(wanted)), starts_a_line=noun == "message"):
-                yield self._missing(noun, str(wanted), words)
-        if sent and not any(deed.sent for deed in self._watch.deeds[self.deeds_checked :]):
+    def _last_read(self) -> list[str]:
+        return next((each.found for each in reversed(self._watch.statements) if not is_check(each.node)), [])
+
+    def _failures(self, wanted: Wanted) -> Iterator[str]:
+        tab = ready(self._browser) if wanted.page or wanted.message or wanted.text or wanted.shows else None
+        url = self._browser.context.secrets.redact(tab.url) if tab else ""
+        if wanted.page is not None and not is_page(url, str(wanted.page)):
+            yield f"Expected the page {legible(str(wanted.page))}; saw {one_line(url, 200)}."
+        words = page_text(tab) if tab and (wanted.message or wanted.text) else ""
+        for text, noun in ((wanted.message, "message"), (wanted.text, "text")):
+            if text is not None and not says(words, str(text), starts_a_line=noun == "message"):
+                yield self._missing(noun, str(text), words)
+        if wanted.sent and not any(deed.sent for deed in self._watch.deeds[self.deeds_checked :]):
             yield "Expected something to be sent to the site; saw nothing sent."
-        if shows:
+        if wanted.shows:
             glance = take_glance(self._browser, in_detail=True)
             everything = f"{glance.text}\n{glance.shown}"
-            on_page = " ".join(plain(everything).split())
-            for part in shows:
-                if f" {' '.join(words_in(part))} " not in f" {on_page} ":
+            on_page = f" {' '.join(words_in(everything))} "
+            for part in map(str, wanted.shows):
+                if f" {' '.join(words_in(part))} " not in on_page:
                     yield self._missing("answer's words", part, everything)
+
+    def _wrong_records(self, wanted: Wanted) -> Iterator[str]:
+        """A record that is not listed may be on another page of its list, so that is no fault."""
+        rows = table_rows(ready(self._browser)) if wanted.row or wanted.gone else []
+        if wanted.gone and (left := rows_with(rows, str(wanted.gone))):
+            yield f'Expected "{one_line(wanted.gone, 100)}" to be gone; saw the row {_shown(left[0])}.'
+        key, *values = map(str, wanted.row or [""])
+        own = rows_with(rows, key)
+        for value in values:
+            if own and not any(_is_cell_for(cell, value) for row in own for cell in row):
+                yield f'Expected "{one_line(value, 100)}" in the row of "{one_line(key, 100)}"; saw {_shown(own[0])}.'
 
     def _missing(self, noun: str, wanted: str, words: str) -> str:
         messages = [message.text for message in take_glance(self._browser, in_detail=False).messages]
@@ -120,11 +150,19 @@ class Checks:
         instead = f'"{one_line(seen, 300)}"' if seen else "nothing like it"
         return f'Expected the {noun} "{one_line(legible(wanted), 300)}"; saw {instead}.'
 
-    def _form_is_back(self, failure: str) -> Trouble | None:
+    def _is_form_back(self) -> bool:
         """A site need not mark its complaint for the form to have been refused."""
         submits = [deed for deed in self._watch.deeds[self.deeds_checked :] if deed.sent and deed.submission.form]
-        is_back = submits and submits[-1].submission.form in take_glance(self._browser, in_detail=False).forms
-        return Trouble("refused", failure) if is_back else None
+        return bool(submits) and submits[-1].submission.form in take_glance(self._browser, in_detail=False).forms
+
+
+def _is_cell_for(cell: str, value: str) -> bool:
+    is_cut_short = cell.endswith(("…", "...")) and "".join(words_in(value)).startswith("".join(words_in(cell)))
+    return is_cut_short or words_in(cell) == words_in(value)
+
+
+def _shown(row: list[str]) -> str:
+    return f'"{one_line(" | ".join(filter(None, row)), 300)}"'
 
 
 def _nearest(wanted: str, text: str) -> str | None:

@@ -37,6 +37,7 @@ class Glance:
     headings: list[str] = field(default_factory=list)
     buttons: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
     size: int = 0
 
 
@@ -61,6 +62,10 @@ def page_text(tab: Tab) -> str:
     return "\n".join(text for _, text in call_each(views(tab), "wholeText", TEXT_LIMIT))
 
 
+def table_rows(tab: Tab) -> list[list[str]]:
+    return [row for _, rows in call_each(views(tab), "tableRows") for row in rows]
+
+
 def _fill(glance: Glance, tab: Tab, in_detail: bool) -> None:
     tab.check_usable()
     shown = views(tab)
@@ -75,4 +80,5 @@ def _fill(glance: Glance, tab: Tab, in_detail: bool) -> None:
             [item for found in frames for item in found[name]] for name in ("headings", "buttons", "links", "values")
         )
         glance.text, glance.shown = page_text(tab), "\n".join(values)
+        glance.rows = table_rows(tab)
         glance.size = sum(found["size"] for found in frames)

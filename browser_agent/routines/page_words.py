@@ -36,6 +36,12 @@ def says(text: str, wanted: str, starts_a_line: bool = False) -> bool:
     return bool(re.search(f"{'^' * starts_a_line} {pattern} ", plain(text), re.MULTILINE))
 
 
+def rows_with(rows: list[list[str]], cell: str) -> list[list[str]]:
+    """Those that have a cell with these words and no others."""
+    words = words_in(cell)
+    return [row for row in rows if words and any(words_in(other) == words for other in row)]
+
+
 def is_page(url: str, wanted: str) -> bool:
     """`wanted` is a path, or a whole address. A query or a fragment counts only if it has one."""
     parts = urlsplit(url)

@@ -10,7 +10,8 @@ from browser_agent.execution.guard import bound_names
 from browser_agent.routines.deeds import TYPING, Deed, Statement
 from browser_agent.routines.file import Routine, called_name, is_check
 from browser_agent.routines.learning.answers import Origins, answer_call
-from browser_agent.routines.learning.rewriting import VALUES, Line, Rewriter, arguments_of
+from browser_agent.routines.learning.lines import Line
+from browser_agent.routines.learning.rewriting import VALUES, Rewriter, arguments_of
 from browser_agent.routines.learning.selection import matters_itself, names_read, with_what_they_need, without_attempts
 from browser_agent.routines.learning.targets import SEPARATOR, Namer
 from browser_agent.routines.page_words import words_in
@@ -50,7 +51,7 @@ def _answered_in_place(deed: Deed) -> bool:
 
 def is_a_test(node: ast.stmt) -> bool:
     """Healing may add steps before one of these, but never changes it."""
-    return isinstance(node, ast.Assert) or called_name(node) in ("expect", "wait_until")
+    return called_name(node) in ("expect", "wait_until")
 
 
 class Repair:

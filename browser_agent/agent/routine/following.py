@@ -1,20 +1,16 @@
 """Running a routine, a passage to a step, until it ends or cannot go on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from browser_agent.agent.job import Accepted
+from browser_agent.agent.step.code import CodeRunner
 from browser_agent.agent.step.steps import Steps, Underway
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, StepTimedOut
-from browser_agent.execution.executor import Answer, Gate, Outcome
+from browser_agent.execution.executor import Answer, Outcome
 from browser_agent.results import Divergence
-from browser_agent.routines.checks import Checks
 from browser_agent.routines.deeds import Trouble
 from browser_agent.routines.file import Routine, is_check
-from browser_agent.routines.watch import Watch
-
-Execute = Callable[[str, Gate], Outcome]
 
 
 @dataclass(frozen=True)
@@ -27,8 +23,9 @@ class Stop:
 
 
 class Follower:
-    def __init__(self, routine: Routine, steps: Steps, watch: Watch, checks: Checks, execute: Execute) -> None:
-        self.routine, self.watch, self.checks, self.execute = routine, watch, checks, execute
+    def __init__(self, routine: Routine, steps: Steps, code: CodeRunner) -> None:
+        assert code.watch and code.checks
+        self.routine, self.watch, self.checks, self.execute = routine, code.watch, code.checks, code.unwatched
         self.steps = replace(steps, execute=self._run_passage)
         self.skipped: set[int] = set()
         """Statements that healing has replaced."""
@@ -106,8 +103,13 @@ class Follower:
         line = line or routine.statements[position].lineno
         code = one_line(self.steps.secrets.redact(routine.line_at(line)), 160)
         place = f"line {line} of {routine.name}, {code}" if routine.path else code
-        if trouble and trouble.kind == "refused" and "refused" not in cause and "accept" not in cause:
-            cause += " The form is still there, so the site has refused it."
+        is_assertion = cause.startswith("AssertionError")
+        if is_assertion:
+            cause = f"Expected it to hold; saw that it does not. {cause.partition(': ')[2]}".strip()
+        elif not cause.startswith("Expected"):
+            cause = f"Expected it to work; saw: {cause}"
         reason = f"At {place}: {self.steps.secrets.redact(cause)}"
         divergence = Divergence(step=self.steps.count.taken, line=line if routine.path else None, reason=reason)
-        return Stop(position, divergence, can_be_healed=trouble is None or trouble.kind == "missing page")
+        return Stop(
+            position, divergence, can_be_healed=not is_assertion and (trouble is None or trouble.kind == "missing page")
+        )

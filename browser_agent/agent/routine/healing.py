@@ -17,7 +17,6 @@ from browser_agent.execution.executor import Answer, Outcome
 from browser_agent.model.transcript import untrusted
 from browser_agent.routines import saving
 from browser_agent.routines.file import Routine, move_origin
-from browser_agent.routines.learning.script import redacted
 from browser_agent.routines.learning.targets import Namer
 from browser_agent.routines.learning.templates import Templates
 from browser_agent.routines.repair import Mend, Repair, is_a_test, refuse_repeat
@@ -70,7 +69,7 @@ class Healer:
     def save(self, original: Routine, locks: Path) -> tuple[str | None, list[str]]:
         """Update the file. Returns the diff that was applied, and what the user should know."""
         secrets, moved = self._browser.context.secrets, self._follower.routine
-        lines = {mend.position: [redacted(line, secrets) for line in mend.lines] for mend in self._mends}
+        lines = {mend.position: [line.redacted(secrets) for line in mend.lines] for mend in self._mends}
         inserted = {
             position: move_origin("\n".join(line.commented for line in own), moved.url, original.url)
             for position, own in lines.items()
@@ -90,7 +89,7 @@ class Healer:
         with self._browser.context.clock.limit(self._follower.steps.step_timeout):
             with checks.capturing() as wanted:
                 self._follower.execute(source, lambda position: position == repair.check_at)
-            holds = partial(checks.holds, *wanted[0]) if wanted else None
+            holds = partial(checks.holds, wanted[0]) if wanted else None
             return holds if holds and not holds() else lambda: False
 
     def _execute(self, repair: Repair, code: str) -> Outcome:

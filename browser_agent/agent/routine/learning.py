@@ -1,40 +1,43 @@
-"""Watching a run, and saving what it did as a routine."""
+"""Saving what a run did: as a routine's file, and in its recording for `--live-site`."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from browser_agent.agent.equipment import Equipment
-from browser_agent.agent.job import Job
-from browser_agent.agent.progress import Progress
-from browser_agent.core.wildcards import from_legible
-from browser_agent.routines.learning.script import Lesson
-from browser_agent.routines.learning.targets import Namer
-from browser_agent.routines.learning.templates import Templates
+from browser_agent.errors import SetupError
+from browser_agent.replay.recorded_run import RecordedRun
+from browser_agent.routines.learning.lesson import Lesson
+from browser_agent.routines.learning.live_script import for_live_site
+from browser_agent.routines.learning.script import as_routine
 from browser_agent.routines.saving import write_routine
-from browser_agent.routines.watch import Watch
 from browser_agent.storage.folder import RunFolder
 
-
-def watch_for(job: Job, equipment: Equipment) -> Watch | None:
-    """None for a run that is neither a routine nor to become one."""
-    browser = equipment.browser
-    if job.routine:
-        ignored = job.routine.header.ignore_errors if job.routine.header else []
-        return Watch(browser, ignored=list(map(from_legible, ignored)), stops_at_trouble=True)
-    if job.learn or equipment.mode.record_to:
-        inputs = equipment.context.secrets.redact_fields(job.inputs)
-        return Watch(browser, Namer(browser, Templates(job.template or job.task, inputs)))
-    return None
+# Python cannot write back all the code that it can read, such as a very deep expression.
+CANNOT_BE_WRITTEN = (ValueError, RecursionError)
 
 
-def save_routine(lesson: Lesson, path: Path, why_not: str | None, folder: RunFolder, progress: Progress) -> list[str]:
-    """Returns what the user should know of it."""
+def add_live_steps(lesson: Lesson, recorded: RecordedRun) -> list[str]:
+    """Returns what the user should know."""
+    try:
+        recorded.live = for_live_site(lesson)
+    except CANNOT_BE_WRITTEN as error:
+        return [f"This recording cannot be run with --live-site: its code cannot be written as a routine ({error})."]
+    return []
+
+
+def save_routine(
+    lesson: Lesson, path: Path, why_not: str | None, folder: RunFolder, notify: Callable[[str], None]
+) -> list[str]:
+    """Returns what the user should know."""
     if why_not:
         return [f"{why_not}, so {path} is {'unchanged' if path.exists() else 'not written'}."]
-    script = lesson.as_routine()
+    try:
+        script = as_routine(lesson)
+    except CANNOT_BE_WRITTEN as error:
+        raise SetupError(f"The routine was not saved: the model's code cannot be written as one ({error}).") from error
     replaced = ""
     if path.is_file():
         kept = folder.add_file("replaced-routine.txt", lesson.secrets.redact_bytes(path.read_bytes()))
         replaced = f" The file that it replaces is kept as {folder.path / kept}."
     write_routine(path, script.source)
-    progress.notice(f"Learnt {path}.{replaced}")
+    notify(f"Learnt {path}.{replaced}")
     return script.warnings

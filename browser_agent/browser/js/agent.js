@@ -19,7 +19,7 @@ export {
   setValue,
   unmask,
 } from "./forms.js";
-export { details, glance, submission } from "./glance.js";
+export { details, glance, submission, tableRows } from "./glance.js";
 export { byId, idOf } from "./ids.js";
 export { observe } from "./observe.js";
 export { outline, pressMissed, reveal, watchPress } from "./pointing.js";

@@ -116,6 +116,13 @@ export function details() {
   };
 }
 
+/** @type {() => string[][]} */
+export const tableRows = () =>
+  queryAll("tr, [role=row]")
+    .slice(0, MOST_LISTED)
+    .filter((row) => row.checkVisibility())
+    .map((row) => Array.from(row.children, (cell) => squash(textOf(cell))));
+
 // What a click on the element would send, or with no element, the Enter key.
 /** @type {(id: Id | null) => Submission | null} */
 export function submission(id) {

@@ -3,15 +3,17 @@
 import ast
 import re
 from collections import Counter
+from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
 from browser_agent.core.wildcards import ANY
 from browser_agent.routines.deeds import GOING, Deed
 from browser_agent.routines.file import origin_of
 from browser_agent.routines.glance import Glance
-from browser_agent.routines.learning.rewriting import Line, call_to
+from browser_agent.routines.learning.lines import Line, call_to
+from browser_agent.routines.learning.rewriting import VALUES
 from browser_agent.routines.learning.templates import PART, SHORTEST_PART, Templates, as_node, has_input, slot
-from browser_agent.routines.page_words import is_page, says, words_in
+from browser_agent.routines.page_words import is_page, rows_with, says, words_in
 from browser_agent.routines.trouble import is_complaint
 
 CONFIRMS = re.compile(
@@ -19,6 +21,7 @@ CONFIRMS = re.compile(
     r"|received|placed|registered|complete|completed|done|thanks?)\b",
     re.IGNORECASE,
 )
+DELETES = re.compile(r"\b(deleted|removed)\b", re.IGNORECASE)
 # More new lines than this are another page, in which a word such as "added" means nothing.
 FEW_LINES = 12
 LONGEST_MESSAGE = 200
@@ -32,14 +35,17 @@ class Expectations:
         self._templates, self._excuses_all = templates, excuses_all
         self._origin = origin_of(start_url) if start_url else None
         self._varying: frozenset[str] = frozenset()
-        self._typed: list[str] = []
+        self._entered: list[str] = []
         self._standing: set[str] = set()
+        self._listed: set[str] = set()
 
     def after(self, deeds: list[Deed], uses_inputs: bool, may_not_happen: bool = False) -> Line | None:
         """For one statement. Inside a loop or a condition, its actions `may_not_happen` on another day."""
         first, last = deeds[0], deeds[-1]
         self._standing |= {message.text for message in first.before.messages if message.tone != "good"}
-        self._typed += filter(None, map(self._input_typed, deeds))
+        self._entered += filter(None, map(self._input_entered, deeds))
+        inputs = self._templates.inputs
+        self._listed |= {name for name, value in inputs.items() if rows_with(first.before.rows, value)}
         if last.trouble and (last.trouble.kind != "server error" or self._excuses_all):
             return Line(call_to("expect", problem=as_node(self._problem(last.trouble.seen))))
         checks: dict[str, ast.expr] = {}
@@ -47,19 +53,20 @@ class Expectations:
         if is_steady and (page := self._page(first.before, last, uses_inputs)):
             checks["page"] = as_node(page)
         if not may_not_happen and last.after.dialog is None:
-            checks |= {name: as_node(template) for name, template in self._words(last, uses_inputs).items()}
+            words = self._words(last, uses_inputs)
+            checks |= {name: as_node(template) for name, template in words.items()}
             if last.sent:
-                checks["sent"] = ast.Constant(True)
+                checks |= self._rows(last, words.get("message", "")) | {"sent": ast.Constant(True)}
         if last.sent or last.left_the_page:
-            self._typed = []
+            self._entered = []
         caveats = [f"The site was at fault here, and the routine stops if it still is. {last.trouble}"] * bool(
             last.trouble
         )
         return Line(call_to("expect", **checks), caveats) if checks else None
 
-    def _input_typed(self, deed: Deed) -> str | None:
-        text = str(deed.arguments.get("text", "")).rstrip("\n\ue006\ue007")
-        return self._templates.input_named(text) if deed.verb == "write" and len(text) >= SHORTEST_PART else None
+    def _input_entered(self, deed: Deed) -> str | None:
+        text = str(deed.arguments.get(VALUES.get(deed.verb, ""), "")).rstrip("\n\ue006\ue007")
+        return self._templates.input_named(text) if len(text) >= SHORTEST_PART else None
 
     def _problem(self, seen: str) -> str:
         found = re.search(r'HTTP \d+|ERR_\w+|(?<=")[^"]+(?=")', seen)
@@ -80,50 +87,65 @@ class Expectations:
         return template if origin_of(after.url) == self._origin else origin_of(after.url) + template
 
     def _words(self, deed: Deed, uses_inputs: bool) -> dict[str, str]:
-        before, after, templates = deed.before, deed.after, self._templates
         if not deed.may_submit or (deed.left_the_page and not deed.sent):
-            named = (name for name, value in templates.inputs.items() if len(value) >= SHORTEST_PART)
-            shown = (name for name in named if any(says(heading, templates.inputs[name]) for heading in after.headings))
-            reached = next(
-                (name for name in shown if not says("\n".join(before.headings), templates.inputs[name])), None
-            )
-            # It opened the record that an input names, and not that record's neighbour.
-            return {"text": slot(reached)} if reached and uses_inputs and deed.left_the_page else {}
-        old_lines = Counter(before.text.splitlines())
-        new_lines = list(Counter(after.text.splitlines()) - old_lines)
-        is_a_submit = deed.sent or deed.submission.submits
-        notices = [
-            m for m in after.messages if not is_complaint(m, templates.inputs.values()) and m.text not in self._standing
-        ]
-        notices = [
-            m
-            for m in notices
-            if (deed.left_the_page or m not in before.messages)
-            and (m.tone == "good" or CONFIRMS.search(m.text) or (is_a_submit and not deed.left_the_page))
-        ]
-        notices.sort(key=lambda message: message.tone != "good")
-        confirming = [
-            line
-            for line in new_lines
-            if CONFIRMS.search(line) and (len(new_lines) <= FEW_LINES or line in after.headings)
-        ]
-        is_button = deed.aim is None or deed.aim.role == "button"
-        lines = [line for message in notices for line in message.text.splitlines()]
-        for line in [*lines, *(confirming if is_a_submit or (is_button and len(new_lines) <= 2) else [])]:
+            return self._record_opened(deed) if uses_inputs and deed.left_the_page else {}
+        before, after, templates = deed.before, deed.after, self._templates
+        new_lines = list(Counter(after.text.splitlines()) - Counter(before.text.splitlines()))
+        for line in self._confirmations(deed, new_lines):
             template = templates.of_message(line)
             has_own_words = words_in(PART.sub(" ", template))
             if len(line) <= LONGEST_MESSAGE and has_own_words and says(after.text, templates.filled(template), True):
                 return {"message": template}
-        for name in self._typed if is_a_submit or is_button else []:
+        for name in self._entered if _is_a_submit(deed) or _is_on_button(deed) else []:
             if any(says(line, templates.inputs[name]) for line in new_lines):
                 return {"text": slot(name)}
-        if deed.sent and _place(before) == _place(after):
-            buttons = (name for name in after.buttons if name not in before.buttons and not re.search(r"\d", name))
-            if label := next(
-                (name for name in buttons if says(after.text, name) and not has_input(templates.of(name))), None
-            ):
-                return {"text": label}
+        if deed.sent and _place(before) == _place(after):  # "Close" has become "Reopen".
+            for name in after.buttons:
+                is_fixed = not re.search(r"\d", name) and not has_input(templates.of(name))
+                if is_fixed and name not in before.buttons and says("\n".join(new_lines), name):
+                    return {"text": name}
         return {}
+
+    def _record_opened(self, deed: Deed) -> dict[str, str]:
+        """That it is the one that an input names, and not its neighbour."""
+        before, after = ("\n".join(glance.headings) for glance in (deed.before, deed.after))
+        for name, value in self._templates.inputs.items():
+            if len(value) >= SHORTEST_PART and says(after, value) and not says(before, value):
+                return {"text": slot(name)}
+        return {}
+
+    def _confirmations(self, deed: Deed, new_lines: list[str]) -> Iterator[str]:
+        """Lines that may be one, likeliest first."""
+        is_in_place = _is_a_submit(deed) and not deed.left_the_page
+        for message in sorted(deed.after.messages, key=lambda message: message.tone != "good"):
+            is_new = message.text not in self._standing and (deed.left_the_page or message not in deed.before.messages)
+            is_fitting = message.tone == "good" or CONFIRMS.search(message.text) or is_in_place
+            if is_new and is_fitting and not is_complaint(message, self._templates.inputs.values()):
+                yield from message.text.splitlines()
+        if _is_a_submit(deed) or (_is_on_button(deed) and len(new_lines) <= 2):
+            likely = new_lines if len(new_lines) <= FEW_LINES else [h for h in deed.after.headings if h in new_lines]
+            yield from (line for line in likely if CONFIRMS.search(line) and "?" not in line)
+
+    def _rows(self, deed: Deed, message: str) -> dict[str, ast.expr]:
+        """A site can say that it has saved or deleted, and then list the record as it was."""
+        inputs = {name: value for name, value in self._templates.inputs.items() if len(value) >= SHORTEST_PART}
+        # A record is best known by an input that was not just entered, and that only one row has.
+        for key in sorted(inputs, key=lambda name: name in self._entered):
+            rows = rows_with(deed.after.rows, inputs[key])
+            if not rows and key in self._listed and DELETES.search(message):
+                return {"gone": ast.Name(key)}
+            others = [name for name in self._entered if name != key and len(rows) == 1]
+            if shown := [name for name in others if rows_with(rows, inputs[name])]:
+                return {"row": ast.List([ast.Name(name) for name in dict.fromkeys([key, *shown])])}
+        return {}
+
+
+def _is_a_submit(deed: Deed) -> bool:
+    return deed.sent or deed.submission.submits
+
+
+def _is_on_button(deed: Deed) -> bool:
+    return deed.aim is None or deed.aim.role == "button"
 
 
 def _place(glance: Glance) -> tuple[str, str]:

@@ -3,51 +3,22 @@
 import ast
 import copy
 import re
-from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from browser_agent.browser.verbs.vocabulary import TARGET_MAKERS
 from browser_agent.core.wildcards import ANY
 from browser_agent.routines.deeds import Aim, Deed, Lasting, Statement
 from browser_agent.routines.file import called_name
+from browser_agent.routines.learning.lines import Line, call_to, names_in
 from browser_agent.routines.learning.selection import names_read
 from browser_agent.routines.learning.targets import BY_POSITION, SEPARATOR, Namer
 from browser_agent.routines.learning.templates import SHORTEST_PART, as_node, has_input, slot, url_part_of
 from browser_agent.routines.page_words import says, words_in
 from browser_agent.routines.vocabulary import ALL_VERBS
 
-STRING = re.compile(r"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
 VALUES = {"write": "text", "select": "value"}
 NOT_EXACT = "This target fitted only in part, or was one of several. A routine stops there, so edit it."
 NOT_NAMED = "No lasting target was found here. Replace the Ref."
-
-
-@dataclass
-class Line:
-    node: ast.stmt
-    caveats: list[str] = field(default_factory=list)
-
-    @property
-    def source(self) -> str:
-        source = ast.unparse(ast.fix_missing_locations(self.node))
-        doubled = STRING.sub(_in_double_quotes, source)
-        try:
-            return doubled if ast.dump(ast.parse(doubled)) == ast.dump(ast.parse(source)) else source
-        except SyntaxError:
-            return source
-
-    @property
-    def commented(self) -> str:
-        return "\n".join([*(f"# {' '.join(caveat.split())}" for caveat in dict.fromkeys(self.caveats)), self.source])
-
-
-def _in_double_quotes(string: re.Match[str]) -> str:
-    text = string[0]
-    return f'"{text[1:-1]}"' if text[0] == "'" and text[:3] != "'''" and '"' not in text and "\\'" not in text else text
-
-
-def call_to(name: str, *arguments: ast.expr, **keywords: ast.expr) -> ast.stmt:
-    return ast.Expr(ast.Call(ast.Name(name), list(arguments), [ast.keyword(*pair) for pair in keywords.items()]))
 
 
 def arguments_of(call: ast.Call) -> dict[str, ast.expr]:
@@ -194,8 +165,8 @@ class _Visitor(ast.NodeTransformer):
         if lasting and is_exact:
             # "The first link below the heading" says more than that link's name does.
             is_by_place = isinstance(node, ast.Call) and (called_name(node) == "S" or not node.args)
-            used = _names_in(_Visitor(self._namer, [], ast.Pass(), self._all_deeds).visit(copy.deepcopy(node)))
-            if is_by_place or lasting.caveat or used & inputs - _names_in(lasting.node):
+            used = names_in(_Visitor(self._namer, [], ast.Pass(), self._all_deeds).visit(copy.deepcopy(node)))
+            if is_by_place or lasting.caveat or used & inputs - names_in(lasting.node):
                 lasting = None
         if lasting:
             return self._use(lasting, node, "")
@@ -256,10 +227,6 @@ class _Visitor(ast.NodeTransformer):
 
 def _formatted(node: ast.expr) -> ast.expr:
     return node if isinstance(node, ast.Constant) else ast.FormattedValue(node, -1)
-
-
-def _names_in(node: ast.AST) -> set[str]:
-    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
 
 
 def _is_numbered(aim: Aim) -> bool:

@@ -1,0 +1,57 @@
+"""Running one run's code with the names that it may use, under a watch if there is one."""
+
+from functools import partial
+
+from browser_agent.agent.equipment import Equipment
+from browser_agent.agent.job import Job
+from browser_agent.browser.real_helium import with_helium
+from browser_agent.core.wildcards import from_legible
+from browser_agent.execution.executor import Gate, Names, Outcome
+from browser_agent.routines.checks import Checks
+from browser_agent.routines.learning.targets import Namer
+from browser_agent.routines.learning.templates import Templates
+from browser_agent.routines.vocabulary import own_names
+from browser_agent.routines.watch import Watch
+
+
+class CodeRunner:
+    def __init__(self, job: Job, equipment: Equipment) -> None:
+        self._job, self._equipment = job, equipment
+        self._names: dict[bool, Names] = {}
+        self.watch = self._new_watch()
+        """None for a run that is neither a routine nor to become one."""
+        self.checks = Checks(equipment.browser, self.watch) if self.watch and job.routine else None
+
+    @property
+    def foreign_names(self) -> set[str]:
+        """The user's tools, and the job's own functions."""
+        return {name for names in self._names.values() for name in names.functions}
+
+    def execute(self, code: str) -> Outcome:
+        return self.watch.follow(code, partial(self.unwatched, code)) if self.watch else self.unwatched(code)
+
+    def unwatched(self, code: str, gate: Gate = lambda _: True) -> Outcome:
+        context = self._equipment.context
+        if (can_give_up := context.rules.can_give_up) not in self._names:
+            self._names[can_give_up] = self._gather_names(can_give_up)
+        return self._equipment.executor.execute(code, self._names[can_give_up], context.secrets, gate)
+
+    def _gather_names(self, can_give_up: bool) -> Names:
+        job, equipment = self._job, self._equipment
+        if self.checks:
+            routines_own = own_names(equipment.browser) | {"expect": self.checks.expect}
+            verbs = equipment.vocabulary.names_without_helium | routines_own
+        else:
+            verbs = equipment.vocabulary.names
+        tools = {tool.name: with_helium(equipment.browser, tool.function) for tool in equipment.tools}
+        return Names(verbs, job.functions(equipment.context, verbs) | tools, tuple(job.variables), can_give_up)
+
+    def _new_watch(self) -> Watch | None:
+        job, browser = self._job, self._equipment.browser
+        if job.routine:
+            ignored = job.routine.header.ignore_errors if job.routine.header else []
+            return Watch(browser, ignored=list(map(from_legible, ignored)), stops_at_trouble=True)
+        if job.learn or self._equipment.mode.record_to:
+            inputs = browser.context.secrets.redact_fields(job.inputs)
+            return Watch(browser, Namer(browser, Templates(job.template or job.task, inputs)))
+        return None
