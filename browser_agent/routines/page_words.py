@@ -11,6 +11,8 @@ UNSPACED = "\u0e00-\u0eff\u2e80-\u9fff\uf900-\ufaff"
 LETTER = rf"(?:(?![{UNSPACED}])[^\W_]|[{ANY}{NUMBER}]|(?<=\d)[.,](?=\d))"
 WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+|[%$€£¥₹]")
 SOME_NUMBER = r"\d+(?:[.,]\d+)*"
+FILLER_WORDS = "a an and are as at be by for from has have i in is it its of on or s that the this to was were with"
+FILLERS = frozenset(FILLER_WORDS.split())
 
 
 def words_in(text: str) -> list[str]:

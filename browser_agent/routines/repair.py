@@ -10,7 +10,7 @@ from browser_agent.execution.guard import bound_names
 from browser_agent.routines.deeds import TYPING, Deed, Statement
 from browser_agent.routines.file import Routine, called_name, is_check
 from browser_agent.routines.learning.answers import Origins, answer_call
-from browser_agent.routines.learning.lines import Line
+from browser_agent.routines.learning.lines import Line, names_in
 from browser_agent.routines.learning.rewriting import VALUES, Rewriter, arguments_of
 from browser_agent.routines.learning.selection import matters_itself, names_read, with_what_they_need, without_attempts
 from browser_agent.routines.learning.targets import SEPARATOR, Namer
@@ -144,14 +144,8 @@ class Repair:
     def _what_is_missing(self) -> str | None:
         replaced = [self._nodes[at] for at in sorted(self._replaced())]
         rewriter = Rewriter(self._namer, self._statements)
-        lines = [
-            line
-            for each in self._statements
-            if not each.failed or each.deeds
-            for line in rewriter.lines_of(each)
-            if not each.failed or any(d.worked for d in each.deeds)
-        ]
-        used = {name.id for line in lines for name in ast.walk(line.node) if isinstance(name, ast.Name)}
+        done = [each for each in self._statements if not each.failed or any(deed.worked for deed in each.deeds)]
+        used = {name for each in done for line in rewriter.lines_of(each) for name in names_in(line.node)}
         for node in replaced:
             if unused := sorted(names_read(node) & self._inputs.keys() - used):
                 return f"Line {node.lineno} uses the input {unused[0]}, and nothing that you did uses it."
@@ -159,7 +153,7 @@ class Repair:
                 self._is_retyped(node) or self._clicked_for_typing() or self._value_of(node) is None
             ):
                 return f"Line {node.lineno} enters a value that you have not entered."
-        if unset := sorted(self._names_to_set - {name for line in lines for name in bound_names(line.node)}):
+        if unset := sorted(self._names_to_set - {name for each in done for name in bound_names(each.node)}):
             return f"Line {self._failed.lineno} sets {unset[0]}, and you have not."
         if _acts(self._failed) and not self.deeds and self.check_at is None:
             return f"Line {self._failed.lineno} has not been done, and no check would show that it is not needed."

@@ -33,7 +33,7 @@ def learn(agent, model):
 
 def test_what_worked_is_kept_and_repeats_with_other_inputs(learn, agent, desk, model):
     desk.routes["/help"] = "<h1>Help</h1>"
-    learn(
+    lines = learn(
         desk.url(),
         'print(read_page())\nscroll_down(300)\nclick(<<link "Help">>)',
         "go_back()",
@@ -45,15 +45,20 @@ def test_what_worked_is_kept_and_repeats_with_other_inputs(learn, agent, desk, m
         task="Book {guest}",
         guest="Rimewright",
     )
-    expected = BOOK.replace("URL", desk.url()).replace(
-        'final_answer(int(S("#no").value))', 'number = S("#no").value\nfinal_answer(int(number))'
-    )
-    assert Path("job.py").read_text(encoding="utf-8").replace(
-        'saved.", sent=True)\n\n', 'saved.", sent=True)\n'
-    ) == expected.replace(
-        'write(guest, into=TextField("Guest"))\nselect(ComboBox("Room"), "Loft")\ntick(CheckBox("Paid"))',
-        'tick(CheckBox("Paid"))\nwrite(guest, into=TextField("Guest"))\nselect(ComboBox("Room"), "Loft")',
-    )
+    assert Path("job.py").read_text(encoding="utf-8").startswith(BOOK.replace("URL", desk.url()).partition("click")[0])
+    assert lines == [
+        'click(Link("New booking"))',
+        'expect(page="/new")',
+        "",
+        'select(ComboBox("Room"), "Loft")',
+        'tick(CheckBox("Paid"))',
+        'write(guest, into=TextField("Guest"))',
+        'click(Button("Save"))',
+        'expect(page=f"/bookings/{NUMBER}", message=f"Booking {NUMBER} for {guest} was saved.", sent=True)',
+        "",
+        'number = S("#no").value',
+        "final_answer(int(number))",
+    ]
     assert len(model.requests) == 7 and len(desk.posts) == 2
     assert "Book Rimewright" in model.requests[0].text and "compute it in code" in model.requests[0].text
 
@@ -88,7 +93,7 @@ TARGETS = [
     ("<a href=#a>Issues <span>12</span></a>", "click(<<link>>)", 'click(Link("Issues"))'),
     ("<a href=#a>12 open</a>", "click(<<link>>)", 'click(Link(f"{NUMBER} open"))'),
     (CARDS, 'click(<<button "Pick" in "Tern">>)', 'click(Button("Pick", within=guest))'),
-    ("<fieldset><legend>Billing</legend><label>Town <input></label></fieldset><fieldset><legend>Delivery</legend><label>Town <input></label></fieldset>", 'write("x", into=<<textbox "Town" in "Delivery>>)', None),
+    ("<fieldset><legend>Billing</legend><label>Town <input></label></fieldset><fieldset><legend>Delivery</legend><label>Town <input></label></fieldset>", 'write("x", into=TextField("Town", below="Delivery"))', 'write("x", into=TextField("Town", within="Delivery"))'),
     ("<button style='position:fixed;left:90px;top:90px'><b>Go</b></button>", "click(Point(100, 100))", 'click(Button("Go"))'),
     ("<ul><li><a href=#1>Skua – 4 berths</a><li><a href=#2>Tern – 9 berths, one dry</a></ul>", "click(guest)", 'click(Link(f"{guest} – {ANY}"))'),
     ("<label>Boat <select><option>Skua (4)<option>Tern (9)</select></label>", 'select("Boat", guest)', 'select(ComboBox("Boat"), f"{guest} ({ANY}")'),
@@ -101,11 +106,6 @@ TARGETS = [
 
 def test_targets_last(learn, agent, site):
     for html, code, expected in TARGETS:
-        if expected is None:
-            code, expected = (
-                'write("x", into=TextField("Town", below="Delivery"))',
-                'write("x", into=TextField("Town", within="Delivery"))',
-            )
         assert expected in learn(site.page(html), code, "final_answer(1)", guest="Tern"), html
 
 

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from browser_agent.browser.verbs.vocabulary import TARGET_MAKERS
 from browser_agent.routines.deeds import Statement
 from browser_agent.routines.file import called_name
-from browser_agent.routines.learning.grounds import FILLERS, texts_after
+from browser_agent.routines.learning.grounds import texts_after
 from browser_agent.routines.learning.selection import names_changed, names_read
 from browser_agent.routines.learning.templates import PART, Templates
-from browser_agent.routines.page_words import SOME_NUMBER, plain, words_in
+from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, plain, words_in
 
 READERS = TARGET_MAKERS | {"read_page", "search_item_ctrl_f", "find_all", "web_search", "image_search"}
 PASS_THROUGH = {"str", "int", "float", "list", "tuple", "dict", "sorted", "json.dumps", "json.loads"}

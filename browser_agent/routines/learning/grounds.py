@@ -6,10 +6,7 @@ from typing import Any
 
 from browser_agent.routines.deeds import Statement
 from browser_agent.routines.learning.templates import Templates
-from browser_agent.routines.page_words import SOME_NUMBER, plain, words_in
-
-FILLER_WORDS = "a an and are as at be by for from has have i in is it its of on or s that the this to was were with"
-FILLERS = frozenset(FILLER_WORDS.split())
+from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, plain, words_in
 
 
 def texts_after(statement: Statement) -> list[str]:

@@ -92,10 +92,10 @@ def _next_attempt(moves: list[Statement], keeps_detours: bool) -> list[Statement
         following = next((each.deeds[0] for each in later if each.deeds), None)
         if deed.trouble and (attempt := _failed_attempt(move, deed, later)):
             return attempt
+        if repeat := _done_again(deed, later):
+            return [repeat]
         if not keeps_detours and (_is_idle(deed, following) or _is_overwritten(deed, later)):
             return [move]
-        if repeat := _ticked_again(deed, later):
-            return [repeat]
         if not keeps_detours and (detour := _detour(moves, position)):
             return detour
     return []
@@ -154,12 +154,15 @@ def _is_overwritten(deed: Deed, later: list[Statement]) -> bool:
     return any(other.verb == "write" and _place(other) == _place(deed) for _, other in _filling_in(later))
 
 
-def _ticked_again(deed: Deed, later: list[Statement]) -> Statement | None:
-    """After a form came back empty."""
-    if not deed.aim or deed.aim.was_ticked is None or not _place(deed):
-        return None
-    same = [(move, other.aim) for move, other in _filling_in(later) if _place(other) == _place(deed)]
-    return next((move for move, aim in same[:1] if aim and aim.was_ticked == deed.aim.was_ticked), None)
+def _done_again(deed: Deed, later: list[Statement]) -> Statement | None:
+    """As after a form came back empty."""
+    same = [(move, other) for move, other in _filling_in(later) if _place(deed) and _place(other) == _place(deed)]
+    return next((move for move, other in same[:1] if _entry(other) == _entry(deed) and not deed.sent), None)
+
+
+def _entry(deed: Deed) -> tuple[object, ...]:
+    values = [value for name, value in deed.arguments.items() if name not in deed.aims]
+    return deed.verb, values, deed.aim and deed.aim.was_ticked
 
 
 def _detour(moves: list[Statement], position: int) -> list[Statement]:

@@ -11,7 +11,7 @@ from urllib.parse import quote, quote_plus, unquote
 from browser_agent.core.text import fold, name_key
 from browser_agent.core.wildcards import ANY, NAMES, NUMBER
 from browser_agent.routines.inputs import Inputs
-from browser_agent.routines.page_words import SOME_NUMBER, UNSPACED, words_in
+from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, UNSPACED, words_in
 from browser_agent.routines.trouble import QUOTED
 
 OPEN, CLOSE = "\ufdd2", "\ufdd3"
@@ -148,7 +148,7 @@ class Templates:
                 return NUMBER if word != "0" else ANY
             if re.search(r"\d", word) or word in short_values or (has_digits and CALENDAR_WORD.fullmatch(word.lower())):
                 return ANY
-            if lead[-1:].isdigit() and template[found.start() - 1] == " ":
+            if lead[-1:].isdigit() and template[found.start() - 1] == " " and word not in FILLERS:
                 return f"{word.removesuffix('s')}{ANY}"  # One night, or two nights.
             is_a_name = marks_names and word[0].isupper() and lead and lead[-1] not in ".!?:"
             return ANY if is_a_name and not self.is_in_task(word) else word
