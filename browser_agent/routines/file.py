@@ -145,7 +145,8 @@ class Routine:
         lines, nodes, end = self.source.split("\n"), self.statements, position + 1
         while end < len(nodes):
             between = lines[nodes[end - 1].end_lineno or 0 : nodes[end].lineno - 1]
-            if not is_check(nodes[end]) and (is_short or is_check(nodes[end - 1]) or not all(map(str.strip, between))):
+            follows_check = is_check(nodes[end - 1]) and called_name(nodes[end]) != "final_answer"
+            if not is_check(nodes[end]) and (is_short or follows_check or not all(map(str.strip, between))):
                 break
             end += 1
         return range(position, min(end, len(nodes)))

@@ -67,7 +67,8 @@ def test_demo_needs_no_key_says_that_replies_are_saved_and_ends_with_its_report(
     assert "saved replies" in done.stderr
     lines = done.stdout.splitlines()
     assert "silver circlet" in done.stdout
-    assert [line.partition(":")[0] for line in lines[-4:]] == ["mismatch", "Report", "match", "Report"]
+    assert [line.partition(":")[0] for line in lines[-6:-2]] == ["mismatch", "Report", "match", "Report"]
+    assert lines[-2].startswith("Kiln Warden wears a crested gold helmet") and "(routine, line 9)" in done.stderr
     assert Path(lines[-1].removeprefix("Report: ")).is_file()
 
 

@@ -41,7 +41,7 @@ def booked(record, desk):
 
 def test_the_steps_act_on_the_live_site_and_catch_it_broken(booked, live, desk):
     result = live(desk.url())
-    assert (result.answer, desk.bookings[48], result.saved_replies) == ("Tern has the Attic", ("Tern", "Attic"), 3)
+    assert (result.answer, desk.bookings[48], result.saved_replies) == ("Tern has the Attic", ("Tern", "Attic"), 2)
     assert "The task differs" in live(desk.url(), "Do another").error
     with Desk() as elsewhere:
         elsewhere.banner = "<a href=/x>News</a>"

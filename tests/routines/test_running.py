@@ -34,7 +34,7 @@ def test_the_command_needs_no_key_and_loads_no_model_library(book):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines() if line.startswith("import time")}
     assert "selenium" in loaded and not loaded & {"smolagents", "openai", "litellm", "genai_prices"}
     stored = StoredRun(Path(result["run_dir"]))
-    assert [step.line for step in stored.steps()] == [None, 9, 12, 17]
+    assert [step.line for step in stored.steps()] == [None, 9, 12]
     assert (stored.info.model, stored.info.task, stored.info.inputs) == ("none", "Book A=B", {"guest": "A=B"})
 
 
