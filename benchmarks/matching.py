@@ -1,14 +1,16 @@
 """Recording and replaying many requests with a UUID each, without Chrome: `python -m benchmarks.matching [N ...]`."""
 
 import json
+import queue
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-from browser_agent.net.exchanges import NOT_RECORDED, Request, Response
+from browser_agent.net.exchanges import NOT_RECORDED, Opened, Request, Response
 from browser_agent.replay.mode import Mode
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.replay.tape import RunTape
@@ -16,6 +18,7 @@ from browser_agent.settings import Settings
 
 SIZES = (300, 3000)
 API = "https://app.example/api"
+SOCKET = Request("GET", "wss://app.example/socket")
 JSON = [("Content-Type", "application/json")]
 
 # Each makes a request's number into the request, with a new UUID every time.
@@ -33,28 +36,54 @@ def response(number: int) -> Response:
     return Response(200, [*JSON, ("Set-Cookie", f"session={uuid4().hex}")], body)
 
 
-def measure(request: Callable[[int], Request], size: int, folder: Path) -> str:
+def ask(request: Callable[[int], Request], tape: RunTape, size: int) -> int:
+    """Each of these two is called to record and again to replay, and returns how many were answered."""
+    answered = 0
+    for number in range(size):
+        if (answer := tape.play(asked := request(number))) is None:
+            tape.keep(asked, response(number))
+        elif answer is not NOT_RECORDED:
+            assert json.loads(answer.body)["number"] == number
+            answered += 1
+    return answered
+
+
+def talk(tape: RunTape, size: int) -> int:
+    heard: queue.Queue[object] = queue.Queue()
+    pairs = [(f'{{"id":"{(made := uuid4())}","get":"next"}}', f'{{"id":"{made}","number":{n}}}') for n in range(size)]
+    if not (peer := tape.play_socket(SOCKET, heard.put)):
+        notes = tape.keep_socket(SOCKET)
+        notes.received(Opened())
+        for question, reply in pairs:
+            notes.sent(question)
+            notes.received(reply)
+        return 0
+    assert heard.get(timeout=5) == Opened()
+    for question, reply in pairs:
+        peer.hear(question)
+        assert heard.get(timeout=5) == reply
+    peer.stop()
+    return size
+
+
+def measure(traffic: Callable[[RunTape, int], int], size: int, folder: Path) -> str:
     began = time.process_time()
     tape = RunTape(Mode.of(Settings(record=folder)), [])
     tape.begin(RecordedRun(task="Load", model="none", status="done"))
-    for number in range(size):
-        tape.keep(request(number), response(number))
+    traffic(tape, size)
     tape.save(folder)
     recorded = time.process_time()
-    tape = RunTape(Mode.of(Settings(replay=folder)), [])
-    answers = [tape.play(request(number)) for number in range(size)]
-    replayed = time.process_time()
-    served = [(n, answer) for n, answer in enumerate(answers) if answer and answer is not NOT_RECORDED]
-    assert all(json.loads(answer.body)["number"] == n for n, answer in served)
-    return f"{size:,} | {len(served):,} | {recorded - began:.2f} | {replayed - recorded:.2f}"
+    answered = traffic(RunTape(Mode.of(Settings(replay=folder)), []), size)
+    return f"{size:,} | {answered:,} | {recorded - began:.2f} | {time.process_time() - recorded:.2f}"
 
 
 def main() -> None:
     print("| Case | Requests | Answered | CPU s to record | CPU s to replay |\n|---|---|---|---|---|")
-    for name, request in CASES.items():
+    cases = {name: partial(ask, request) for name, request in CASES.items()} | {"Messages on one WebSocket": talk}
+    for name, traffic in cases.items():
         for size in map(int, sys.argv[1:] or SIZES):
             with tempfile.TemporaryDirectory() as folder:
-                print(f"| {name} | {measure(request, size, Path(folder))} |", flush=True)
+                print(f"| {name} | {measure(traffic, size, Path(folder))} |", flush=True)
 
 
 if __name__ == "__main__":

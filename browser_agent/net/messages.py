@@ -10,9 +10,10 @@ NAMED = re.compile(r'"(?:type|event|method|action|op|cmd|command|kind)"\s*:\s*"?
 EVENT_LIST = re.compile(r'\d*(?:/[^,]*,\d*)?\[\s*"([^"]*)"')
 KEY = re.compile(r'"(\w+)"\s*:')
 SIGNALR_KEEP_ALIVE = '{"type":6}\x1e'
-ENGINE_IO = {"2": "ping", "3": "pong"}
+ENGINE_IO = {"2": "ping", "3": "pong", "5": "upgraded"}
 PINGS = ("ping", "heartbeat", "keepalive", "keep-alive", "phoenix heartbeat")
 PONGS = ("pong", "heartbeat_ack", "phoenix phx_reply")
+NEEDS_NO_REPLY = (*PONGS, "upgraded")
 
 
 def topic_of(data: Payload, url: str) -> str:

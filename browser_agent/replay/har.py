@@ -25,6 +25,7 @@ BODY_FILE = "_gzipFile"
 LONGEST_INLINE_REQUEST = 16_384
 NO_CONTENT = "saved without its content"
 TEXT_FRAME, BINARY_FRAME = 1, 2
+LATEST_IN_SECONDS = 1e11
 
 Json = dict[str, Any]
 
@@ -140,7 +141,13 @@ def _read_entry(entry: Json, files: BodyReader, is_ours: bool) -> Exchange:
         response = Response(200 if status == 304 and body else status, headers, body)
     started = entry.get("startedDateTime")
     time = datetime.fromisoformat(started).astimezone(UTC) if started else datetime.now(UTC)
-    return Exchange(request, response, time, _read_socket(entry) if request.url.startswith("ws") else None)
+    if not request.url.startswith("ws"):
+        return Exchange(request, response, time)
+    # Playwright's "attach" mode puts the messages in a file, one to a line.
+    frames = list(map(json.loads, body.splitlines())) if content.get("_file") else entry.get("_webSocketMessages")
+    is_lacking = frames is None and status > 0
+    response = replace(response, body=b"", left_out="saved without its messages" if is_lacking else None)
+    return Exchange(request, response, time, _read_socket(frames or [], entry.get("_webSocketClose")))
 
 
 def _checked(exchange: Exchange, answered: Json, cached: dict[str, Response]) -> Exchange:
@@ -148,11 +155,9 @@ def _checked(exchange: Exchange, answered: Json, cached: dict[str, Response]) ->
     request, response, content = exchange.request, exchange.response, answered.get("content") or {}
     if response.body and (request.method, response.status) == ("GET", 200):
         cached[request.url] = response
-    if response.body or response.error:
+    if response.body or response.error or exchange.socket:
         return exchange
-    if exchange.socket:
-        is_lacking = False
-    elif response.status == 304:
+    if response.status == 304:
         # With an empty text, a script has asked "has it changed?" itself, and no cache answered for it.
         is_lacking = "text" not in content
         if is_lacking and request.url in cached:
@@ -173,17 +178,24 @@ def _says_it_is_empty(content: Json, answered: Json, response: Response) -> bool
     return content.get("size", answered.get("bodySize")) == 0
 
 
-def _read_socket(entry: Json) -> Conversation:
+def _read_socket(frames: list[Json], end: Json | None) -> Conversation:
     messages = []
-    for frame in entry.get("_webSocketMessages") or []:
+    for frame in frames:
+        if frame["type"] not in ("send", "receive", "error"):
+            raise ValueError(f"a WebSocket message has the type {frame['type']!r}, not 'send' or 'receive'")
         # Chrome also lists errors here, and other tools list pings.
-        if frame["type"] in ("send", "receive") and (opcode := int(frame["opcode"])) in (TEXT_FRAME, BINARY_FRAME):
+        if frame["type"] != "error" and (opcode := int(frame["opcode"])) in (TEXT_FRAME, BINARY_FRAME):
             data = base64.b64decode(frame["data"]) if opcode == BINARY_FRAME else str(frame["data"])
-            messages.append(Message(frame["type"] == "send", data, float(frame["time"])))
-    if not (end := entry.get("_webSocketClose")):
+            messages.append(Message(frame["type"] == "send", data, _seconds(float(frame["time"]))))
+    if not end:
         return Conversation(messages)
     closed = Closed(int(end["code"]), str(end["reason"]), bool(end["wasClean"]))
     return Conversation(messages, closed, float(end["time"]))
+
+
+def _seconds(time: float) -> float:
+    """Chrome gives seconds since 1970, and Playwright milliseconds."""
+    return time / 1000 if time > LATEST_IN_SECONDS else time
 
 
 def _read_headers(message: Json, content: Json) -> Headers:

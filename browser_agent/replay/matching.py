@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from browser_agent.core.text import one_line
 from browser_agent.net.exchanges import Request, header
+from browser_agent.replay import socket_io
 from browser_agent.replay.har import Exchange
 from browser_agent.replay.haystack import Haystack
 from browser_agent.replay.noise import ECHOED_NAME, Noise
@@ -70,6 +71,8 @@ class Matcher:
         entry = self._find(shape, request.is_page)
         if not entry or (entry.is_served and _ends_for_good(entry.exchange)):
             return None
+        if entry.is_served and self._knows_socket_io and socket_io.is_poll(request):
+            return socket_io.with_no_news(entry.exchange)
         entry.is_served = True
         return _addressed_to(shape, entry)
 

@@ -26,6 +26,8 @@ class SocketPlayer:
         self._calls = {id(cue.call): cue for cue in script.cues if cue.call}
         self._positions = {cue: position for position, cue in enumerate(script.cues)}
         self._renaming = Renaming()
+        self._served: set[int] = set()
+        self._opens_after: set[int] = set()
         self._passed = 0
         """How many cues lie before the latest that has come."""
         self._due: list[tuple[float, float, int, Payload | Closed]] = []
@@ -34,18 +36,15 @@ class SocketPlayer:
         self._changed = threading.Condition()
         self.is_over = False
 
-    def start(self, served: set[int]) -> None:
-        """`served` has the `id` of each recorded request that has been made again."""
-        response = self._exchange.response
-        if response.status != SWITCHING_PROTOCOLS:
+    def start(self, served: set[int], after: list[Request]) -> None:
+        """Open once the requests `after` are among the `served`, which has the `id` of each that is made again."""
+        if self._exchange.response.status != SWITCHING_PROTOCOLS:
             self.break_off()
             return
-        self._deliver(Opened(*(header(response.headers, f"sec-websocket-{n}") for n in ("protocol", "extensions"))))
         with self._changed:
-            for cue in self._script.cues:
-                if cue is self._script.cues[0] or id(cue.call) in served:
-                    self._reach(cue)
-        threading.Thread(target=self._send_when_due, name="socket", daemon=True).start()
+            self._served, self._opens_after = served, set(map(id, after)) - served
+            if not self._opens_after:
+                self._open()
 
     def hear(self, data: Payload) -> bool:
         """Whether the recording knows this message."""
@@ -66,7 +65,11 @@ class SocketPlayer:
 
     def called(self, request: Request) -> None:
         with self._changed:
-            if (cue := self._calls.get(id(request))) and not cue.has_come:
+            if id(request) in self._opens_after:
+                self._opens_after.remove(id(request))
+                if not (self._opens_after or self.is_over):
+                    self._open()
+            elif not self._opens_after and (cue := self._calls.get(id(request))) and not cue.has_come:
                 self._reach(cue)
 
     def break_off(self) -> None:
@@ -83,8 +86,17 @@ class SocketPlayer:
     def catch_up(self, until: float) -> bool:
         """Send now what had come by this recorded time. Returns whether there was any."""
         with self._changed:
-            self._hurry(until)
+            if not self._opens_after:
+                self._hurry(until)
             return self._send_due()
+
+    def _open(self) -> None:
+        headers = self._exchange.response.headers
+        self._deliver(Opened(header(headers, "sec-websocket-protocol"), header(headers, "sec-websocket-extensions")))
+        for cue in self._script.cues:
+            if cue is self._script.cues[0] or id(cue.call) in self._served:
+                self._reach(cue)
+        threading.Thread(target=self._send_when_due, name="socket", daemon=True).start()
 
     def _reach(self, cue: Cue) -> None:
         self._hurry(cue.time, cue)

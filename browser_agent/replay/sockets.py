@@ -9,6 +9,7 @@ from browser_agent.core.files import MEGABYTE
 from browser_agent.net.exchanges import Closed, Headers, Opened, Payload, Request, Response, SocketEvent
 from browser_agent.replay.har import Conversation, Exchange, Message
 from browser_agent.replay.noise import Noise
+from browser_agent.replay.socket_io import polls_before
 from browser_agent.replay.socket_matching import MadeUp
 from browser_agent.replay.socket_player import SWITCHING_PROTOCOLS, SocketPlayer
 from browser_agent.replay.socket_script import script_of, telling_calls
@@ -66,7 +67,7 @@ class PlayedSockets:
     def start(self, exchange: Exchange, socket: Conversation, deliver: Callable[[SocketEvent], None]) -> SocketPlayer:
         player = SocketPlayer(exchange, script_of(exchange, socket, self._calls), self._made_up, deliver)
         self._players = [*(pair for pair in self._players if not pair[1].is_over), (exchange.request.url, player)]
-        player.start(self._served)
+        player.start(self._served, polls_before(exchange.request, self._exchanges))
         return player
 
     def served(self, recorded: Request) -> None:

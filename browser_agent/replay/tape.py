@@ -165,8 +165,9 @@ class RunTape:
 
         with self._lock:
             exchange = self.matcher.match(redacted)
-            if not exchange or not exchange.socket:
-                self._list_as_missing(redacted, "a WebSocket")
+            why = exchange.response.left_out if exchange else None
+            if why or not exchange or not exchange.socket:
+                self._list_as_missing(redacted, f"a WebSocket, {why}" if why else "a WebSocket")
                 pass_on(Closed())
                 return SocketPeer()
             player = self._played_sockets.start(exchange, exchange.socket, pass_on)

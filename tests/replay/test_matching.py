@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from browser_agent import SetupError
 from browser_agent.net.exchanges import Request, Response
+from browser_agent.replay import haystack
 from browser_agent.replay.har import Exchange, har_text, read_har
 from browser_agent.replay.matching import Matcher
 
@@ -136,3 +137,25 @@ def test_a_short_random_value_counts_in_a_page_address_and_where_a_page_handed_i
     recorded, asked = get("r=4182818284"), get("r=3141592653589")
     assert served(matcher_of(recorded), replace(asked, is_page=True)) == [None]
     assert served(matcher_of(recorded, body=b"4182818284"), asked) == [None]
+
+
+def test_hundreds_of_tokens_are_each_told_from_those_handed_out():
+    tokens = [f"{n:04}{UUIDS[0]}" for n in range(300)]
+    matcher = matcher_of(
+        *(get(f"n={n}&token={token}") for n, token in enumerate(tokens)), body="_".join(tokens[::7]).encode()
+    )
+    asked = [get(f"n={n}&token={n:04}{UUIDS[1]}") for n in range(300)]
+    assert served(matcher, *asked) == [n if n % 7 else None for n in range(300)]
+
+
+@given(st.lists(st.text("a1- ", max_size=30).map(str.encode), min_size=1), st.integers(0, 9), st.integers(6, 14))
+def test_the_index_of_bodies_finds_what_a_search_does(texts, start, length):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(haystack, "SEARCHES_BEFORE_INDEXING", 0)
+        indexed = haystack.Haystack(texts[1:])
+        for needle in (text[start : start + length] for text in texts):
+            assert indexed.first_with(needle) == next((n for n, text in enumerate(texts[1:]) if needle in text), None)
+
+
+def test_the_cache_buster_of_socket_io_is_ignored_whatever_it_looks_like():
+    assert served(matcher_of(get("EIO=4&t=abcdefgh")), get("EIO=4&t=qrstuvwx")) == [0]

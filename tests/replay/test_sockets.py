@@ -41,10 +41,10 @@ def test_a_conversation_is_waited_for_recorded_and_replayed(model, site, monkeyp
 
     def desk(socket):
         sockets.append(socket)
-        time.sleep(0.2)
+        time.sleep(0.15)
         socket.send("Welcome é")
         for message in socket:
-            time.sleep(0.2)
+            time.sleep(0.15)
             if isinstance(message, bytes):
                 socket.send(message[::-1])
             elif message == "leave":
@@ -179,8 +179,8 @@ def test_what_else_is_left_out_is_a_warning(model, site):
         "/shared.js": Http(
             "onconnect = (e) => new WebSocket('/shared').onopen = () => e.ports[0].postMessage(1)", headers=script
         ),
-        "/own": socket_route(list),
-        "/shared": socket_route(list),
+        "/own": socket_route(lambda socket: (socket.send("Hello"), list(socket))),
+        "/shared": socket_route(lambda socket: (socket.send("Hello"), list(socket))),
         "/horn.mp3": Http(b"not really sound", headers={"Content-Type": "audio/mpeg"}),
     }
     url = site.page("""<p id=out></p><audio src=/horn.mp3 onerror="out.append('+')"></audio><script>

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from browser_agent.browser.cdp.tab import Tab
 from browser_agent.net.exchanges import Payload
-from browser_agent.net.messages import PINGS, PONGS, topic_of
+from browser_agent.net.messages import NEEDS_NO_REPLY, PINGS, PONGS, topic_of
 
 REPLY_SECONDS = 3.0
 GREETING_SECONDS = 1.0
@@ -100,7 +100,7 @@ class SocketWaits:
 
     def sent(self, key: Hashable, data: Payload) -> None:
         with self._lock:
-            if (socket := self._sockets.get(key)) and (topic := topic_of(data, socket.url)) not in PONGS:
+            if (socket := self._sockets.get(key)) and (topic := topic_of(data, socket.url)) not in NEEDS_NO_REPLY:
                 now, socket.silent_since = time.monotonic(), None
                 socket.sent.append((now, topic))
                 if topic not in socket.manners.habits:
@@ -144,6 +144,13 @@ class SocketWaits:
         with self._lock:
             now = time.monotonic()
             return next((one.url for one in self._sockets.values() if one.tab is tab and self._owes(one, now)), None)
+
+    def is_fed_within(self, tab: Tab, seconds: float) -> bool:
+        """Whether a feed has brought the tab two messages in this time."""
+        with self._lock:
+            start = time.monotonic() - seconds
+            feeds = (times for one in self._sockets.values() if one.tab is tab for times in one.unasked.values())
+            return any(len(times) > 1 and times[0] > start for times in feeds)
 
     def _owes(self, socket: Watched, now: float) -> bool:
         manners = socket.manners

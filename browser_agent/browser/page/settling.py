@@ -16,6 +16,8 @@ QUIET_SECONDS = 0.05
 LONGEST_WAIT = 4.5
 ENDLESS_ANIMATION_WAIT = 2.0
 RESTLESS_WAIT = 0.8
+# A page that shows a fast feed will not come to rest.
+FED_WAIT, FAST_FEED_SECONDS = 0.4, 0.6
 UNREAD_RESPONSE_SECONDS = 0.3
 SCREENSHOT_SECONDS = 1.5
 
@@ -31,6 +33,7 @@ class Busy:
 class Quiet:
     last_changes: tuple[float, ...]
     is_long_enough: bool
+    is_fed: bool
 
 
 def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str | None:
@@ -78,7 +81,7 @@ def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None
         if isinstance(state, Quiet):
             if state.is_long_enough and state.last_changes == captured:
                 return None
-            state = Busy("it keeps changing", _patience(tab))
+            state = Busy("it keeps changing", FED_WAIT if state.is_fed else _patience(tab))
         now = clock.elapsed
         if state.is_request:
             last_request = now
@@ -140,7 +143,10 @@ def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
     is_long_enough = has_ticked and now - since >= QUIET_SECONDS + max(state["interval"] for state in states) / 1000
     if is_long_enough and any(state["endless"] for state in states):
         return Busy("an animation keeps running", ENDLESS_ANIMATION_WAIT if tab.restless is None else 0)
-    return Quiet((tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states)), is_long_enough)
+    is_changing = any(state["quietMs"] / 1000 < FAST_FEED_SECONDS / 2 for state in states)
+    is_fed = is_changing and browser.connection.sockets.waits.is_fed_within(tab, FAST_FEED_SECONDS)
+    last_changes = (tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states))
+    return Quiet(last_changes, is_long_enough, is_fed)
 
 
 def _habitual(tab: Tab, requested: set[tuple[str, float]]) -> set[str]:
