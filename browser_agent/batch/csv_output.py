@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -20,8 +20,12 @@ RUN_COLUMNS = ("error", "steps", "input_tokens", "output_tokens", "cost_usd", "r
 FORMULA_START = re.compile(r"""^(?=[\t\n])|(^|[;\t\n])(?=[^\S\t\n]*["\ufeff]*[=+\-@＝＋－＠])""")
 
 
-def write_csv(path: Path, rows: list[Row], output: OutputFile) -> None:
-    table = chain([ROW_COLUMNS + RUN_COLUMNS], map(_cells, outcomes(rows, output)))
+def write_csv(path: Path, rows: list[Row], output: OutputFile, inputs: Sequence[str] | None = None) -> None:
+    """A routine's `inputs` follow the columns that every batch has."""
+    ours = ROW_COLUMNS + RUN_COLUMNS
+    header = (*ours, *(f"input {name}" if name.lower() in ours else name for name in inputs or ()))
+    lines = ((*_cells(outcome), *(text for _, text in outcome.row.inputs)) for outcome in outcomes(rows, output))
+    table = chain([header], lines)
     # Excel reads UTF-8 only after a BOM.
     replace_file(path, chain([codecs.BOM_UTF8], map(_line, table)))
 

@@ -27,9 +27,14 @@ class RowResult(Result):
     version: int = VERSION
     fingerprint: str = ""
     attempts: int = 1
+    routine: str | None = None
+    """The name of the routine's file."""
+    may_have_acted: bool = False
+    """Whether the routine got as far as its first action."""
 
     def line(self) -> bytes:
-        return json.dumps({"id": self.id, "row": self.row} | self.model_dump(mode="json")).encode() + b"\n"
+        fields = self.model_dump(mode="json", exclude=None if self.routine else {"routine", "may_have_acted"})
+        return json.dumps({"id": self.id, "row": self.row} | fields).encode() + b"\n"
 
 
 Shape = TypeVar("Shape", bound=RowResult)

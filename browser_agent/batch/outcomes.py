@@ -32,6 +32,14 @@ class Outcome:
         return "outdated" if self.is_outdated else self.result.status if self.result else "unfinished"
 
     @property
+    def gave_up(self) -> bool:
+        return self.result is not None and self.result.gave_up
+
+    @property
+    def was_healed(self) -> bool:
+        return self.status == "done" and self.result is not None and self.result.divergence is not None
+
+    @property
     def error(self) -> str | None:
         return OUTDATED if self.is_outdated else self.result.error if self.result else None
 

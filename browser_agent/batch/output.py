@@ -1,4 +1,4 @@
-"""The output file: one line for each finished row. With its side file of retries, it is all a batch's state."""
+"""The output file: one line for each finished row. With its two side files, it is all a batch's state."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +9,8 @@ from filelock import FileLock, Timeout
 
 from browser_agent.batch.lines import RowResult, append, digest, parse, read_and_mend, read_lines, refusal, writing_to
 from browser_agent.batch.replacing import replace_file
-from browser_agent.batch.retries import Retries
+from browser_agent.batch.retries import Retries, Retry
+from browser_agent.batch.underway import Underway
 from browser_agent.errors import SetupError, Status
 
 __all__ = ["Entry", "OutputFile", "RowResult"]
@@ -23,8 +24,9 @@ class Entry(NamedTuple):
     offset: int
     line_number: int
     digest: str
+    routine: str | None
     retry_offset: int | None = None
-    """Where the result is in the side file, until it replaces the line that the three fields above describe."""
+    """Where the result is in the side file, until it replaces the line at `offset`."""
 
 
 class OutputFile:
@@ -37,6 +39,7 @@ class OutputFile:
         # Not a lock on the file itself, which is replaced when a line is.
         self._other_batches = FileLock(real.with_name(f".{real.name}.lock"), mode=0o600, thread_local=False)
         self._retries = Retries(path, notice)
+        self._underway, self._notice = Underway(path), notice
         self._writing = threading.Lock()
         self._lines = 0
         self._writable = False
@@ -53,6 +56,7 @@ class OutputFile:
             try:
                 self._read()  # First, so that nothing is merged into a file that is refused.
                 self.merge()
+                self._settle_rows_cut_short()
             except BaseException:
                 self._other_batches.release()
                 raise
@@ -79,16 +83,16 @@ class OutputFile:
                 raise SetupError(f"Cannot write to {self.path} any more.")
             # After a write that fails halfway, another would bury the torn line in the middle of the file.
             self._writable = False
-            if entry := self.entries.get(result.id):
-                offset = self._retries.add(result, entry.digest)
-                entry = entry._replace(status=result.status, fingerprint=result.fingerprint, retry_offset=offset)
-            else:
-                line = result.line()
-                offset = append(self.path, line)
-                self._lines += 1
-                entry = Entry(result.status, result.fingerprint, offset, self._lines, digest(line))
-            self.entries[result.id] = entry
+            self._append(result)
+            self._underway.drop(result.id)
             self._writable = True
+
+    def begin(self, if_cut_short: RowResult) -> None:
+        """Call this before a row acts. Unless `save` follows, the next command gives the row this result."""
+        with self._writing:
+            if not self._writable:
+                raise SetupError(f"Cannot write to {self.path} any more.")
+            self._underway.add(Retry(**dict(if_cut_short), replaces=self._digest_of(if_cut_short.id)))
 
     def merge(self) -> None:
         """Put the retried rows' results in place of their lines. Entering and leaving do so too."""
@@ -118,12 +122,39 @@ class OutputFile:
                     file.seek(entry.offset)
                     yield parse(self.path, entry.line_number, file.readline(), RowResult)
 
+    def _append(self, result: RowResult) -> None:
+        if entry := self.entries.get(result.id):
+            offset = self._retries.add(result, entry.digest)
+            entry = entry._replace(status=result.status, fingerprint=result.fingerprint, retry_offset=offset)
+        else:
+            line = result.line()
+            offset = append(self.path, line)
+            self._lines += 1
+            entry = Entry(result.status, result.fingerprint, offset, self._lines, digest(line), result.routine)
+        self.entries[result.id] = entry
+
+    def _digest_of(self, row_id: str) -> str:
+        return self.entries[row_id].digest if row_id in self.entries else ""
+
+    def _settle_rows_cut_short(self) -> None:
+        # A row whose line has changed since it began did end: the kill came just after.
+        cut_short = [row for row in self._underway.left_behind() if row.replaces == self._digest_of(row.id)]
+        for row in cut_short:
+            self._append(row.result())
+        self.merge()
+        self._underway.clear()
+        if cut_short:
+            self._notice(
+                "Rows that were acting when the batch stopped may have submitted something, and are not started "
+                f"again without --retry-failed: {', '.join(str(row.row) for row in cut_short)}."
+            )
+
     def _read(self) -> None:
         entries: dict[str, Entry] = {}
         for line, result in read_and_mend(self.path, RowResult):
             if earlier := entries.get(result.id):
                 raise refusal(self.path, line.number, f"line {earlier.line_number} has the same id")
             entries[result.id] = Entry(
-                result.status, result.fingerprint, line.offset, line.number, digest(line.content)
+                result.status, result.fingerprint, line.offset, line.number, digest(line.content), result.routine
             )
         self.entries, self._lines = entries, sum(1 for _ in read_lines(self.path))

@@ -1,6 +1,7 @@
 """What a batch is asked to do, and the checks that spare every row from failing for one reason."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from browser_agent.answers.shapes import schema_shape
@@ -12,6 +13,8 @@ from browser_agent.model.providers import check_configured, model_name
 from browser_agent.model.spending import Spending
 from browser_agent.replay.mode import Mode
 from browser_agent.replay.recording import INDEX, is_bare_har, load
+from browser_agent.routines.file import Routine
+from browser_agent.safety.redaction import parse_secret
 from browser_agent.settings import Settings, environment
 
 MAX_WORKERS = 64
@@ -38,6 +41,7 @@ class Plan:
     gallery: Path | None = None
     schema: Path | None = None
     cite: bool = False
+    routine: Path | None = None
 
     def __post_init__(self) -> None:
         settings = self.settings
@@ -49,6 +53,10 @@ class Plan:
             raise SetupError("Rows run apart and unattended. Unset BROWSER_AGENT_SESSION and BROWSER_AGENT_STEP.")
         if self.url and settings.no_browser:
             raise SetupError("--url needs the browser, and --no-browser turns it off.")
+        if self.routine:
+            self._check_fits_routine()
+        elif settings.heal and not settings.replay:
+            raise SetupError("--heal needs --replay or --routine.")
         try:
             self._check_paths()
         except OSError as error:
@@ -58,6 +66,32 @@ class Plan:
     def summary(self) -> Path:
         return self.out.parent / f"{self.out.stem}.summary.html"
 
+    @property
+    def routine_name(self) -> str | None:
+        return self.routine.name if self.routine else None
+
+    @cached_property
+    def inputs(self) -> list[str] | None:
+        """Those that the routine had at the start. None for tasks and claims."""
+        return Routine.load(self.routine).inputs if self.routine else None
+
+    def read_routine(self) -> Routine:
+        """Afresh for each row, so that it gains from the repair that an earlier one made."""
+        assert self.routine
+        routine = Routine.load(self.routine)
+        if set(routine.inputs) != set(self.inputs or ()):
+            raise SetupError(f"The inputs of {self.routine} changed while the batch ran. Run the command again.")
+        routine.check_inputs(dict.fromkeys(routine.inputs, ""))
+        granted = {parse_secret(secret)[0] for secret in self.settings.secret}
+        if missing := [name for name in routine.secrets if name not in granted]:
+            options = " ".join(f"--secret {name}@HOST" for name in missing)
+            raise SetupError(f"{self.routine} types a secret, which no file can grant. Pass {options}.")
+        return routine
+
+    @property
+    def may_ask_model(self) -> bool:
+        return self.settings.heal if self.routine else Mode.of(self.settings).may_ask_model
+
     def recordings_of(self, row: Row) -> dict[str, Path]:
         """The row's own `record` and `replay`. A bare HAR file serves every row."""
         record, replay = self.settings.record, self.settings.replay
@@ -66,13 +100,15 @@ class Plan:
 
     def check_can_run(self, rows: list[Row], spending: Spending) -> None:
         settings = self.settings
-        if Mode.of(settings).may_ask_model:
+        if self.may_ask_model:
             check_configured(settings)
             spending.check_enforceable(model_name(settings))
         if settings.replay and is_bare_har(settings.replay):
             load(settings.replay)
         elif settings.replay and not any(settings.replay.glob(f"*/{INDEX}")):
             raise SetupError(f"There are no recordings of rows in {settings.replay}. Make them with `batch --record`.")
+        if self.routine:
+            self.read_routine()
         if self.schema:
             schema_shape(self.schema)
         if self.gallery:
@@ -81,8 +117,17 @@ class Plan:
         if not settings.no_browser and not gallery_may_do:
             check_can_start(settings)
 
+    def _check_fits_routine(self) -> None:
+        settings = self.settings
+        given = {"--record": settings.record, "--replay": settings.replay, "--no-browser": settings.no_browser}
+        for option, value in (given | {"--gallery": self.gallery, "--cite": self.cite}).items():
+            if value:
+                raise SetupError(f"--routine runs its file's code on the live site, so it takes no {option}.")
+
     def _check_paths(self) -> None:
         roles = {self.file.resolve(): "the input file"}
+        if self.routine:
+            roles[self.routine.resolve()] = "the routine"
         for role, path in {"--out": self.out, "the summary": self.summary, "--csv": self.csv}.items():
             if path is None:
                 continue

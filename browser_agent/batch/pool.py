@@ -23,15 +23,18 @@ from browser_agent.storage.report import write_report
 STOP_SECONDS, CLOSE_SECONDS = 0.6, 1.2
 BROWSER_RETRY_SECONDS = 2
 # A run imports these when it first needs them, and a worker in the middle of an import cannot be stopped.
-LAZY_MODULES = ("browser_agent.agent.code_agent", "helium")
+MODEL_MODULE, BROWSER_MODULE = "browser_agent.agent.code_agent", "helium"
+MAY_HAVE_ACTED = "The routine may have submitted something, so check the site before you use --retry-failed."
 
 
 class Pool:
     def __init__(self, plan: Plan, rows: list[Row], output: OutputFile, tally: Tally, progress: BatchProgress) -> None:
-        self._output, self._tally, self._progress = output, tally, progress
+        self._plan, self._output, self._tally, self._progress = plan, output, tally, progress
         self._waiting = deque(map(Assignment, rows))
         self._cancellation = Cancellation()
-        self._workers = [Worker(plan, tally.spending, progress, self._cancellation) for _ in rows[: plan.workers]]
+        self._workers = [
+            Worker(plan, tally.spending, progress, self._cancellation, self._begin) for _ in rows[: plan.workers]
+        ]
         self._at_work = set(self._workers)
         self._ending = threading.Event()
         self._lock = threading.Lock()
@@ -42,7 +45,8 @@ class Pool:
     def run(self) -> None:
         """Work until the rows, the budget or the browsers run out. However it ends, the browsers are closed."""
         if self._workers:
-            preload(*LAZY_MODULES)
+            needs_model_library = self._plan.may_ask_model or not self._plan.routine
+            preload(*([MODEL_MODULE] if needs_model_library else []), BROWSER_MODULE)
         threads = []
         try:
             for worker in self._workers:
@@ -121,18 +125,32 @@ class Pool:
             raise SetupError(str(error)) from error
         except Exception as error:  # A fault of ours that one row sets off must not block the rest at every resume.
             worker.close()
-            result = Result(status="failed", error=f"Row {row.number}: {type(error).__name__}: {one_line(error)}")
+            cause = f"Row {row.number}: {type(error).__name__}: {one_line(error)}"
+            result = Result(status="failed", error=cause, run_dir=assignment.run_dir)
         with self._lock:
             self.usage, self.steps = self.usage + result.usage, self.steps + result.steps
-        if result.status != "done" and worker.lost_browser and not assignment.is_last_attempt:
+        was_cut_short = result.status in ("interrupted", "budget")
+        lost_browser = worker.lost_browser and result.status != "done" and not result.gave_up
+        if lost_browser and not assignment.may_have_acted and not assignment.is_last_attempt:
             assignment.lost_attempts.append(result)
             attempt = len(assignment.lost_attempts) + 1
             self._progress.notice(
                 f"Row {row.number} lost its browser; starting again (attempt {attempt} of {ATTEMPTS})."
             )
             self._waiting.appendleft(assignment)
-        elif result.status not in ("interrupted", "budget"):
-            self._finish(_row_result(assignment, result))
+        elif lost_browser and self._plan.routine:
+            cause = f"The browser was lost. {MAY_HAVE_ACTED}" if assignment.may_have_acted else "The browser was lost."
+            self._finish(self._row_result(assignment, result.model_copy(update={"status": "failed", "error": cause})))
+        elif not was_cut_short:
+            self._finish(self._row_result(assignment, result))
+        elif assignment.may_have_acted:
+            cause = f"{result.error} {MAY_HAVE_ACTED}"
+            self._finish(self._row_result(assignment, result.model_copy(update={"error": cause})))
+
+    def _begin(self, assignment: Assignment) -> None:
+        error = f"The batch stopped during this row. {MAY_HAVE_ACTED}"
+        result = Result(status="interrupted", error=error, run_dir=assignment.run_dir)
+        self._output.begin(self._row_result(assignment, result).model_copy(update={"may_have_acted": True}))
 
     def _finish(self, result: RowResult) -> None:
         self._output.save(result)
@@ -143,14 +161,19 @@ class Pool:
             with suppress(SetupError):  # The summary tries again, and leaves out the link if it must.
                 write_report(Path(result.run_dir))
 
-
-def _row_result(assignment: Assignment, last: Result) -> RowResult:
-    row, attempts = assignment.row, [*assignment.lost_attempts, last]
-    costs = [attempt.cost_usd for attempt in attempts if attempt.cost_usd is not None]
-    spent: dict[str, Any] = {
-        "usage": sum((attempt.usage for attempt in attempts), Usage()),
-        "cost_usd": round(sum(costs), 8) if costs else None,
-    }
-    return RowResult(
-        id=row.id, row=row.number, fingerprint=row.fingerprint, attempts=len(attempts), **dict(last) | spent
-    )
+    def _row_result(self, assignment: Assignment, last: Result) -> RowResult:
+        row, attempts = assignment.row, [*assignment.lost_attempts, last]
+        costs = [attempt.cost_usd for attempt in attempts if attempt.cost_usd is not None]
+        spent: dict[str, Any] = {
+            "usage": sum((attempt.usage for attempt in attempts), Usage()),
+            "cost_usd": round(sum(costs), 8) if costs else None,
+        }
+        return RowResult(
+            id=row.id,
+            row=row.number,
+            fingerprint=row.fingerprint,
+            attempts=len(attempts),
+            routine=self._plan.routine_name,
+            may_have_acted=assignment.may_have_acted,
+            **dict(last) | spent,
+        )

@@ -4,20 +4,22 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from browser_agent.batch.csv_input import csv_records
-from browser_agent.batch.jsonl_input import jsonl_records
-from browser_agent.batch.tables import MAX_ROWS, Record, field_of
-from browser_agent.core.text import fold, one_line
+from browser_agent.batch.reading.columns import TASK_COLUMNS, Columns, RoutineColumns
+from browser_agent.batch.reading.csv_input import csv_records
+from browser_agent.batch.reading.jsonl_input import jsonl_records
+from browser_agent.batch.reading.tables import MAX_ROWS, Notify, Record
+from browser_agent.core.text import counted, fold, one_line
 from browser_agent.errors import SetupError
 from browser_agent.safety.redaction import Secrets
 
 MAX_ID_CHARACTERS = 200
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM|SPILL|CALC|ERROR)!)")
+TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Row:
     url: str = ""
     images: tuple[str, ...] = ()
     problem: str | None = None
+    inputs: tuple[tuple[str, str], ...] = ()
+    """For a routine: each name with its text."""
 
     @property
     def folder_name(self) -> str:
@@ -39,75 +43,125 @@ class Row:
         return f"{readable or 'row'}-{_digest(self.id)}"
 
     def redacted(self, secrets: Secrets) -> "Row":
-        """For the summary and the CSV, which show the task or claim."""
-        return replace(self, task=secrets.redact(self.task), claim=secrets.redact(self.claim))
+        """For the summary and the CSV, which show the task, the claim or the inputs."""
+        task, claim, url = map(secrets.redact, (self.task, self.claim, self.url))
+        inputs = tuple((name, secrets.redact(text)) for name, text in self.inputs)
+        return replace(self, task=task, claim=claim, url=url, inputs=inputs)
 
     def image_sources(self, folder: Path) -> list[str | Path]:
         return [name if re.match("https?://", name, re.IGNORECASE) else _located(name, folder) for name in self.images]
 
 
-def read_rows(path: Path, sheet: str | None = None, notify: Callable[[str], None] = lambda _: None) -> list[Row]:
-    records = list(islice(_records(path, sheet), MAX_ROWS + 1))
+def read_rows(
+    path: Path, sheet: str | None = None, notify: Notify = lambda _: None, inputs: Sequence[str] | None = None
+) -> list[Row]:
+    """`inputs` are those of the routine that the rows are for. Without one, they are tasks and claims."""
+    columns = TASK_COLUMNS if inputs is None else RoutineColumns(inputs)
+    records = list(islice(_records(path, sheet, columns, notify), MAX_ROWS + 1))
     if len(records) > MAX_ROWS:
         raise SetupError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
     if not records:
         raise SetupError(f"{path} has no rows.")
     filled = {column for record in records for column, text in record.values if column and text}
-    if unused := sorted(column for column in filled if not field_of(column)):
+    if unused := sorted(column for column in filled if not columns.field_of(column)):
         notify(f"Columns that are not used: {one_line(', '.join(unused))}")
     ids = _Ids()
-    return [_row(record, ids) for record in records]
+    if isinstance(columns, RoutineColumns):
+        records[-1].problem = records[-1].problem or _total_problem(records[-1])
+        rows = [ids.given_to(_routine_row(record, columns)) for record in records]
+        _tell_of_empty_inputs(rows, notify)
+        return rows
+    return [ids.given_to(_task_row(record)) for record in records]
 
 
-def _records(path: Path, sheet: str | None) -> Iterator[Record]:
+def _records(path: Path, sheet: str | None, columns: Columns, notify: Notify) -> Iterator[Record]:
     suffix = path.suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
-        from browser_agent.batch.xlsx_input import xlsx_records  # openpyxl is slow to import.
+        from browser_agent.batch.reading.xlsx_input import xlsx_records  # openpyxl is slow to import.
 
-        return xlsx_records(path, sheet)
+        return xlsx_records(path, sheet, columns, notify)
     if suffix in (".xls", ".xlsb", ".ods", ".numbers"):
         raise SetupError(f"{path}: {suffix} files cannot be read. Save it as .xlsx or as UTF-8 CSV.")
     if sheet is not None:
         raise SetupError(f"--sheet is for .xlsx workbooks, and {path} is not one.")
-    return jsonl_records(path) if suffix in (".jsonl", ".ndjson", ".json") else csv_records(path)
+    if suffix in (".jsonl", ".ndjson", ".json"):
+        return jsonl_records(path, columns)
+    return csv_records(path, columns, notify)
 
 
 class _Ids:
     """Hands out each id once."""
 
     def __init__(self) -> None:
-        self.row_of: dict[str, int] = {}
+        self._row_of: dict[str, int] = {}
         self._occurrences: Counter[str] = Counter()
 
-    def take(self, wanted: str, number: int) -> str:
+    def given_to(self, row: Row) -> Row:
+        """The row comes with the id that its cell holds, if any."""
+        given, problem = row.id, row.problem
+        if len(given) > MAX_ID_CHARACTERS:
+            given, problem = "", f"Its id is longer than the limit of {MAX_ID_CHARACTERS} characters."
+        if given in self._row_of:
+            problem = f"Row {self._row_of[given]} already has the id {given!r}. Give each row its own."
+        return replace(row, id=self._take(given or row.fingerprint, row.number), problem=problem)
+
+    def _take(self, wanted: str, number: int) -> str:
         free = wanted
-        while free in self.row_of:
+        while free in self._row_of:
             self._occurrences[wanted] += 1
             free = f"{wanted}#{self._occurrences[wanted] + 1}"
-        self.row_of[free] = number
+        self._row_of[free] = number
         return free
 
 
-def _row(record: Record, ids: _Ids) -> Row:
-    cells = [(field, text) for column, text in record.values if text and (field := field_of(column))]
+def _filled_cells(record: Record, columns: Columns) -> list[tuple[str, str]]:
+    return [(field, text) for column, text in record.values if text and (field := columns.field_of(column))]
+
+
+def _task_row(record: Record) -> Row:
+    cells = _filled_cells(record, TASK_COLUMNS)
     given, task, claim, url = (dict(cells).get(field, "") for field in ("id", "task", "claim", "url"))
     lines = [line.strip() for field, text in cells if field == "image" for line in text.split("\n")]
     images = tuple(filter(None, lines))
     fingerprint = _digest([task, claim, url, images] if task or claim else record.values)
-    problem = record.problem or _problem(cells, task, claim)
-    if len(given) > MAX_ID_CHARACTERS:
-        given, problem = "", f"Its id is longer than the limit of {MAX_ID_CHARACTERS} characters."
-    if given in ids.row_of:
-        problem = f"Row {ids.row_of[given]} already has the id {given!r}. Give each row its own."
-    unique = ids.take(given or fingerprint, record.number)
-    return Row(record.number, unique, fingerprint, task, claim, url, images, problem)
+    problem = record.problem or _job_problem(task, claim) or _spreadsheet_error(cells)
+    return Row(record.number, given, fingerprint, task, claim, url, images, problem)
 
 
-def _problem(cells: list[tuple[str, str]], task: str, claim: str) -> str | None:
+def _routine_row(record: Record, columns: RoutineColumns) -> Row:
+    cells = _filled_cells(record, columns)
+    texts = dict(cells)
+    inputs, url = tuple((name, texts.get(name, "")) for name in columns.inputs), texts.get(columns.url, "")
+    problem = record.problem or _spreadsheet_error(cells)
+    # Such a row is a note below the table, and must not submit an empty form.
+    if not problem and not (any(text for _, text in inputs) if inputs else cells):
+        problem = f"It has no value for {' or '.join(columns.inputs or ['id', 'url'])}."
+    # Not of the routine's code: healing changes that, and the rows that are done stay done.
+    fingerprint = _digest(record.values if problem else [url, sorted(inputs)])
+    return Row(record.number, texts.get(columns.id, ""), fingerprint, url=url, problem=problem, inputs=inputs)
+
+
+def _total_problem(last: Record) -> str | None:
+    texts = [text for _, text in last.values]
+    if "" in texts and TOTAL.fullmatch(next(filter(None, texts), "")):
+        return "It looks like the table's total. Delete it, or move it up if it is meant to run."
+    return None
+
+
+def _tell_of_empty_inputs(rows: list[Row], notify: Notify) -> None:
+    empty = Counter(name for row in rows if not row.problem for name, text in row.inputs if not text)
+    if empty:
+        counts = ", ".join(f"{name} in {counted(count, 'row')}" for name, count in empty.items())
+        notify(f"Empty cells are passed as empty text: {counts}.")
+
+
+def _job_problem(task: str, claim: str) -> str | None:
     if task and claim:
         return "It has both a task and a claim. Keep one."
-    if not task and not claim:
-        return "It has neither a task nor a claim."
+    return None if task or claim else "It has neither a task nor a claim."
+
+
+def _spreadsheet_error(cells: list[tuple[str, str]]) -> str | None:
     errors = (
         f"Its {field} is the spreadsheet error {text}" for field, text in cells if SPREADSHEET_ERROR.fullmatch(text)
     )

@@ -10,16 +10,18 @@ from browser_agent.batch.progress import BatchProgress, Tally
 from browser_agent.batch.rows import Row, read_rows
 from browser_agent.batch.summary import write_summary
 from browser_agent.core.text import one_line
+from browser_agent.errors import SetupError
 from browser_agent.model.spending import Spending
 from browser_agent.results import Interrupted, Result
 
 
 def run_batch(plan: Plan, progress: BatchProgress) -> Result:
     """The result's `answer` holds the counts and the files' paths. Its usage is that of this call."""
-    rows = read_rows(plan.file, plan.sheet, progress.notice)
+    rows = read_rows(plan.file, plan.sheet, progress.notice, plan.inputs)
     spending = Spending(plan.settings.max_tokens, plan.settings.max_cost)
     secrets = secrets_of(plan.settings)
     with OutputFile(plan.out, progress.notice) as output:
+        _check_same_job(plan, output)
         pending = _pending(rows, output, plan.retry_failed)
         if runnable := [row for row in pending if not row.problem]:
             plan.check_can_run(runnable, spending)
@@ -33,13 +35,20 @@ def run_batch(plan: Plan, progress: BatchProgress) -> Result:
             pool.run()
             output.merge()
             shown = [row.redacted(secrets) for row in rows]
-            write_summary(plan.summary, plan.file.name, shown, output)
+            write_summary(plan.summary, plan.file.name, shown, output, plan.routine_name)
             if plan.csv:
-                write_csv(plan.csv, shown, output)
+                write_csv(plan.csv, shown, output, plan.inputs)
         except KeyboardInterrupt as interrupt:
             pool.stopped = ("interrupted", "Interrupted.")
             raise Interrupted(_outcome(plan, tally, pool)) from interrupt
     return _outcome(plan, tally, pool)
+
+
+def _check_same_job(plan: Plan, output: OutputFile) -> None:
+    """Rows that one routine has done must not pass for done by another."""
+    for other in {entry.routine for entry in output.entries.values()} - {plan.routine_name}:
+        theirs, ours = (f"the routine {name}" if name else "tasks or claims" for name in (other, plan.routine_name))
+        raise SetupError(f"{plan.out} holds the results of {theirs}, not of {ours}. Use another --out.")
 
 
 def _pending(rows: list[Row], output: OutputFile, retry_failed: bool) -> list[Row]:
@@ -70,6 +79,8 @@ def _outcome(plan: Plan, tally: Tally, pool: Pool) -> Result:
     elif tally.done < tally.rows:
         result.status = "failed"
         result.error = f"{tally.rows - tally.done:,} of {tally.rows:,} rows failed. --retry-failed runs them again."
+        if plan.routine:
+            result.error += " It starts each from its first line, so check what they have submitted already."
     written = result.status != "interrupted"
     result.answer = {
         "rows": tally.rows,

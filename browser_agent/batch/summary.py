@@ -13,14 +13,15 @@ from browser_agent.results import Usage
 from browser_agent.storage.html import template_environment
 
 
-def write_summary(path: Path, name: str, rows: list[Row], output: OutputFile) -> None:
+def write_summary(path: Path, name: str, rows: list[Row], output: OutputFile, routine: str | None = None) -> None:
     groups: Counter[str] = Counter()
-    usage, cost, replayed = Usage(), 0.0, 0
+    usage, cost, replayed, healed = Usage(), 0.0, 0, 0
     for outcome in outcomes(rows, output):
         groups[_group(outcome)] += 1
         if result := outcome.result:
             usage, cost = usage + result.usage, cost + (result.cost_usd or 0)
-            replayed += result.saved_replies > 0
+            replayed += result.saved_replies > 0 and not routine
+            healed += outcome.was_healed
     template = template_environment("browser_agent.batch").get_template("batch.html")
     page = template.generate(
         name=name,
@@ -30,6 +31,8 @@ def write_summary(path: Path, name: str, rows: list[Row], output: OutputFile) ->
         usage=usage,
         cost=cost,
         replayed=replayed,
+        routine=routine,
+        healed=healed,
         outcomes=outcomes(rows, output),
         group_of=_group,
         link_to=lambda report: _link(report, path.resolve().parent),

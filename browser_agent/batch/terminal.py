@@ -38,8 +38,9 @@ class TerminalBar(BatchProgress):
     def row_ended(self, result: RowResult, tally: Tally) -> None:
         verdict = result.answer.get("verdict") if isinstance(result.answer, dict) else None
         detail = result.error or (verdict if verdict in VERDICTS else one_line(result.answer_text, 80))
-        line = f"Row {result.row} ({one_line(result.id, 40)}) {result.status}: "
-        line += one_line(detail).removeprefix(f"Row {result.row}: ")
+        line = f"Row {result.row} ({one_line(result.id, 40)}) {'gave up' if result.gave_up else result.status}"
+        if result.error or result.answer is not None or not result.routine:
+            line += ": " + one_line(detail, 600).removeprefix(f"Row {result.row}: ")
         if not self._live.is_started:
             line += f" [{_counts(tally)}{_time_left(tally)}]"
         self._say(line, None if result.status == "done" else "red")

@@ -1,6 +1,8 @@
 """One worker: an agent with a warm Chrome, which starts each row with nothing from the last."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from browser_agent.agent.progress import Progress
 from browser_agent.api import BrowserAgent
@@ -8,7 +10,7 @@ from browser_agent.batch.plan import Plan
 from browser_agent.batch.progress import BatchProgress
 from browser_agent.batch.rows import Row
 from browser_agent.core.clock import Cancellation
-from browser_agent.errors import SetupError
+from browser_agent.errors import RunEnded, SetupError
 from browser_agent.model.spending import Spending
 from browser_agent.replay import recording
 from browser_agent.results import Result, Step
@@ -24,6 +26,9 @@ class CannotWork(Exception):
 class Assignment:
     row: Row
     lost_attempts: list[Result] = field(default_factory=list)
+    run_dir: str | None = None
+    may_have_acted: bool = False
+    """Whether a routine has begun its first step. Such a row is never started again unless the user asks."""
 
     @property
     def is_last_attempt(self) -> bool:
@@ -31,7 +36,15 @@ class Assignment:
 
 
 class Worker(Progress):
-    def __init__(self, plan: Plan, spending: Spending, progress: BatchProgress, ending: Cancellation) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        spending: Spending,
+        progress: BatchProgress,
+        ending: Cancellation,
+        before_acting: Callable[[Assignment], None],
+    ) -> None:
+        self._before_acting = before_acting
         self._plan, self._spending, self._progress, self._ending = plan, spending, progress, ending
         self._agent: BrowserAgent | None = None
         self._assignment: Assignment | None = None
@@ -79,6 +92,12 @@ class Worker(Progress):
         assert self._agent
         self._assignment, row, plan = assignment, assignment.row, self._plan
         url, images = row.url or plan.url, row.image_sources(plan.file.absolute().parent)
+        if plan.routine:
+            try:
+                routine, inputs = plan.read_routine(), dict(row.inputs)
+            except SetupError as error:
+                raise CannotWork(str(error)) from error
+            return self._agent.routine(routine, inputs=inputs, url=url, schema=plan.schema, cancellation=self._ending)
         if row.claim:
             return self._agent.verify(row.claim, images, gallery=plan.gallery, url=url, cancellation=self._ending)
         return self._agent.run(
@@ -89,9 +108,24 @@ class Worker(Progress):
         if self._agent:
             self._agent.close(keep_variables=False)
 
+    def run_started(self, run_dir: Path) -> None:
+        if self._assignment:
+            self._assignment.run_dir = str(run_dir)
+
+    def replied(self, step: Step) -> None:
+        if self._plan.routine and self._assignment and not self._assignment.may_have_acted:
+            # A run that is ending anyway stops here, where its row can still start again.
+            self._ending.check()
+            if self.lost_browser:
+                raise RunEnded("interrupted", "The browser was lost.")
+            self._before_acting(self._assignment)
+            self._assignment.may_have_acted = True
+
     def step_ended(self, step: Step) -> None:
-        # A row starts again rather than go on without its pages. A page that always hangs is left to the model at last.
-        if self._agent and self.lost_browser and self._assignment and not self._assignment.is_last_attempt:
+        if not (self._agent and self._assignment and self.lost_browser):
+            return
+        # A row does not go on without its pages. A task whose page always hangs is left to the model at last.
+        if self._plan.routine or not self._assignment.is_last_attempt:
             self._agent.stop()
 
     def notice(self, text: str) -> None:

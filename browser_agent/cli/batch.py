@@ -15,9 +15,15 @@ from browser_agent.settings import Settings
 def batch(
     options: dict[str, Any],
     rows: Annotated[
-        Path, typer.Argument(metavar="FILE", help="CSV, JSON Lines or xlsx. Columns: task or claim; id, url, image.")
+        Path,
+        typer.Argument(
+            metavar="FILE", help="CSV, JSON Lines or xlsx. Columns: task, claim or a routine's inputs; id, url, image."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="FILE.jsonl", help="The results. Rows that it has are not run again.")],
+    routine: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help="Run this routine for each row. The columns are its inputs.")
+    ] = None,
     workers: Annotated[int | None, typer.Option(metavar="N", help="How many rows run at once. Default: 1.")] = None,
     retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Run rows that are not done again.")] = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as CSV.")] = None,
@@ -28,7 +34,7 @@ def batch(
     cite: Cite = False,
     as_json: AsJson = False,
 ) -> None:
-    """Run many tasks or claims from a file. The same command continues a batch that was stopped."""
+    """Run a task, claim or routine for each row of a file. The same command continues a batch that was stopped."""
 
     def work() -> Result:
         # Every command imports this module, so the batch's own imports wait until here.
@@ -37,7 +43,8 @@ def batch(
         from browser_agent.batch.terminal import TerminalBar
 
         count = default_workers() if workers is None else workers
-        plan = Plan(rows, out, Settings(**options), count, retry_failed, csv, sheet, url, gallery, schema, cite)
+        settings = Settings(**options)
+        plan = Plan(rows, out, settings, count, retry_failed, csv, sheet, url, gallery, schema, cite, routine)
         with TerminalBar() as progress:
             return run_batch(plan, progress)
 

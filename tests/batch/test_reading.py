@@ -6,8 +6,8 @@ import pytest
 from openpyxl import Workbook
 
 from browser_agent import SetupError
+from browser_agent.batch.reading.tables import MAX_ROWS
 from browser_agent.batch.rows import Row, read_rows
-from browser_agent.batch.tables import MAX_ROWS
 
 
 def read(content, name="rows.csv", **options):

@@ -4,20 +4,26 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from browser_agent.batch.tables import FIELDS, Record, field_of, text_lines
+from browser_agent.batch.reading.columns import Columns
+from browser_agent.batch.reading.tables import Record, require_inputs, text_lines
 from browser_agent.core.text import well_formed
 from browser_agent.errors import SetupError
 
 
-def jsonl_records(path: Path) -> Iterator[Record]:
+def jsonl_records(path: Path, columns: Columns) -> Iterator[Record]:
     lines = text_lines(path)
     first = next(filter(None, map(str.strip, lines)), "")
     if first == "{" or (first.startswith("[") and not any(line.startswith("{") for line in lines)):
         raise SetupError(f"{path} is one JSON document, not JSON Lines. Write one object on each line.")
-    return (_record(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip())
+    seen: dict[str, None] = {}
+    yield from (_record(number, line.strip(), columns, seen) for number, line in enumerate(lines, 1) if line.strip())
+    if seen:
+        require_inputs(str(path), seen, columns)
 
 
-def _record(number: int, line: str) -> Record:
+def _record(number: int, line: str, columns: Columns, seen: dict[str, None]) -> Record:
+    """Adds the line's keys to `seen`."""
+
     def bad(problem: str) -> Record:
         return Record(number, [("", line)], problem)
 
@@ -29,16 +35,23 @@ def _record(number: int, line: str) -> Record:
     except RecursionError:
         return bad("It is nested too deeply.")
     if not isinstance(pairs, tuple):
-        return bad('It is not a JSON object, such as {"task": "…"}.')
+        example = columns.inputs[0] if columns.inputs else "task"
+        return bad(f'It is not a JSON object, such as {{"{example}": "…"}}.')
     record = Record(number)
     for key, value in pairs:
-        field = field_of(key)
-        for item in value if field == "image" and isinstance(value, list) else [value]:
+        field = columns.field_of(key)
+        if columns.as_displayed and (value is None or isinstance(value, bool)):
+            value = "" if value is None else json.dumps(value)
+        is_list = field == "image" and isinstance(value, list) and field not in columns.inputs
+        for item in value if is_list else [value]:
             if isinstance(item, str):
                 record.values.append((well_formed(key), well_formed(item).strip()))
             elif field and item is not None:
                 record.problem = f"Its {field} is not text."
-    fields = [field_of(key) for key, _ in pairs]
-    if repeated := next((field for field in FIELDS if fields.count(field) > 1), None):
+    keys = [key for key, _ in pairs]
+    seen.update(dict.fromkeys(map(well_formed, keys)))
+    if missing := columns.missing(keys):
+        record.problem = f'It has no {", ".join(missing)}. For an empty input, write "".'
+    if repeated := columns.repeated(keys):
         record.problem = f"It has more than one {repeated}."
     return record

@@ -6,12 +6,13 @@ from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
-from browser_agent.batch.tables import (
+from browser_agent.batch.reading.columns import Columns
+from browser_agent.batch.reading.tables import (
     HEADER_WITHIN,
     Cells,
+    Notify,
     Record,
     find_header,
-    header_score,
     records_below_header,
     text_lines,
 )
@@ -22,19 +23,19 @@ NO_SEPARATOR = "\x1f"
 SEPARATORS = (NO_SEPARATOR, ",", ";", "\t", "|")
 
 
-def csv_records(path: Path) -> Iterator[Record]:
+def csv_records(path: Path, columns: Columns, notify: Notify) -> Iterator[Record]:
     lines = text_lines(path)
-    separator = max(SEPARATORS, key=lambda candidate: _fit(path, lines, candidate))
-    return records_below_header(str(path), _rows(path, lines, separator), can_overflow=True)
+    separator = max(SEPARATORS, key=lambda candidate: _fit(path, lines, candidate, columns))
+    return records_below_header(str(path), _rows(path, lines, separator), columns, notify, can_overflow=True)
 
 
-def _fit(path: Path, lines: list[str], separator: str) -> tuple[int, int]:
+def _fit(path: Path, lines: list[str], separator: str, columns: Columns) -> tuple[int, int]:
     """How much of a header this separator reveals."""
     top: list[Cells] = []
     with suppress(SetupError):  # Under the wrong separator, quotes seem to be misplaced.
         top.extend(islice(_rows(path, lines, separator), HEADER_WITHIN))
-    header = find_header(top)
-    return (header_score(header), len(header.texts)) if header else (0, 0)
+    header = find_header(top, columns)
+    return (columns.header_score(header.texts), len(header.texts)) if header else (0, 0)
 
 
 def _rows(path: Path, lines: list[str], separator: str) -> Iterator[Cells]:

@@ -1,13 +1,12 @@
-"""What the input formats share: their limits, their column names, and finding a header among rows of cells."""
+"""What the input formats share: their limits, and finding a header among rows of cells."""
 
 import io
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
+from browser_agent.batch.reading.columns import Columns
 from browser_agent.core.files import read_text
 from browser_agent.core.text import name_key, one_line
 from browser_agent.errors import SetupError
@@ -17,8 +16,8 @@ MAX_MEGABYTES = 20
 # As many as a spreadsheet has rows: some exports include every empty one.
 MAX_LINES = 2**20
 HEADER_WITHIN = 50
-FIELDS = ("id", "task", "claim", "url")
-IMAGE_COLUMN = re.compile(r"(image|photo)s?\d*")
+
+Notify = Callable[[str], None]
 
 
 @dataclass(slots=True)
@@ -27,6 +26,8 @@ class Cells:
     """As the spreadsheet numbers its rows."""
     texts: list[str]
     problem: str | None = None
+    unclear: dict[int, str] = field(default_factory=dict)
+    """By a cell's place, why its text cannot be relied on. It matters only in a column that is used."""
 
 
 @dataclass(slots=True)
@@ -49,47 +50,55 @@ def text_lines(path: Path) -> list[str]:
     return lines
 
 
-@lru_cache(maxsize=256)
-def field_of(column: str) -> str | None:
-    """The field that a column holds, whatever its case and spacing."""
-    key = name_key(column[:100]).rstrip(":*")
-    return key if key in FIELDS else "image" if IMAGE_COLUMN.fullmatch(key) else None
+def find_header(rows: Iterable[Cells], columns: Columns) -> Cells | None:
+    best = max(islice(rows, HEADER_WITHIN), key=lambda row: columns.header_score(row.texts), default=None)
+    return best if best and columns.header_score(best.texts) else None
 
 
-def header_score(cells: Cells) -> int:
-    """Zero unless this could be the header. A title may say "Claim" too, but it names fewer fields."""
-    fields = set(map(field_of, cells.texts)) - {None}
-    return len(fields) if fields & {"task", "claim"} else 0
-
-
-def find_header(rows: Iterable[Cells]) -> Cells | None:
-    return max(filter(header_score, islice(rows, HEADER_WITHIN)), key=header_score, default=None)
-
-
-def no_header(name: str, rows: Iterable[Cells]) -> SetupError:
+def no_header(name: str, rows: Iterable[Cells], columns: Columns) -> SetupError:
     first = next((", ".join(filter(None, row.texts)) for row in islice(rows, HEADER_WITHIN) if any(row.texts)), None)
     if first is None:
         return SetupError(f"{name} has no rows.")
     return SetupError(
-        f"{name} needs a header with a column named task or claim in its first {HEADER_WITHIN} rows. "
+        f"{name} needs a header with {columns.wanted} in its first {HEADER_WITHIN} rows. "
         f"It starts: {one_line(first, 100)}"
     )
 
 
-def records_below_header(name: str, rows: Iterator[Cells], can_overflow: bool) -> Iterator[Record]:
+def require_inputs(name: str, names: Iterable[str], columns: Columns) -> None:
+    names = list(dict.fromkeys(filter(None, names)))
+    if missing := columns.missing(names):
+        raise SetupError(
+            f"{name} has no column for the routine's input{'s' if missing[1:] else ''} {', '.join(missing)}. "
+            f"Its columns are: {one_line(', '.join(names))}"
+        )
+
+
+def records_below_header(
+    name: str, rows: Iterator[Cells], columns: Columns, notify: Notify, can_overflow: bool
+) -> Iterator[Record]:
     """`can_overflow` says that a cell beyond the last column may be a piece of the one before it."""
     top = list(islice(rows, HEADER_WITHIN))
-    header = find_header(top)
+    header = find_header(top, columns)
     if header is None:
-        raise no_header(name, top)
-    fields = list(map(field_of, header.texts))
-    if repeated := next((each for each in FIELDS if fields.count(each) > 1), None):
+        raise no_header(name, top, columns)
+    if repeated := columns.repeated(header.texts):
         raise SetupError(f"{name}, row {header.number}: more than one column is named {repeated}. Rename one.")
+    require_inputs(name, header.texts, columns)
+    used = {place: field for place, text in enumerate(header.texts) if (field := columns.field_of(text))}
+    repeats = []
     for row in chain(top, rows):
+        if row.number <= header.number or not (row.problem or any(row.texts)):
+            continue
         # Exports that were joined, or made for printing, repeat their header.
-        if row.number > header.number and (row.problem or (any(row.texts) and not _repeats(row, header))):
-            values = list(zip_longest(header.texts, row.texts, fillvalue=""))
-            yield Record(row.number, values, row.problem or (_overflow(row, header) if can_overflow else None))
+        if not row.problem and _repeats(row, header):
+            repeats.append(str(row.number))
+            continue
+        values = list(zip_longest(header.texts, row.texts, fillvalue=""))
+        unclear = next((f"Its {used[place]} {why}" for place, why in row.unclear.items() if place in used), None)
+        yield Record(row.number, values, row.problem or unclear or (_overflow(row, header) if can_overflow else None))
+    if repeats and columns.inputs:  # A real value can be spelt like its column.
+        notify(f"Rows that repeat the header are not run: {one_line(', '.join(repeats), 100)}")
 
 
 def _repeats(row: Cells, header: Cells) -> bool:

@@ -1,0 +1,1 @@
+"""From a CSV file, JSON Lines or a workbook to records of text."""
