@@ -2,9 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from browser_agent.core.text import one_line
 from browser_agent.results import Divergence, Step
 
 DiffKind = Literal["heading", "added", "removed", "kept"]
+QUOTED = 60
 
 
 class CodeLine(NamedTuple):
@@ -15,9 +17,12 @@ class CodeLine(NamedTuple):
 
 def numbered_lines(step: Step, divergence: Divergence | None) -> list[CodeLine]:
     """A routine's step, numbered as its file was when it ran."""
-    at_fault = divergence.line if divergence and divergence.step == step.number else None
+    at_fault, reason = (
+        (divergence.line, divergence.reason) if divergence and divergence.step == step.number else (0, "")
+    )
     lines = enumerate(step.code.split("\n"), step.line or 1)
-    return [CodeLine(number, text, number == at_fault) for number, text in lines]
+    # The reason quotes its line. Better no mark than a wrong one, where a step's code leaves out lines of the file.
+    return [CodeLine(number, text, number == at_fault and one_line(text)[:QUOTED] in reason) for number, text in lines]
 
 
 def diff_lines(diff: str) -> list[tuple[DiffKind, str]]:

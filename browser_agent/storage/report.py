@@ -83,7 +83,8 @@ def _render(run: StoredRun) -> str:
         replies=result.steps if result else sum(step.number > 0 for step in steps),
         saved_replies=max(result.saved_replies if result else 0, sum(step.saved_reply for step in steps)),
         routine_steps=routine_steps,
-        model_steps=sum(step.number > 0 and step.line is None and not step.saved_reply for step in steps),
+        model_steps=sum(map(_is_by_live_model, steps)),
+        is_by_live_model=_is_by_live_model,
         divergence=result.divergence if result else None,
         followed="routine" if info.routine else "recording",
         seconds=sum(step.seconds for step in steps) if info.seconds is None else info.seconds,
@@ -98,6 +99,11 @@ def _render(run: StoredRun) -> str:
         numbered_lines=numbered_lines,
         diff_lines=diff_lines,
     )
+
+
+def _is_by_live_model(step: Step) -> bool:
+    """A routine can end with a step that has no code, and so no line."""
+    return step.line is None and not step.saved_reply and bool(step.code or step.thought or step.usage.total)
 
 
 def _verdict(info: RunInfo) -> ShownVerdict | None:

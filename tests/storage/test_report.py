@@ -369,7 +369,7 @@ def test_another_package_can_extend_the_page(tmp_path, monkeypatch):
 
 
 REPAIR = '--- book.py\n+++ book.py\n@@ -9,2 +9,2 @@\n write(guest, into="Name")\n-click("Book")\n+click("Reserve")\n'
-NO_BUTTON = 'Expected the button "Book"; saw "Reserve" and "Cancel".'
+NO_BUTTON = 'At line 11, click("Book"): Expected one button "Book"; saw none.'
 
 
 @pytest.fixture
