@@ -3,6 +3,7 @@
 import sys
 from contextlib import redirect_stdout
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import typer
@@ -87,10 +88,16 @@ def print_engine_result(result: Result) -> None:
 
 
 @takes(MODEL | LIMITS | BROWSER | GUARDS)
-def mcp(options: dict[str, Any], gallery: GalleryFolder = None) -> None:
-    """Serve `browse` and `verify` over MCP, on standard input and output."""
+def mcp(
+    options: dict[str, Any],
+    gallery: GalleryFolder = None,
+    routines: Annotated[Path | None, typer.Option(metavar="DIR", help="The routines that clients may run.")] = None,
+    learn: Annotated[bool, typer.Option("--learn", help="Let clients add routines to that folder.")] = False,
+    heal: Annotated[bool, typer.Option("--heal", help="Let the model repair a routine that diverges.")] = False,
+) -> None:
+    """Serve `browse`, `verify` and `routine` over MCP, on standard input and output."""
     if not find_spec("mcp"):
         raise SetupError("`mcp` needs an extra: pip install 'browser-agent[mcp]'.")
     from browser_agent.integrations.mcp_server import serve
 
-    serve(Settings(**options), gallery)
+    serve(Settings(**options, heal=heal or None), gallery, routines, learn)

@@ -17,6 +17,7 @@ from browser_agent.api import BrowserAgent, discarded_after
 from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
+from browser_agent.integrations.run_notes import notes_on
 from browser_agent.results import Result, Step
 from browser_agent.settings import Settings
 
@@ -27,7 +28,8 @@ ReportProgress = Callable[[float, float | None, str | None], Awaitable[None]]
 
 
 class _Updates(Progress):
-    def __init__(self) -> None:
+    def __init__(self, most_steps: int | None) -> None:
+        self.most_steps = most_steps
         self.unsent: queue.SimpleQueue[tuple[float, str]] = queue.SimpleQueue()
         self.last_screenshot: str | None = None
 
@@ -51,8 +53,11 @@ class Calls:
         self._running: set[Future[Result]] = set()
         self._until_shutdown = Cancellation()
 
-    async def answer(self, settings: Settings, work: Work, report: ReportProgress) -> CallToolResult:
-        updates = _Updates()
+    async def answer(
+        self, settings: Settings, work: Work, report: ReportProgress, counts_steps: bool = True
+    ) -> CallToolResult:
+        """`counts_steps` says that `max_steps` bounds the run, and so is the total of its progress."""
+        updates = _Updates(settings.max_steps if counts_steps else None)
         try:
             async with self._places:
                 result = await self._run(BrowserAgent(settings, progress=updates), work, updates, report)
@@ -80,7 +85,7 @@ class Calls:
                     await anyio.sleep(POLL_SECONDS)
                 else:
                     number, message = updates.unsent.get()
-                    await report(number, agent.settings.max_steps, message)
+                    await report(number, updates.most_steps, message)
             return future.result()
         finally:
             cancellation.cancel()
@@ -93,6 +98,7 @@ def _tool_result(result: Result, screenshot: str | None) -> CallToolResult:
     content: list[ContentBlock] = [TextContent(type="text", text=result.reply_text)]
     if result.evidence:
         content.append(TextContent(type="text", text=f"Evidence: {json.dumps(result.evidence, ensure_ascii=False)}"))
+    content += [TextContent(type="text", text=note) for note in notes_on(result)]
     if screenshot and result.run_dir:
         with suppress(OSError):  # The answer is still worth having if its folder has been pruned.
             jpeg = Path(result.run_dir, screenshot).read_bytes()

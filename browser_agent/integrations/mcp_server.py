@@ -1,14 +1,15 @@
-"""The tools `browse` and `verify`, served over MCP on standard input and output."""
+"""The tools `browse`, `verify`, `routine` and `list_routines`, served over MCP on standard input and output."""
 
 import base64
 from concurrent.futures import wait
+from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, ToolAnnotations
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from browser_agent.agent.job import ImageSource
@@ -17,6 +18,7 @@ from browser_agent.core.clock import Cancellation, in_background
 from browser_agent.errors import SetupError
 from browser_agent.identity.gallery import Gallery
 from browser_agent.integrations.mcp_calls import Calls
+from browser_agent.integrations.mcp_routines import Listing, RoutineFolder
 from browser_agent.results import Result
 from browser_agent.settings import Settings
 
@@ -26,6 +28,7 @@ Images = Annotated[
 ]
 MaxSteps = Annotated[int | None, Field(gt=0, description="Lowers the server's limit on steps.")]
 Timeout = Annotated[float | None, Field(gt=0, description="Lowers the server's limit on seconds.")]
+Schema = Annotated[dict[str, Any] | None, Field(description="JSON Schema for the answer.")]
 Reply = Annotated[CallToolResult, Result]
 
 
@@ -40,13 +43,18 @@ class _StrictServer(MCPServer):
         return await super().call_tool(name, arguments, context)
 
 
-def serve(settings: Settings, gallery: Path | None = None) -> None:
+def serve(settings: Settings, gallery: Path | None = None, routines: Path | None = None, learn: bool = False) -> None:
     """Serve until the client closes standard input, or a signal interrupts."""
+    if settings.heal and not (routines or settings.replay):
+        raise SetupError("--heal needs --routines DIR.")
+    folder = RoutineFolder(routines, may_learn=learn, may_heal=settings.heal)
+    if not settings.replay:  # A task has nothing to heal.
+        settings = settings.model_copy(update={"heal": False})
     if gallery:
         Gallery(gallery.expanduser())  # A bad folder is better reported now than at the first guest.
     calls = Calls(settings)
     # Off the main thread, because the SDK cannot be interrupted while it waits for a line of input.
-    serving = in_background(_server(settings, gallery, calls).run)
+    serving = in_background(_server(settings, gallery, folder, calls).run)
     try:
         while not wait([serving], 0.5).done:
             pass  # On Windows a wait without a limit does not see Ctrl-C.
@@ -57,7 +65,7 @@ def serve(settings: Settings, gallery: Path | None = None) -> None:
         calls.stop_all()
 
 
-def _server(settings: Settings, gallery: Path | None, calls: Calls) -> MCPServer:
+def _server(settings: Settings, gallery: Path | None, folder: RoutineFolder, calls: Calls) -> MCPServer:
     server = _StrictServer("browser-agent", version=version("browser-agent"), log_level="WARNING")
     acts_on_the_web = ToolAnnotations(read_only_hint=False, open_world_hint=True)
 
@@ -67,8 +75,12 @@ def _server(settings: Settings, gallery: Path | None, calls: Calls) -> MCPServer
         task: Annotated[str, Field(description="The whole task in plain words, with what to return.")],
         url: Url = None,
         images: Images = None,
-        schema: Annotated[dict[str, Any] | None, Field(description="JSON Schema for the answer.")] = None,
+        schema: Schema = None,
         cite: Annotated[bool, Field(description="Require quotes from pages, and check them.")] = False,
+        inputs: Annotated[dict[str, str] | None, Field(description="Texts that fill each {NAME} in the task.")] = None,
+        learn: Annotated[
+            str | None, Field(description="Save what worked as a routine of this new name, if the server allows it.")
+        ] = None,
         max_steps: MaxSteps = None,
         timeout: Timeout = None,
     ) -> Reply:
@@ -76,13 +88,27 @@ def _server(settings: Settings, gallery: Path | None, calls: Calls) -> MCPServer
 
         Each call starts with a new browser and remembers nothing of earlier calls.
         """
+        remarks: list[str] = []
 
         def work(agent: BrowserAgent, cancellation: Cancellation) -> Result:
-            return agent.run(
-                task, url=url, images=_sources(images), schema=schema, cite=cite, cancellation=cancellation
-            )
+            with nullcontext() if learn is None else folder.new_file(learn) as path:
+                result = agent.run(
+                    task,
+                    url=url,
+                    images=_sources(images),
+                    schema=schema,
+                    cite=cite,
+                    inputs=inputs,
+                    learn=path,
+                    cancellation=cancellation,
+                )
+                if path:
+                    remarks.append(f"Saved as the routine {learn}." if path.exists() else "No routine was saved.")
+            return result
 
-        return await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
+        reply = await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
+        reply.content[1:1] = [TextContent(type="text", text=remark) for remark in remarks]
+        return reply
 
     @server.tool(title="Check a claimed identity", annotations=acts_on_the_web)
     async def verify(
@@ -102,6 +128,42 @@ def _server(settings: Settings, gallery: Path | None, calls: Calls) -> MCPServer
             return agent.verify(claim, _sources(images), gallery=gallery, url=url, cancellation=cancellation)
 
         return await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
+
+    @server.tool(title="Run a saved routine", annotations=acts_on_the_web)
+    async def routine(
+        context: Context,
+        name: Annotated[str, Field(description="One of the names that list_routines gives.")],
+        inputs: Annotated[dict[str, str] | None, Field(description="A text for each of the routine's inputs.")] = None,
+        url: Annotated[
+            str | None, Field(description="Replaces the start page, and moves its site's addresses.")
+        ] = None,
+        schema: Schema = None,
+        heal: Annotated[
+            bool | None, Field(description="Let a model repair it where it diverges. Default: as the server allows.")
+        ] = None,
+        max_steps: MaxSteps = None,
+        timeout: Timeout = None,
+    ) -> Reply:
+        """Repeat a saved job on the live site with new inputs: fast, and with no model.
+
+        It stops as `diverged` where the site is not as expected. It may have submitted something by then, so do not
+        simply call it again.
+        """
+
+        def work(agent: BrowserAgent, cancellation: Cancellation) -> Result:
+            loaded, heals = folder.load(name), folder.heals(heal, url)
+            return agent.routine(loaded, inputs=inputs, url=url, schema=schema, heal=heals, cancellation=cancellation)
+
+        lowered = _lowered(settings, max_steps, timeout)
+        return await calls.answer(lowered, work, context.report_progress, counts_steps=False)
+
+    @server.tool(title="List the saved routines", annotations=ToolAnnotations(read_only_hint=True))
+    def list_routines() -> Listing:
+        """The jobs that `routine` can repeat, each with its task, start page and inputs."""
+        try:
+            return folder.listing()
+        except SetupError as error:
+            raise ToolError(str(error)) from error
 
     return server
 

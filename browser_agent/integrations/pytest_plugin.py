@@ -10,9 +10,11 @@ if TYPE_CHECKING:
 
 MODES = {
     "record": "Use the live model and sites, and save the recording of each test that passes.",
-    "heal": "Replay, go live where a replay diverges, and save the recording of each test that passes.",
+    "heal": "Go live where a replay or a routine diverges, and save the repairs of each test that passes.",
     "live-model": "Play the recorded pages to the live model. Saves nothing.",
+    "live-site": "Run the recorded steps on the live site, with no model. Saves nothing.",
 }
+NOTICES = "browser-agent notices"
 AGENT = pytest.StashKey["RecordedAgent"]()
 PASSED = pytest.StashKey[bool]()
 
@@ -31,7 +33,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def browser_agent(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator["RecordedAgent"]:
-    """`run` and `verify`, replayed from the recording that is named after the test."""
+    """`run` and `verify`, replayed from the recording that is named after the test, and `routine`."""
     from browser_agent.integrations.recorded_agent import RecordedAgent
     from browser_agent.integrations.recording_names import recording_folder
 
@@ -45,6 +47,8 @@ def browser_agent(
     yield agent
     if test.stash.get(PASSED, False):
         agent.keep_recording()
+    else:
+        agent.undo_repairs()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -55,11 +59,17 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
             item.stash[PASSED] = report.passed and item.stash.get(PASSED, True)
         if report.failed and (notes := agent.notes_on_failure(will_be_kept=item.stash.get(PASSED, False))):
             report.sections.append(("browser-agent", "\n".join(notes)))
+        if report.when == "teardown" and agent.notices:  # In the report, which is what an xdist worker sends back.
+            report.sections.append((NOTICES, "\n".join(agent.notices)))
     return report
 
 
 def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
-    """Names the reports when the options in use hide a failure's sections."""
+    """Shows the notices, and names the reports when the options in use hide a failure's sections."""
+    for report in terminalreporter.getreports(""):  # Teardowns that passed.
+        if notices := dict(report.sections).get(NOTICES):
+            terminalreporter.write_sep("-", f"browser-agent: {report.nodeid}")
+            terminalreporter.write_line(notices)
     if config.getoption("tbstyle") not in ("no", "line") and config.getoption("showcapture") == "all":
         return
     for report in [*terminalreporter.getreports("failed"), *terminalreporter.getreports("error")]:

@@ -82,6 +82,12 @@ def test_replies_and_run_options(model):
     assert "colour" in refused.response
 
 
+def test_giving_up_is_no_answer(model):
+    model.script("give_up('The site is down.')")
+    with Kernel() as kernel:
+        assert kernel.ask(Session("a"), "Look").response == "No answer (failed): The site is down."
+
+
 def test_beside_another_agent_and_with_the_kernels_own_tools(model):
     def stamp(text: str) -> str:
         """Stamp a ticket."""

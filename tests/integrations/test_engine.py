@@ -96,6 +96,13 @@ def test_a_failed_turn_gives_its_reason_and_an_id(model):
     assert "401" in done.json["result"] and done.json["session_id"]
 
 
+def test_giving_up_is_a_failure(model):
+    model.script("give_up('The site is down.')")
+    done = run_cli("engine", "", "hi", "--no-browser")
+    assert (done.returncode, done.json["gave_up"]) == (1, True)
+    assert done.json["result"] == "No answer (failed): The site is down."
+
+
 def test_sigterm_still_gives_one_object(model):
     model.script(HANG)
     with start_cli("engine", "--no-browser", "mine", "hi") as process:

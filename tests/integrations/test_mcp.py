@@ -50,7 +50,8 @@ async def test_browse_by_the_documented_configuration(example, command_on_path, 
         arguments = {"task": "When?", "url": url, "schema": {"required": ["hour"]}, "cite": True}
         reply = await client.call_tool("browse", arguments, progress_callback=note)
 
-    assert set(tools) == {"browse", "verify"} and "status" in tools["browse"].output_schema["properties"]
+    assert set(tools) == {"browse", "verify", "routine", "list_routines"}
+    assert "status" in tools["browse"].output_schema["properties"]
     assert (reply.is_error, reply.structured_content["answer"]) == (False, {"hour": 8})
     assert '"required": ["hour"]' in model.requests[0].text
     answer, cited, screenshot = reply.content

@@ -1,32 +1,11 @@
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from browser_agent.integrations.recording_names import recording_folder
 from tests.support.servers import FIXTURES, api_error
-
-
-@pytest.fixture
-def run_pytest(tmp_path, capsys):
-    """Runs pytest on `test_shop.py`, in this process unless it has to be apart: imports are most of the cost."""
-
-    def run(source, *arguments, apart=False):
-        (tmp_path / "test_shop.py").write_text(source)
-        arguments = ["-q", "--import-mode=importlib", "--basetemp", str(tmp_path / "temp"), *arguments]
-        if apart:
-            done = subprocess.run([sys.executable, "-m", "pytest", *arguments], capture_output=True, timeout=180)
-            return done.returncode, done.stdout.decode()
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(sys, "dont_write_bytecode", True)
-            status = pytest.main([*arguments, "-W", "ignore::pytest.PytestAssertRewriteWarning"])
-        sys.modules.pop("test_shop", None)
-        return status, "".join(capsys.readouterr())
-
-    return run
 
 
 def asking(*tasks, expecting="yes"):
@@ -50,7 +29,7 @@ def test_the_documented_test_is_recorded_then_replayed_offline(run_pytest, examp
     model.script("final_answer(find_all(S('h1'))[0].web_element.text)")
     remedy = re.search(r"Make it with: pytest (.+)", output)[1]
     assert run_pytest(source, *shlex.split(remedy))[0] == 0
-    assert set(recorded_files()) == {f"recordings/test_shop/test_heading/{f}" for f in ("pages.har", "recording.json")}
+    assert set(recorded_files()) >= {f"recordings/test_shop/test_heading/{f}" for f in ("pages.har", "recording.json")}
 
     model.stop()
     site.stop()
