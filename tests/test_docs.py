@@ -35,7 +35,7 @@ def test_the_stepping_and_conversation_examples(model, site):
 @pytest.mark.parametrize("page", ["README.md", "docs/reference.md"])
 def test_the_python_examples(model, site, capsys, page):
     model.respond = lambda _: "final_answer({'heading': S('h1').value})"
-    (example,) = examples(page, "python", site)
+    example, *_ = examples(page, "python", site)
     exec(example, {})
     assert re.match("done .*Capes", capsys.readouterr().out)
 

@@ -88,6 +88,7 @@ class Run:
             url=url,
             model=self._author or self._replies.model_name,
             started=datetime.now(UTC),
+            live_site=job.recorded is not None,
             routine=str(job.routine.path) if job.routine and job.routine.path else None,
             inputs=inputs,
         )

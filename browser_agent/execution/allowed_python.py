@@ -16,7 +16,6 @@ BUILTIN_NAMES = (
     "issubclass iter len list map max min next oct ord pow range repr reversed round set slice sorted str "
     "sum tuple zip"
 )
-MODULES = "collections datetime itertools json math queue random re stat statistics time unicodedata"
 # UserString's format would get round the guard; the others change the machine's or the process's clock.
 LEFT_OUT = {"UserString", "clock_settime", "clock_settime_ns", "tzset"}
 
@@ -40,7 +39,7 @@ def _is_instance(value: object, kinds: Any) -> bool:
 
 
 def copy_of_module(name: str, tick: Callable[[], bool], sleep: Callable[[float], None]) -> SimpleNamespace | None:
-    if name not in MODULES.split():
+    if name not in guard.MODULES.split():
         return None
     module = importlib.import_module(name)
     public = getattr(module, "__all__", None) or [item for item in dir(module) if not item.startswith("_")]

@@ -14,6 +14,7 @@ from browser_agent.errors import ActionFailed
 # Helpers that the rewritten code calls. They are not identifiers, so the code cannot name or replace them.
 GET, SETTABLE, TICK, IMPORT, ECHO, UNCATCHABLE = "<get>", "<set>", "<tick>", "<import>", "<echo>", "<uncatchable>"
 ANSWER, FILE_NAME = "<answer>", "<step>"
+MODULES = "collections datetime itertools json math queue random re stat statistics time unicodedata"
 # These lead to interpreter frames, to base classes, or to the object that an AttributeError was about.
 FRAME_PREFIXES = ("gi_", "cr_", "ag_", "tb_")
 LEAKY_ATTRIBUTES = {"mro", "obj"}
@@ -177,4 +178,5 @@ def check(tree: ast.Module, known: Collection[str]) -> None:
         if name.startswith("__") or (name not in bound and name not in known):
             close = difflib.get_close_matches(name, [other for other in known if other[0].isalpha()], n=1, cutoff=0.75)
             hint = f" Did you mean {close[0]}?" if close else ""
+            hint = " Import it first." if name in MODULES.split() else hint
             raise ActionFailed(f"`{name}` is not defined or not available.{hint}")

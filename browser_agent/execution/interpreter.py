@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.execution import guard
-from browser_agent.execution.allowed_python import MODULES, builtin_functions, copy_of_module
+from browser_agent.execution.allowed_python import builtin_functions, copy_of_module
 from browser_agent.execution.backups import TooLarge, definitions_in, small_copy
 from browser_agent.execution.channel import OUT_OF_MEMORY, Channel, Operations
 
@@ -201,7 +201,7 @@ class Interpreter:
     def _import(self, name: str, everything: bool = False) -> SimpleNamespace:
         module = SimpleNamespace(**self._helium) if name == "helium" else copy_of_module(name, self._tick, self._sleep)
         if module is None:
-            raise ActionFailed(f"{name} cannot be imported. These can: {', '.join(MODULES.split())}.")
+            raise ActionFailed(f"{name} cannot be imported. These can: {', '.join(guard.MODULES.split())}.")
         if everything:
             hidden = self._users_names if name == "helium" else ()
             self._variables |= {item: value for item, value in vars(module).items() if item not in hidden}

@@ -31,7 +31,7 @@ class Wanted:
 
     page: str | None = None
     message: str | None = None
-    text: str | None = None
+    text: str | Sequence[str] | None = None
     sent: bool = False
     row: Sequence[str] = ()
     gone: str | None = None
@@ -42,7 +42,7 @@ class Wanted:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             is_list = name in ("row", "shows", "read")
-            if name != "sent" and value is not None and isinstance(value, list | tuple) != is_list:
+            if name not in ("sent", "text") and value is not None and isinstance(value, list | tuple) != is_list:
                 raise TypeError(f"expect takes {'a list of texts' if is_list else 'one text'} for {name}.")
 
 
@@ -120,7 +120,8 @@ class Checks:
         if wanted.page is not None and not is_page(url, str(wanted.page)):
             yield f"Expected the page {legible(str(wanted.page))}; saw {one_line(url, 200)}."
         words = page_text(tab) if tab and (wanted.message or wanted.text) else ""
-        for text, noun in ((wanted.message, "message"), (wanted.text, "text")):
+        texts = wanted.text if isinstance(wanted.text, list | tuple) else [wanted.text]
+        for text, noun in [(wanted.message, "message"), *((text, "text") for text in texts)]:
             if text is not None and not says(words, str(text), starts_a_line=noun == "message"):
                 yield self._missing(noun, str(text), words)
         if wanted.sent and not any(deed.sent for deed in self._watch.deeds[self.deeds_checked :]):

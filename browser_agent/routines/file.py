@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -151,8 +151,18 @@ class Routine:
             end += 1
         return range(position, min(end, len(nodes)))
 
-    def source_of(self, positions: Iterable[int]) -> str:
-        return "\n".join(ast.get_source_segment(self.source, self.statements[position]) or "" for position in positions)
+    def source_of(self, positions: range) -> str:
+        """With the comments between them, so that its lines can be numbered as the file's."""
+        if not positions:
+            return ""
+        first, last = self.statements[positions[0]], self.statements[positions[-1]]
+        span = ast.Pass(
+            lineno=first.lineno,
+            col_offset=first.col_offset,
+            end_lineno=last.end_lineno,
+            end_col_offset=last.end_col_offset,
+        )
+        return ast.get_source_segment(self.source, span) or ""
 
     def line_at(self, number: int) -> str:
         return self.source.split("\n")[number - 1].strip()

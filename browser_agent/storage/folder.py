@@ -36,6 +36,8 @@ class RunInfo(BaseModel):
     """Requests that a replay had no response for."""
     routine: str | None = None
     """The file that the code came from."""
+    live_site: bool = False
+    """Whether it ran a recording's steps on the live site."""
     inputs: dict[str, str] = {}
     warnings: list[str] = []
     """What the recording or the learnt routine leaves out, or cannot be relied on for."""

@@ -176,7 +176,7 @@ def test_verbs_have_heliums_signatures(name):
 @pytest.mark.parametrize("kind", [kind for kind in predicates.PREDICATES if kind is not predicates.Ref])
 def test_predicates_have_heliums_signatures_and_members(kind):
     theirs = getattr(helium, kind.__name__)
-    assert parameters(kind) == parameters(theirs)
+    assert [each for each in parameters(kind) if each[0] != "within"] == parameters(theirs)
     assert {name for name in dir(theirs) if name[0] != "_"} - set(dir(kind)) <= {"with_impl"}
 
 

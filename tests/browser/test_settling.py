@@ -58,3 +58,8 @@ def test_a_polling_page_is_waited_for_each_time_that_a_click_loads_something(bro
         f'<button onclick="{load}">Load</button><p id=out></p>{RESTLESS["polls"]}', "click('Load')", "click('Load')"
     )
     assert ("Batch 1" in steps[1].observation, "Batch 2" in steps[2].observation) == (True, True)
+
+
+def test_a_shared_workers_script_is_not_waited_for_without_end(browse, site):
+    site.routes["/shared.js"] = Http("onconnect = () => {}", headers={"Content-Type": "text/javascript"})
+    assert "has not settled" not in browse("<script>new SharedWorker('/shared.js')</script>")[0].observation

@@ -6,7 +6,7 @@ from browser_agent.agent.job import Accepted
 from browser_agent.agent.step.code import CodeRunner
 from browser_agent.agent.step.steps import Steps, Underway
 from browser_agent.core.text import one_line
-from browser_agent.errors import ActionFailed, StepTimedOut
+from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
 from browser_agent.execution.executor import Answer, Outcome
 from browser_agent.results import Divergence
 from browser_agent.routines.deeds import Trouble
@@ -41,9 +41,15 @@ class Follower:
                 position += 1
             # The debugger pauses before each step, and should before each action.
             self._passage = routine.passage_from(position, is_short=self.steps.debugger is not None)
+            self._passage = range(
+                position, next((at for at in self._passage if at in self.skipped), self._passage.stop)
+            )
             line = routine.statements[position].lineno if routine.path and position < end else None
+            losses = self.steps.browser.losses
             taken = self.steps.follow(self._code, line, is_saved=routine.path is None)
             position = self._passage.stop
+            if self.steps.browser.losses > losses and not taken.accepted:  # No fault of the site's, or the routine's.
+                raise RunEnded("failed", f"Chrome was lost in step {taken.step.number}, so the routine cannot go on.")
             if ending := self._stop or taken.accepted or self._refused_answer(taken):
                 return ending
             if position >= end:  # The debugger skipped or replaced the last passage.
@@ -62,7 +68,7 @@ class Follower:
 
     @property
     def _code(self) -> str:
-        return self.routine.source_of([position for position in self._passage if position not in self.skipped])
+        return self.routine.source_of(self._passage)
 
     def _run_passage(self, code: str) -> Outcome:
         if code != self._code:
@@ -83,7 +89,7 @@ class Follower:
         return outcome
 
     def _lets_through(self, position: int) -> bool:
-        if position not in self._passage or position in self.skipped:
+        if position not in self._passage:
             return False
         if not is_check(self.routine.statements[position]):  # A check may be expecting the trouble.
             self.watch.conclude()

@@ -128,13 +128,16 @@ class Healer:
         done = [
             line
             for at in range(routine.first_position, position)
-            for line in [*mended.get(at, []), *([] if at in self._follower.skipped else [routine.source_of([at])])]
+            for line in [
+                *mended.get(at, []),
+                *([] if at in self._follower.skipped else [routine.source_of(range(at, at + 1))]),
+            ]
         ]
         aim = "heal_answer" if repair.wants_an_answer else "heal_check" if is_a_test(nodes[position]) else "heal_step"
         return prompt(
             "heal",
             done=redact("\n".join(done))[-CODE_LIMIT:] or "# Nothing yet.",
-            failed=redact(shorten(routine.source_of([position]), CODE_LIMIT)),
+            failed=redact(shorten(routine.source_of(range(position, position + 1)), CODE_LIMIT)),
             reason=untrusted(stop.divergence.reason),
             rest=redact(shorten(routine.source_of(range(position + 1, len(nodes))), CODE_LIMIT)) or "# Nothing.",
             aim=prompt(aim),

@@ -101,7 +101,7 @@ class Steps:
         now = Underway(step, Entry(), self._clock.elapsed, Reply(""))
         with self._stored(now):
             self.progress.replied(step)
-            chosen = self._ask_debugger(now)
+            chosen = self._ask_debugger(now) if code else code
             if answer := self._run(now, chosen) if chosen is not None else None:
                 self._judge_answer(now, answer)
             self._look(now)

@@ -1,6 +1,7 @@
 """Each tab's requests: which are still under way, and which failures the model should hear of."""
 
 import time
+from concurrent.futures import Future
 from urllib.parse import urlsplit
 
 from browser_agent.browser import events
@@ -45,9 +46,21 @@ def _started(tab: Tab, event: Json, _: str) -> None:
         earlier, tab.requests[event["requestId"]] = tab.requests.get(event["requestId"]), request
         if earlier and earlier.exchange and "redirectResponse" in event:
             earlier.exchange.status = event["redirectResponse"]["status"]
+        if kind == "Script" and not event["loaderId"]:
+            _forget_if_for_shared_worker(tab, event["requestId"])
         if kind == "Document" or kind in CALLS:
             request.exchange = Asked(event["request"]["method"], url, is_navigation, kind == "Document")
             tab.context.witness.requested(request.exchange)
+
+
+def _forget_if_for_shared_worker(tab: Tab, request_id: str) -> None:
+    """Chrome tells a tab that such a worker's script is asked for, but never that it has come."""
+
+    def forget(reply: Future[Json]) -> None:
+        if not reply.exception() and reply.result()["targetInfo"]["type"] == "shared_worker":
+            tab.requests.pop(request_id, None)
+
+    tab.devtools.send("Target.getTargetInfo", targetId=request_id).add_done_callback(forget)
 
 
 def _answered(tab: Tab, event: Json, _: str) -> None:

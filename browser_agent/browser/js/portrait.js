@@ -41,9 +41,12 @@ const LARGEST_TEXT_TARGET = 200_000;
 /** @param {Element} element */
 const ownTexts = (element) => [...element.childNodes].filter(isText).map((node) => squash(node.data));
 
-/** @param {Element} root */
-function piecesOf(root) {
-  const elements = [root, ...elementsWithin(root)].filter((element) => !element.matches("script, style, option, textarea"));
+// Leaves out any list inside the root that `own` is not an item of.
+/** @type {(root: Element, own?: Element) => string[]} */
+function piecesOf(root, own = root) {
+  const inside = elementsWithin(root);
+  const items = own === root ? [] : inside.filter((inner) => isRow(inner) && !holds(inner, own) && twinsOf(inner).some((twin) => !holds(twin, own)));
+  const elements = [root, ...inside].filter((e) => !e.matches("script, style, option, textarea") && !items.some((item) => holds(item, e)));
   const texts = elements.filter((element) => ownTexts(element).some(Boolean) && isShown(element)).flatMap(ownTexts);
   return [...new Set(texts)].filter((text) => /[\p{L}\p{N}]/u.test(text) && text.length <= LONGEST_LABEL);
 }
@@ -55,10 +58,13 @@ const isSmall = (element) => !element.getElementsByTagName("*")[LARGEST_ROW];
 function labelsAround(element) {
   const labels = ancestorsOf(element).flatMap((scope) => {
     const headings = [...scope.querySelectorAll(HEADINGS)].slice(0, 3).filter(isShown).map((heading) => squash(textOf(heading)));
-    return [scope.getAttribute("aria-label") ?? "", ...headings, ...(isRow(scope) && isSmall(scope) ? piecesOf(scope).slice(0, 8) : [])];
+    return [scope.getAttribute("aria-label") ?? "", ...headings, ...(isRow(scope) && isSmall(scope) ? piecesOf(scope, element).slice(0, 8) : [])];
   });
+  // A drawn dropdown may carry its own caption, set off from the value that it holds.
+  const captions = roleOf(element) === "combobox" ? [...element.querySelectorAll("strong, b, label")].filter(isShown) : [];
   const own = squash(textOf(element));
-  return [...new Set(labels.filter((label) => label && label !== own && label.length <= LONGEST_LABEL).map(withoutColon))].slice(0, 24);
+  const around = labels.filter((label) => label !== own);
+  return [...new Set([...captions.map((caption) => squash(textOf(caption))), ...around].filter((label) => label && label.length <= LONGEST_LABEL).map(withoutColon))].slice(0, 24);
 }
 
 /** @param {Element} element */
@@ -117,7 +123,7 @@ export function portrait(id) {
     names: isField(element) ? names.map(withoutColon) : names,
     withoutBadge: nameWithoutBadge(element),
     pieces: isSmall(element) && !held && !isField(element) ? piecesOf(element) : [],
-    rowWords: row ? piecesOf(row) : [],
+    rowWords: row ? piecesOf(row, element) : [],
     labels: labelsAround(element),
     peers: peers.map(nameOf),
     selectors: selectorsUpTo(element, null),

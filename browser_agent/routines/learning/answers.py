@@ -8,7 +8,7 @@ from browser_agent.browser.verbs.vocabulary import TARGET_MAKERS
 from browser_agent.routines.deeds import Statement
 from browser_agent.routines.file import called_name
 from browser_agent.routines.learning.grounds import texts_after
-from browser_agent.routines.learning.selection import names_changed, names_read
+from browser_agent.routines.learning.selection import functions_among, names_changed, names_read
 from browser_agent.routines.learning.templates import PART, Templates
 from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, plain, words_in
 
@@ -31,6 +31,7 @@ class Origins:
 
     def __init__(self, statements: list[Statement], templates: Templates, tools: Collection[str]) -> None:
         self._statements, self._templates = [each for each in statements if not each.failed], templates
+        self._functions = functions_among(statements)
         self._readers = READERS | set(tools)
         self._lines_seen = {
             line for each in statements for text in texts_after(each) for line in plain(text).splitlines()
@@ -54,7 +55,7 @@ class Origins:
         """The statements that made the variable what it is, latest first."""
         for position in reversed(range(end)):
             node = self._statements[position].node
-            if name in names_changed(node) and not (isinstance(node, ast.Expr) and called_name(node) in self._readers):
+            if name in names_changed(node, self._functions):
                 yield position, node
                 if isinstance(node, ast.Assign) and name in map(ast.unparse, node.targets):
                     return

@@ -13,7 +13,7 @@ from browser_agent.routines.glance import Glance
 from browser_agent.routines.learning.lines import Line, call_to
 from browser_agent.routines.learning.rewriting import VALUES
 from browser_agent.routines.learning.templates import PART, SHORTEST_PART, Templates, as_node, has_input, slot
-from browser_agent.routines.page_words import is_page, rows_with, says, words_in
+from browser_agent.routines.page_words import FILLERS, is_page, rows_with, says, words_in
 from browser_agent.routines.trouble import is_complaint
 
 CONFIRMS = re.compile(
@@ -54,9 +54,9 @@ class Expectations:
             checks["page"] = as_node(page)
         if not may_not_happen and last.after.dialog is None:
             words = self._words(last, uses_inputs)
-            checks |= {name: as_node(template) for name, template in words.items()}
+            checks |= {name: _one_or_list(texts) for name, texts in words.items()}
             if last.sent:
-                checks |= self._rows(last, words.get("message", "")) | {"sent": ast.Constant(True)}
+                checks |= self._rows(last, "".join(words.get("message", []))) | {"sent": ast.Constant(True)}
         if last.sent or last.left_the_page:
             self._entered = []
         caveats = [f"The site was at fault here, and the routine stops if it still is. {last.trouble}"] * bool(
@@ -86,7 +86,7 @@ class Expectations:
             return None
         return template if origin_of(after.url) == self._origin else origin_of(after.url) + template
 
-    def _words(self, deed: Deed, uses_inputs: bool) -> dict[str, str]:
+    def _words(self, deed: Deed, uses_inputs: bool) -> dict[str, list[str]]:
         if not deed.may_submit or (deed.left_the_page and not deed.sent):
             return self._record_opened(deed) if uses_inputs and deed.left_the_page else {}
         before, after, templates = deed.before, deed.after, self._templates
@@ -95,23 +95,20 @@ class Expectations:
             template = templates.of_message(line)
             has_own_words = words_in(PART.sub(" ", template))
             if len(line) <= LONGEST_MESSAGE and has_own_words and says(after.text, templates.filled(template), True):
-                return {"message": template}
-        for name in self._entered if _is_a_submit(deed) or _is_on_button(deed) else []:
-            if any(says(line, templates.inputs[name]) for line in new_lines):
-                return {"text": slot(name)}
+                return {"message": [template]}
+        entered = self._entered if _is_a_submit(deed) or _is_on_button(deed) else []
+        texts = [slot(name) for name in entered if any(says(line, templates.inputs[name]) for line in new_lines)][:1]
         if deed.sent and _place(before) == _place(after):  # "Close" has become "Reopen".
-            for name in after.buttons:
-                is_fixed = not re.search(r"\d", name) and not has_input(templates.of(name))
-                if is_fixed and name not in before.buttons and says("\n".join(new_lines), name):
-                    return {"text": name}
-        return {}
+            fixed = (name for name in after.buttons if not re.search(r"\d", name) and not has_input(templates.of(name)))
+            texts += [name for name in fixed if _has_replaced(name, deed) and says("\n".join(new_lines), name)][:1]
+        return {"text": texts} if texts else {}
 
-    def _record_opened(self, deed: Deed) -> dict[str, str]:
+    def _record_opened(self, deed: Deed) -> dict[str, list[str]]:
         """That it is the one that an input names, and not its neighbour."""
         before, after = ("\n".join(glance.headings) for glance in (deed.before, deed.after))
         for name, value in self._templates.inputs.items():
             if len(value) >= SHORTEST_PART and says(after, value) and not says(before, value):
-                return {"text": slot(name)}
+                return {"text": [slot(name)]}
         return {}
 
     def _confirmations(self, deed: Deed, new_lines: list[str]) -> Iterator[str]:
@@ -124,7 +121,7 @@ class Expectations:
                 yield from message.text.splitlines()
         if _is_a_submit(deed) or (_is_on_button(deed) and len(new_lines) <= 2):
             likely = new_lines if len(new_lines) <= FEW_LINES else [h for h in deed.after.headings if h in new_lines]
-            yield from (line for line in likely if CONFIRMS.search(line) and "?" not in line)
+            yield from (line for line in likely if CONFIRMS.search(line) and _is_a_statement(line))
 
     def _rows(self, deed: Deed, message: str) -> dict[str, ast.expr]:
         """A site can say that it has saved or deleted, and then list the record as it was."""
@@ -140,12 +137,27 @@ class Expectations:
         return {}
 
 
+def _is_a_statement(line: str) -> bool:
+    """Not a question, nor the start of a sentence that goes on in another element."""
+    return "?" not in line and words_in(line)[-1] not in FILLERS
+
+
+def _has_replaced(button: str, deed: Deed) -> bool:
+    """It is new, and the one that was pressed is gone. Others come and go with a page's data."""
+    is_pressed_gone = deed.aim is not None and deed.aim.name not in deed.after.buttons
+    return is_pressed_gone and button not in deed.before.buttons and not says(deed.before.text, button)
+
+
 def _is_a_submit(deed: Deed) -> bool:
     return deed.sent or deed.submission.submits
 
 
 def _is_on_button(deed: Deed) -> bool:
     return deed.aim is None or deed.aim.role == "button"
+
+
+def _one_or_list(templates: list[str]) -> ast.expr:
+    return as_node(templates[0]) if len(templates) == 1 else ast.List(list(map(as_node, templates)))
 
 
 def _place(glance: Glance) -> tuple[str, str]:

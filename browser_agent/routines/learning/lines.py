@@ -20,7 +20,7 @@ class Line:
     @property
     def source(self) -> str:
         source = ast.unparse(ast.fix_missing_locations(self.node))
-        doubled = STRING.sub(_in_double_quotes, source)
+        doubled = STRING.sub(_as_people_write_it, source)
         try:
             return doubled if ast.dump(ast.parse(doubled)) == ast.dump(ast.parse(source)) else source
         except SyntaxError:
@@ -39,8 +39,11 @@ class Line:
         return Line(node, secrets.redact(self.caveats))
 
 
-def _in_double_quotes(string: re.Match[str]) -> str:
-    text = string[0]
+def _as_people_write_it(string: re.Match[str]) -> str:
+    """In double quotes, and a pattern as a raw string."""
+    text, prefix = string[0], string.string[string.start() - 1 : string.start()]
+    if "\\\\" in text and not prefix.isalpha() and not re.search(r"""["'\\]""", text[1:-1].replace("\\\\", "")):
+        return 'r"{}"'.format(text[1:-1].replace("\\\\", "\\"))
     is_simple = text[0] == "'" and text[:3] != "'''" and '"' not in text and "\\'" not in text
     return f'"{text[1:-1]}"' if is_simple else text
 

@@ -165,6 +165,7 @@ class _Visitor(ast.NodeTransformer):
         if lasting and is_exact:
             # "The first link below the heading" says more than that link's name does.
             is_by_place = isinstance(node, ast.Call) and (called_name(node) == "S" or not node.args)
+            is_by_place &= not names_in(lasting.node) & inputs
             used = names_in(_Visitor(self._namer, [], ast.Pass(), self._all_deeds).visit(copy.deepcopy(node)))
             if is_by_place or lasting.caveat or used & inputs - names_in(lasting.node):
                 lasting = None

@@ -8,10 +8,7 @@ from browser_agent.routines.learning.answers import value_of
 from browser_agent.routines.learning.lesson import Lesson
 from browser_agent.routines.learning.lines import Line, call_to, names_in
 
-TYPED_ANSWER = (
-    "The model typed its answer out instead of computing it from the page, so the routine returns null. "
-    'To return one, end with a line such as final_answer(S("h1").value).'
-)
+TYPED_ANSWER = "The model typed its answer out instead of computing it from the page, so the routine returns null."
 UNUSED_INPUT = "No step uses the input {name}, so the routine refuses any other value. Use {name}, or delete this line."
 
 
@@ -29,7 +26,8 @@ def as_routine(lesson: Lesson) -> Script:
         _keep_answer(line.node, is_computed)
     if not is_computed:
         lines.append(Line(call_to("final_answer", ast.Constant(None)), [TYPED_ANSWER]))
-    lines[:0] = _pins(lesson, lines)
+    imports = {line.source: line for line in lines if isinstance(line.node, ast.Import)}
+    lines = [*imports.values(), *_pins(lesson, lines), *(line for line in lines if line.source not in imports)]
     source = lesson.source_of(lines)
     routine = Routine(source)
     numbered = zip(lines, routine.statements[routine.first_position :], strict=True)

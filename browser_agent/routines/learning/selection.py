@@ -7,6 +7,7 @@ from collections.abc import Collection
 from browser_agent.execution.guard import bound_names
 from browser_agent.routines.deeds import GOING, TYPING, Deed, Statement
 from browser_agent.routines.file import called_name
+from browser_agent.routines.vocabulary import RESERVED_NAMES
 
 # A link may do something, and not only lead somewhere.
 DOES_SOMETHING = re.compile(
@@ -16,48 +17,55 @@ DOES_SOMETHING = re.compile(
 )
 GUARDING_CALLS = {"wait_until", "give_up", "time.sleep", "sleep"}
 
+Functions = dict[str, set[str]]
+"""The code's own, each with the names that it changes."""
+
 
 def names_read(node: ast.AST) -> set[str]:
     return {name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Load)}
 
 
-def names_changed(node: ast.stmt) -> set[str]:
+def names_changed(node: ast.stmt, functions: Functions) -> set[str]:
     """Also those whose value it may change in place, as `rows.append(…)` does."""
     if isinstance(node, ast.FunctionDef):
         return {node.name}
-    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-        return set() if node.module == "helium" else {"*"}
+    if isinstance(node, ast.ImportFrom) and node.module == "helium":  # Its names need no import.
+        return {alias.asname for alias in node.names if alias.asname}
     changed = bound_names(node)
     for inner in ast.walk(node):
         if isinstance(inner, ast.Subscript) and not isinstance(inner.ctx, ast.Load):
-            changed |= names_read(inner.value)
-        elif isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call) and called_name(inner) != "print":
-            owner = inner.value.func
-            changed |= names_read(owner.value if isinstance(owner, ast.Attribute) else inner.value)
-    return changed
+            changed |= _root_of(inner)
+        elif isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call):
+            called = inner.value.func
+            if isinstance(called, ast.Attribute):
+                changed |= _root_of(called)
+            elif (name := called_name(inner)) in functions:
+                changed |= names_read(inner.value) - {name} | functions[name]
+    return changed - {"re", "time", "helium"} | bound_names(node)
+
+
+def _root_of(node: ast.expr) -> set[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return {node.id} - RESERVED_NAMES if isinstance(node, ast.Name) else set()
+
+
+def functions_among(statements: list[Statement]) -> Functions:
+    defined = (each.node for each in statements if isinstance(each.node, ast.FunctionDef))
+    return {node.name: {name for inner in node.body for name in names_changed(inner, {})} for node in defined}
 
 
 def with_what_they_need(statements: list[Statement], wanted: Collection[Statement]) -> list[Statement]:
     """The wanted ones and, in order, those that their variables come from."""
-    kept, needed = [], {"*"}
+    kept, needed, functions = [], {"*"}, functions_among(statements)
     for statement in reversed(statements):
         node = statement.node
-        if statement in wanted or (not statement.failed and names_changed(node) & needed and _defines(node, needed)):
+        if statement in wanted or (not statement.failed and names_changed(node, functions) & needed):
             kept.append(statement)
             if isinstance(node, ast.Assign) and not statement.failed:
                 needed -= {target.id for target in node.targets if isinstance(target, ast.Name)}
             needed |= set() if statement.failed else names_read(node)
     return kept[::-1]
-
-
-def _defines(node: ast.stmt, needed: set[str]) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return node.module != "helium" or any(alias.asname for alias in node.names)
-    if not isinstance(node, ast.Expr):
-        return True
-    # A call changes a variable only as its method, or as a function of the code's own.
-    function = node.value.func if isinstance(node.value, ast.Call) else None
-    return isinstance(function, ast.Attribute) and bool(names_read(function) & needed - {"re", "time", "helium"})
 
 
 def matters_itself(statement: Statement, tools: Collection[str]) -> bool:
