@@ -6,6 +6,7 @@ import pytest
 import browser_agent
 from browser_agent import SetupError
 from browser_agent.storage.report import write_report
+from tests.replay.tapes import recorded_text
 from tests.support.servers import Http, Site, api_error
 
 PASSWORD, KEY = "c0rrect h&rse/É", "sk-test-0123456789"
@@ -87,7 +88,7 @@ def test_a_secret_is_typed_on_its_own_host_and_appears_nowhere_else(model, site,
     assert result.answer == "Welcome, {{DOOR_CODE}}! [API key]"
     written = [path for folder in (home, Path("recording")) for path in folder.rglob("*") if path.is_file()]
     everything = "".join(
-        [*(request.text for request in model.requests), *(path.read_text("latin-1") for path in written)]
+        [recorded_text("recording"), *(request.text for request in model.requests), *(path.read_text("latin-1") for path in written)]
     )
     assert [leak for leak in ("c0rrect", "tcerr0c", KEY) if leak in everything] == []
     assert "session-cookie-value" not in Path("recording/pages.har").read_text()
