@@ -31,6 +31,8 @@ class RunContext:
     """False while plain Python drives the page."""
     is_exact: bool = False
     """Whether a target must be the only one with its whole label, as in a routine."""
+    is_reading: bool = False
+    """Whether a routine has begun to read the page since its last action."""
     inputs: Collection[str] = ()
     """The values of a routine's inputs. Each names one thing, and never the start of another."""
     witness: Witness = field(default_factory=Witness)
@@ -50,7 +52,7 @@ class RunContext:
         finally:
             self.clock.restart(None)
             self.notify, self.is_in_run, self.keeps_text, self.rules = idle_notify, False, False, CURRENT_RULES
-            self.is_exact, self.inputs, self.witness = False, (), Witness()
+            self.is_exact, self.is_reading, self.inputs, self.witness = False, False, (), Witness()
 
     def take_journal(self) -> Journal:
         journal, self.journal = self.journal, Journal(self.journal.redact)

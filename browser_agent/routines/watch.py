@@ -136,11 +136,14 @@ class Watch(Witness):
     def calling(self, name: str, arguments: dict[str, Any]) -> Iterator[None]:
         statement, verb = self.statements[-1], ALL_VERBS.get(name)
         if self._acting or (verb.only_looks if verb else name not in ACTING_METHODS):
-            statement.reads |= not self._acting
+            if not self._acting:
+                statement.reads = True
+                self._begin_reading()
             yield
             return
         text = str(arguments.get("text", ""))
         may_submit = name in SUBMITTING or text.endswith(ENTER_KEYS)
+        self._browser.context.is_reading = False
         self.judge_the_rest()
         self.page_needed()
         deed = self._acting = Deed(name, arguments, self._glance(may_submit), may_submit)
@@ -188,6 +191,12 @@ class Watch(Witness):
         self._requests.append(asked)
         if asked.is_for_tab:
             self._pages.append(asked)
+
+    def _begin_reading(self) -> None:
+        context = self._browser.context
+        if context.is_exact and not context.is_reading and self._browser.in_use:
+            context.is_reading = True
+            settle(self._browser)
 
     def _note_what_was_found(self) -> None:
         self.statements[-1].found = self._browser.context.journal.found[self._found_before :]

@@ -139,3 +139,15 @@ def test_bad_input_is_refused_before_any_action(warm, desk, book, monkeypatch, s
     with pytest.raises(SetupError, match=words):
         warm[0].routine(routine_of(source) if source else book, inputs=inputs, url=desk.url())
     assert desk.received == []
+
+
+def test_it_waits_for_what_it_reads_and_for_what_it_set_going(agent, site):
+    late = "setTimeout(() => total.textContent = '42', 700); (function tick() { setTimeout(tick, 600) })()"
+    url = site.page(
+        f"<b id=total>…</b><input oninput=\"clearTimeout(this.t); this.t = setTimeout(() => ev('saved'), 700)\"><script>{late}</script>"
+    )
+    result = agent.routine(
+        routine_of('total = S("#total").value\nwrite("a", into=TextField())\nfinal_answer(total)'), url=url
+    )
+    assert (result.answer, site.events) == ("42", ["saved"])
+    assert not any("has not settled" in step.observation for step in StoredRun(Path(result.run_dir)).steps())

@@ -18,7 +18,7 @@ const LONGEST_ANIMATION_MS = 3000;
 // The page's timers live in its own world; timers.js answers there.
 function pageTimers() {
   /** @type {Timers} */
-  let answer = { pending: 0, interval: 0, allTicked: performance.now() };
+  let answer = { pending: 0, heartbeats: 0, ofLoading: 0, interval: 0, allTicked: performance.now() };
   /** @param {Event} event */
   const listen = (event) => (answer = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail));
   addEventListener("browser-agent:timers", listen);

@@ -3,6 +3,8 @@
 /**
  * @typedef {object} Timers
  * @property {number} pending How many short timeouts have yet to fire.
+ * @property {number} heartbeats How many of those are slow ones that set themselves again, as a clock's does.
+ * @property {number} ofLoading How many others are slow ones from before anyone touched the page.
  * @property {number} interval The longest of the short intervals, in milliseconds.
  * @property {number} allTicked Every one of them has ticked since this time.
  */
@@ -10,10 +12,17 @@
 
 const LONGEST_WAIT_MS = 2000;
 const LONGEST_INTERVAL_MS = 1000;
+const SLOW_MS = 500;
 
 export function install() {
-  /** @type {Set<number>} */
-  const timeouts = new Set();
+  /** @type {Map<number, "heartbeat" | "loading" | "other">} */
+  const timeouts = new Map();
+  /** @type {{ handler: TimerHandler, delay: number | undefined } | null} */
+  let firing = null;
+  let isTouched = false;
+  for (const type of ["pointerdown", "keydown", "input", "change"]) {
+    addEventListener(type, () => (isTouched = true), { capture: true, passive: true });
+  }
   /** @type {Map<number, { delay: number, lastTick: number }>} */
   const intervals = new Map();
   const native = { setTimeout, setInterval, clearTimeout, clearInterval };
@@ -24,10 +33,17 @@ export function install() {
     if (typeof handler !== "function" || Number(delay) > LONGEST_WAIT_MS) return native.setTimeout.call(window, handler, delay, ...rest);
     const fire = () => {
       timeouts.delete(id);
-      handler.apply(window, rest);
+      firing = { handler, delay };
+      try {
+        handler.apply(window, rest);
+      } finally {
+        firing = null;
+      }
     };
     const id = native.setTimeout.call(window, fire, delay);
-    timeouts.add(id);
+    const isSlow = Number(delay) > SLOW_MS;
+    const isAgain = isSlow && firing?.delay === delay && String(firing?.handler) === String(handler);
+    timeouts.set(id, isAgain ? "heartbeat" : isSlow && !isTouched ? "loading" : "other");
     return id;
   };
   /** @type {SetTimer} */
@@ -57,6 +73,8 @@ export function install() {
     /** @type {Timers} */
     const answer = {
       pending: timeouts.size,
+      heartbeats: [...timeouts.values()].filter((kind) => kind === "heartbeat").length,
+      ofLoading: [...timeouts.values()].filter((kind) => kind === "loading").length,
       interval: Math.max(0, ...all.map(({ delay }) => delay)),
       allTicked: Math.min(now(), ...all.map(({ lastTick }) => lastTick)),
     };

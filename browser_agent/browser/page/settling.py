@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged, PendingRequest, Tab
 from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.session import Browser
@@ -135,7 +136,7 @@ def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
         return Busy("it is still loading", _patience(tab))
     if any(state["animating"] for state in states):
         return Busy("it is animating", _patience(tab))
-    if any(state["pending"] for state in states):
+    if any(_timers_awaited(browser, state) for state in states):
         return Busy("it keeps changing", _patience(tab))
     since = max(browser.action_began, tab.last_traffic, *(now - state["quietMs"] / 1000 for state in states))
     # A page with a short interval is quiet only once a tick has passed with nothing done. A busy machine delays ticks.
@@ -147,6 +148,14 @@ def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
     is_fed = is_changing and browser.connection.sockets.waits.is_fed_within(tab, FAST_FEED_SECONDS)
     last_changes = (tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states))
     return Quiet(last_changes, is_long_enough, is_fed)
+
+
+def _timers_awaited(browser: Browser, state: Json) -> int:
+    """A routine's targets and checks do their own waiting, so only its reading needs a page's slow start."""
+    context = browser.context
+    if not context.is_exact:
+        return int(state["pending"])
+    return int(state["pending"] - state["heartbeats"] - (0 if context.is_reading else state["ofLoading"]))
 
 
 def _habitual(tab: Tab, requested: set[tuple[str, float]]) -> set[str]:
