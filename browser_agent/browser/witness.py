@@ -34,6 +34,9 @@ class Witness:
     def aimed(self, target: Any, found: Any) -> None:
         """A verb's target is this element or point, and has not been touched yet."""
 
+    def focused(self, field: Any) -> None:
+        """Text is about to go into this element, which no target names."""
+
     def numbered(self, number: int, element: Any) -> None:
         """`Ref(number)` is this element."""
 

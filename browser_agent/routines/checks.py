@@ -4,9 +4,11 @@ import difflib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
-from browser_agent.browser.cdp.tab import PageChanged
+from browser_agent.browser import events
+from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.core.difference import missing_reading
@@ -16,7 +18,7 @@ from browser_agent.errors import ActionFailed
 from browser_agent.routines.deeds import Trouble
 from browser_agent.routines.file import is_check
 from browser_agent.routines.glance import page_text, table_rows, take_glance
-from browser_agent.routines.page_words import is_page, rows_with, says, words_in
+from browser_agent.routines.page_words import claims_in, is_page, rows_with, says, words_in
 from browser_agent.routines.watch import Watch
 
 # As a multiple of the time for which a missing target is waited for.
@@ -33,6 +35,7 @@ class Wanted:
     message: str | None = None
     text: str | Sequence[str] | None = None
     sent: bool = False
+    downloaded: bool = False
     row: Sequence[str] = ()
     gone: str | None = None
     problem: str | None = None
@@ -73,7 +76,7 @@ class Checks:
         give_up = clock.elapsed + min(PATIENCE * self._browser.implicit_wait_secs, clock.step_seconds_left - 1)
         failures = ["Expected the page to hold still; saw it keep changing."]
         while True:
-            with suppress(PageChanged):
+            with suppress(PageChanged, DialogOpen):
                 failures = [*self._failures(wanted)] or [*self._wrong_records(wanted)]
             if not failures or clock.elapsed >= give_up:
                 break
@@ -111,27 +114,38 @@ class Checks:
         if says(found[0].seen, problem):
             self._watch.trouble = None
 
+    def _has_downloaded(self) -> bool:
+        """A large file can take longer than its action was waited for."""
+        happened = self._browser.context.journal.events
+        since_action = takewhile(lambda event: not isinstance(event, events.Did), reversed(happened))
+        return any(isinstance(event, events.Downloaded) for event in since_action)
+
     def _last_read(self) -> list[str]:
         return next((each.found for each in reversed(self._watch.statements) if not is_check(each.node)), [])
 
     def _failures(self, wanted: Wanted) -> Iterator[str]:
-        tab = ready(self._browser) if wanted.page or wanted.message or wanted.text or wanted.shows else None
+        deeds = self._watch.deeds[self.deeds_checked :]
+        tab = self._browser.tab if wanted.page or wanted.message or wanted.text or wanted.shows else None
         url = self._browser.context.secrets.redact(tab.url) if tab else ""
         if wanted.page is not None and not is_page(url, str(wanted.page)):
             yield f"Expected the page {legible(str(wanted.page))}; saw {one_line(url, 200)}."
-        words = page_text(tab) if tab and (wanted.message or wanted.text) else ""
+        words = "\n".join(deed.after.passed_text for deed in deeds[-1:])
+        if tab and not tab.dialog and (wanted.message or wanted.text):
+            words += f"\n{page_text(ready(self._browser))}"
         texts = wanted.text if isinstance(wanted.text, list | tuple) else [wanted.text]
         for text, noun in [(wanted.message, "message"), *((text, "text") for text in texts)]:
             if text is not None and not says(words, str(text), starts_a_line=noun == "message"):
                 yield self._missing(noun, str(text), words)
-        if wanted.sent and not any(deed.sent for deed in self._watch.deeds[self.deeds_checked :]):
+        if wanted.sent and not any(deed.sent for deed in deeds):
             yield "Expected something to be sent to the site; saw nothing sent."
+        if wanted.downloaded and not any(deed.downloaded for deed in deeds) and not self._has_downloaded():
+            yield "Expected a download; saw none."
         if wanted.shows:
             glance = take_glance(self._browser, in_detail=True)
             everything = f"{glance.text}\n{glance.shown}"
-            on_page = f" {' '.join(words_in(everything))} "
+            on_page = f" {' '.join(claims_in(everything))} "
             for part in map(str, wanted.shows):
-                if f" {' '.join(words_in(part))} " not in on_page:
+                if f" {' '.join(claims_in(part))} " not in on_page:
                     yield self._missing("answer's words", part, everything)
 
     def _wrong_records(self, wanted: Wanted) -> Iterator[str]:
@@ -146,7 +160,8 @@ class Checks:
                 yield f'Expected "{one_line(value, 100)}" in the row of "{one_line(key, 100)}"; saw {_shown(own[0])}.'
 
     def _missing(self, noun: str, wanted: str, words: str) -> str:
-        messages = [message.text for message in take_glance(self._browser, in_detail=False).messages]
+        passed = [message for deed in self._watch.deeds[-1:] for message in deed.after.passed]
+        messages = [message.text for message in [*passed, *take_glance(self._browser, in_detail=False).messages]]
         seen = messages[0] if messages and noun == "message" else _nearest(legible(wanted), words)
         instead = f'"{one_line(seen, 300)}"' if seen else "nothing like it"
         return f'Expected the {noun} "{one_line(legible(wanted), 300)}"; saw {instead}.'

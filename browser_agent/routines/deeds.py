@@ -8,6 +8,9 @@ from browser_agent.browser.witness import Asked
 from browser_agent.routines.glance import Glance
 
 TYPING = frozenset({"write", "select", "attach_file", "tick", "untick"})
+VALUES = {"write": "text", "select": "value"}
+"""The verbs that enter a value, each with its parameter."""
+ENTER_KEYS = "\n\ue006\ue007"
 GOING = frozenset({"go_to", "go_back", "refresh"})
 
 
@@ -50,7 +53,9 @@ class Trouble:
     kind: Literal["server error", "refused", "missing page"]
     seen: str
     url: str | None = None
-    """Of a request that the page made in the background, and that sends nothing."""
+    """Of a request that the page made in the background."""
+    was_sent: bool = False
+    """Whether that request sent something, and so may be what the action was for."""
 
     def __str__(self) -> str:
         expected = {
@@ -72,6 +77,8 @@ class Deed:
     """By the name of the parameter."""
     submission: Submission = Submission()
     chosen: str | None = None
+    focused: Lasting | None = None
+    """The empty field that a `write` with no target went into."""
     requests: list[Asked] = field(default_factory=list)
     """Those to the page's own site."""
     worked: bool = False
@@ -81,6 +88,23 @@ class Deed:
     @property
     def aim(self) -> Aim | None:
         return next(iter(self.aims.values()), None)
+
+    @property
+    def entered(self) -> str:
+        return str(self.arguments.get(VALUES.get(self.verb, ""), "")).rstrip(ENTER_KEYS)
+
+    @property
+    def is_enter(self) -> bool:
+        key = str(self.arguments.get("key", ""))
+        return (self.verb == "write" and self.may_submit) or key.lower() in ("enter", "return", *ENTER_KEYS)
+
+    @property
+    def is_on_button(self) -> bool:
+        return self.aim is None or self.aim.role == "button"
+
+    @property
+    def is_a_submit(self) -> bool:
+        return self.sent or self.submission.submits
 
     @property
     def sent(self) -> bool:

@@ -26,6 +26,8 @@ class Glance:
     document: int = 0
     dialog: str | None = None
     messages: list[Message] = field(default_factory=list)
+    passed: list[Message] = field(default_factory=list)
+    """Those that have come and gone since the last glance, and an open dialog's."""
     forms: list[str] = field(default_factory=list)
     stops: int = 0
     stopped_for: str = ""
@@ -40,6 +42,10 @@ class Glance:
     rows: list[list[str]] = field(default_factory=list)
     size: int = 0
 
+    @property
+    def passed_text(self) -> str:
+        return "\n".join(message.text for message in self.passed)
+
 
 def address_only(browser: Browser) -> Glance:
     if not browser.in_use:
@@ -52,7 +58,9 @@ def address_only(browser: Browser) -> Glance:
 
 def take_glance(browser: Browser, in_detail: bool) -> Glance:
     glance = address_only(browser)
-    if glance.url.startswith("http"):
+    if glance.dialog:
+        glance.passed = [Message(glance.dialog, "plain", True)]
+    elif glance.url.startswith("http"):
         with suppress(DialogOpen, PageChanged):
             _fill(glance, browser.tab, in_detail)
     return glance
@@ -70,7 +78,10 @@ def _fill(glance: Glance, tab: Tab, in_detail: bool) -> None:
     tab.check_usable()
     shown = views(tab)
     frames: list[Json] = [found for _, found in call_each(shown, "glance")]
-    glance.messages = [Message(m["text"], m["tone"], m["isNotice"]) for found in frames for m in found["messages"]]
+    glance.messages, glance.passed = (
+        [Message(m["text"], m["tone"], m["isNotice"]) for found in frames for m in found[name]]
+        for name in ("messages", "passed")
+    )
     glance.forms = [form for found in frames for form in found["forms"]]
     glance.stops, glance.change_count = (sum(found[name] for found in frames) for name in ("stops", "changeCount"))
     glance.stopped_for = next((found["stoppedFor"] for found in frames if found["stoppedFor"]), "")

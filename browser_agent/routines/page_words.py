@@ -8,7 +8,7 @@ from browser_agent.core.wildcards import ANY, NUMBER, WILDCARD
 
 # Scripts that put no spaces between their words.
 UNSPACED = "\u0e00-\u0eff\u2e80-\u9fff\uf900-\ufaff"
-LETTER = rf"(?:(?![{UNSPACED}])[^\W_]|[{ANY}{NUMBER}]|(?<=\d)[.,](?=\d))"
+LETTER = rf"(?:(?![{UNSPACED}])[^\W_]|[{ANY}{NUMBER}]|(?<=\d)[.,](?=\d)|(?<![\w{ANY}{NUMBER}])-(?=\d))"
 WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+|[%$€£¥₹]")
 SOME_NUMBER = r"\d+(?:[.,]\d+)*"
 FILLER_WORDS = "a an and are as at be by for from has have i in is it its of on or s that the this to was were with"
@@ -17,6 +17,15 @@ FILLERS = frozenset(FILLER_WORDS.split())
 
 def words_in(text: str) -> list[str]:
     return WORD.findall(fold(text))
+
+
+def claims_in(text: str) -> list[str]:
+    """Its words, with a "not" bound to the next, so that "not in stock" does not hold "in stock"."""
+    return [
+        word
+        for line in text.splitlines()
+        for word in re.sub(r"\b(not|no|never) ", r"\1_", " ".join(words_in(line))).split()
+    ]
 
 
 def plain(text: str) -> str:
@@ -29,7 +38,7 @@ def says(text: str, wanted: str, starts_a_line: bool = False) -> bool:
     if not words:
         return wanted.strip() in text
     # "0 rows were changed" is not what "3 rows were changed" confirmed.
-    meanings = {ANY: r"[^\n]*?", NUMBER: rf"(?!0\s){SOME_NUMBER}"}
+    meanings = {ANY: r"[^\n]*?", NUMBER: rf"(?!0\s)-?{SOME_NUMBER}"}
     parts = WILDCARD.split(re.sub(f"{ANY}( ?{ANY})+", ANY, words))
     pattern = "".join(meanings.get(part) or re.escape(part).replace("\\ ", r"\s+") for part in parts)
     # Where ANY stands for nothing, the spaces on its two sides are one.

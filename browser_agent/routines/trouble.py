@@ -31,15 +31,26 @@ def of_requests(requests: Iterable[Asked], may_be_refused: bool) -> Trouble | No
     found = []
     for asked in requests:
         what = f"{asked.method} {one_line(asked.url, 200)}"
-        background = None if asked.sends or asked.is_for_tab else asked.url
+        background = None if asked.is_for_tab or (asked.sends and asked.is_for_document) else asked.url
         if asked.status >= 500:
-            found.append(Trouble("server error", f"HTTP {asked.status} from {what}.", background))
+            found.append(Trouble("server error", f"HTTP {asked.status} from {what}.", background, asked.sends))
         elif asked.failure and not asked.status and (asked.is_for_tab or "BLOCKED" not in asked.failure):
-            found.append(Trouble("server error", f"{asked.failure} for {what}.", background))
+            found.append(Trouble("server error", f"{asked.failure} for {what}.", background, asked.sends))
         elif asked.status >= 400 and (asked.is_for_tab or (asked.sends and may_be_refused)):
             is_missing = asked.status in GONE and not asked.sends
-            found.append(Trouble("missing page" if is_missing else "refused", f"HTTP {asked.status} from {what}."))
-    return min(found, key=lambda trouble: (trouble.url is not None, trouble.kind != "server error"), default=None)
+            found.append(
+                Trouble(
+                    "missing page" if is_missing else "refused",
+                    f"HTTP {asked.status} from {what}.",
+                    background,
+                    asked.sends,
+                )
+            )
+    return min(
+        found,
+        key=lambda trouble: (trouble.url is not None and not trouble.was_sent, trouble.kind != "server error"),
+        default=None,
+    )
 
 
 def of_form(deed: Deed, earlier_complaints: Collection[str], typed: Collection[str]) -> Trouble | None:
@@ -50,14 +61,23 @@ def of_form(deed: Deed, earlier_complaints: Collection[str], typed: Collection[s
     if after.stops > before.stops and not (deed.sent or deed.left_the_page):
         return Trouble("refused", f'the form stopped by Chrome: "{one_line(after.stopped_for, 200)}"')
     is_form_back = deed.submission.form in after.forms if deed.submission.form else not deed.left_the_page
+    is_answered_in_place = any(asked.sends and asked.is_for_tab and asked.status < 300 for asked in deed.requests)
+    new = [
+        message for message in after.messages if message not in before.messages or message.text in earlier_complaints
+    ]
+    # A dialog that opens before anything is sent is a question.
+    new += after.passed if deed.sent or after.dialog is None else []
     complaints = [
         message.text
-        for message in after.messages
-        if (message not in before.messages or message.text in earlier_complaints)
-        and is_complaint(message, typed)
-        and (is_form_back or (message.is_notice and message.tone == "bad" and deed.sent))
+        for message in new
+        if is_complaint(message, typed)
+        and (
+            is_form_back
+            or after.dialog
+            or (message.tone == "bad" and deed.sent and (message.is_notice or is_answered_in_place))
+        )
     ]
-    is_praised = any(message.tone == "good" and message not in before.messages for message in after.messages)
+    is_praised = any(message.tone == "good" for message in new)
     if not complaints or is_praised:
         return None
     said = " ".join(f'"{one_line(text, 200)}"' for text in list(dict.fromkeys(complaints))[:4])

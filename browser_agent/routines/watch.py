@@ -20,15 +20,23 @@ from browser_agent.browser.witness import Asked, Witness
 from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.execution.executor import Gate, Outcome
 from browser_agent.routines import trouble
-from browser_agent.routines.deeds import Aim, Deed, Statement, Submission, Trouble
+from browser_agent.routines.deeds import ENTER_KEYS, Aim, Deed, Statement, Submission, Trouble
 from browser_agent.routines.glance import Glance, address_only, take_glance
 from browser_agent.routines.learning.targets import Namer
 from browser_agent.routines.page_words import is_page
 from browser_agent.routines.vocabulary import ALL_VERBS
 
 ACTING_METHODS = {"Alert.accept", "Alert.dismiss", "WebElement.click", "WebElement.clear", "WebElement.send_keys"}
-SUBMITTING = {"click", "doubleclick", "press", "Alert.accept", "WebElement.click", "WebElement.send_keys"}
-ENTER_KEYS = ("\n", "\ue006", "\ue007")
+SUBMITTING = {
+    "click",
+    "doubleclick",
+    "press",
+    "press_mouse_on",
+    "release_mouse_over",
+    "Alert.accept",
+    "WebElement.click",
+    "WebElement.send_keys",
+}
 GLANCE_HOLDS_SECONDS = 0.02
 SLOW_ANSWER_SECONDS = 30
 POLL_SECONDS = 0.02
@@ -118,7 +126,11 @@ class Watch(Witness):
             deed.requests = self._own_requests(deed.before.url, deed.after.url)
             caused = (journal or browser.context.journal).events[events_before:]
             deed.downloaded = any(isinstance(event, events.Downloaded) for event in caused)
+            failed = [event.name for event in caused if isinstance(event, events.DownloadFailed)]
             deed.trouble = self._judge(deed)
+            if failed and not deed.trouble:
+                deed.trouble = Trouble("server error", f"the download of {failed[0]} fail.")
+            deed.requests = [asked for asked in deed.requests if not self._is_ignored(asked)]
             self._note(deed.trouble, statement)
 
     def judge_the_rest(self) -> None:
@@ -142,7 +154,7 @@ class Watch(Witness):
             yield
             return
         text = str(arguments.get("text", ""))
-        may_submit = name in SUBMITTING or text.endswith(ENTER_KEYS)
+        may_submit = name in SUBMITTING or text.endswith(tuple(ENTER_KEYS))
         self._browser.context.is_reading = False
         self.judge_the_rest()
         self.page_needed()
@@ -174,6 +186,10 @@ class Watch(Witness):
                 )
         deed.aims[parameter] = aim
         self.before_acting(deed)
+
+    def focused(self, field: Element) -> None:
+        if self.namer and self._acting:
+            self._acting.focused = self.namer.empty_field(field)
 
     def numbered(self, number: int, element: Element) -> None:
         if self.namer:
@@ -263,7 +279,10 @@ class Watch(Witness):
 
     def _trouble_among(self, requests: list[Asked], may_be_refused: bool) -> Trouble | None:
         while found := trouble.of_requests([a for a in requests if not self._is_ignored(a)], may_be_refused):
-            if self.stops_at_trouble or not found.url or not self.namer:
+            was_all_it_did = found.was_sent and not any(
+                a.status < 400 and (a.sends or a.is_for_tab) and a.status for a in requests
+            )
+            if self.stops_at_trouble or not found.url or not self.namer or was_all_it_did:
                 return found
             # The job was done in spite of it, so it is no sign of a broken site later on.
             path = self.namer.templates.of_path(urlsplit(self._browser.context.secrets.redact(found.url)).path)

@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from browser_agent import BrowserAgent, Settings
 from tests.routines.desk import Desk
+from tests.support.notices import Notices
+from tests.support.numbered import by_number
 from tests.support.servers import ScriptedModel
 
 BOOK = """\
@@ -60,3 +64,16 @@ def book(desk, tmp_path):
     path = tmp_path / "book.py"
     path.write_text(BOOK.replace("URL", desk.url()), encoding="utf-8")
     return path
+
+
+@pytest.fixture
+def learn(agent, model):
+    def learn(url, *replies, task="Do it for {guest}", **inputs):
+        model.script(*map(by_number, replies))
+        learn.notices = Notices()
+        result = agent.run(task, url=url, inputs=inputs, learn="job.py", progress=learn.notices)
+        assert result.status == "done", result.error
+        assert not model.replies
+        return Path("job.py").read_text(encoding="utf-8").partition("}\n\n")[2].splitlines()
+
+    return learn

@@ -40,7 +40,7 @@ def test_the_target_is_mended_and_the_users_edits_stay(heal, agent, model, desk,
 def test_two_changes_are_mended_one_after_the_other(heal, agent, desk, book):
     desk.new_label, desk.save_label = "Add a stay", "Store"
     result = heal(
-        'click(<<link "Add a stay">>)\nwrite("x", into="Notes")', 'click(<<button "Store">>)\nfinal_answer("typed")'
+        'click(<<link "Add a stay">>)\nwrite(guest, into="Notes")', 'click(<<button "Store">>)\nfinal_answer("typed")'
     )
     assert (result.answer, desk.posts) == (41, [BOOKED])
     assert book.read_bytes() == heal.before.replace(b'Link("New booking")', b'Link("Add a stay")').replace(
@@ -69,7 +69,7 @@ def test_a_server_error_after_the_models_step_stays_diverged(heal, desk, book):
 
 def test_a_submit_is_not_repeated_and_the_check_must_still_hold(heal, model, desk, book):
     desk.on_save = lambda _: Http(status=303, headers={"Location": "/"})
-    result = heal('go_to("/new")\nwrite(guest, into="Guest")\nclick("Save")', 'final_answer("booked")')
+    result = heal('click("New booking")\nwrite(guest, into="Guest")\nclick("Save")', 'final_answer("booked")')
     assert (result.status, len(desk.posts), book.read_bytes()) == ("diverged", 1, heal.before)
     assert "must not be sent again" in model.requests[1].latest
 
@@ -105,3 +105,12 @@ def test_a_file_that_was_edited_meanwhile_is_left_alone(agent, model, desk, book
     result = agent.routine(book, inputs={"guest": "Tern"}, heal=True)
     assert (result.status, book.read_text()) == ("done", "refresh()  # Mine")
     assert "was changed while the routine ran" in StoredRun(Path(result.run_dir)).info.warnings[0]
+
+
+def test_a_tick_cannot_be_dropped_nor_a_value_changed(heal, model, desk, book):
+    book.write_text(book.read_text().replace('CheckBox("Paid")', 'CheckBox("Settled")'))
+    result = heal('click("Save")', 'write("Book", into="Guest")', 'guest = "Auk"', 'click("Paid")\nclick("Save")')
+    refusals = ["Line 14 comes first", "its value must stay", "guest is an input"]
+    assert all(words in request.latest for words, request in zip(refusals, model.requests[1:], strict=True))
+    assert (result.status, desk.posts) == ("done", [BOOKED])
+    assert book.read_bytes() == heal.before.replace(b"Settled", b"Paid")

@@ -4,31 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from browser_agent import Progress
 from tests.routines.conftest import BOOK
-from tests.support.numbered import by_number
+from tests.support.notices import Notices
 from tests.support.servers import Http
-
-
-class Notices(Progress):
-    def __init__(self):
-        self.text = ""
-
-    def notice(self, text):
-        self.text += f"{text}\n"
-
-
-@pytest.fixture
-def learn(agent, model):
-    def learn(url, *replies, task="Do it for {guest}", **inputs):
-        model.script(*map(by_number, replies))
-        learn.notices = Notices()
-        result = agent.run(task, url=url, inputs=inputs, learn="job.py", progress=learn.notices)
-        assert result.status == "done", result.error
-        assert not model.replies
-        return Path("job.py").read_text(encoding="utf-8").partition("}\n\n")[2].splitlines()
-
-    return learn
 
 
 def test_what_worked_is_kept_and_repeats_with_other_inputs(learn, agent, desk, model):
@@ -76,7 +54,7 @@ def test_a_repeated_name_is_known_by_the_row_of_the_input(learn, agent, desk):
         'expect(page="/", message=f"The booking of “{guest}” was deleted.", gone=guest, sent=True)',
     ]
     assert lines[-1] == "final_answer(None)" and "Cancelled" not in "".join(lines)
-    assert "returns null" in learn.notices.text
+    assert "returns null" in " ".join(learn.notices.lines)
 
     result = agent.routine("job.py", inputs={"guest": "Night Heron"})
     assert (result.status, result.answer, list(desk.bookings)) == ("done", None, [2])
@@ -90,7 +68,7 @@ def test_a_repeated_name_is_known_by_the_row_of_the_input(learn, agent, desk):
 CARDS = "".join(f"<div class=card><h3>{name}</h3><div><button>Pick</button></div></div>" for name in ("Skua", "Tern"))
 TARGETS = [
     ("<p>3 results <input name=q>", 'write("x", into=<<textbox>>)', """write("x", into=S("input[name='q']"))"""),
-    ("<a href=#a>Issues <span>12</span></a>", "click(<<link>>)", 'click(Link("Issues"))'),
+    ("<a href=#a>Issues <span class=count>12</span></a>", "click(<<link>>)", 'click(Link("Issues"))'),
     ("<a href=#a>12 open</a>", "click(<<link>>)", 'click(Link(f"{NUMBER} open"))'),
     (CARDS, 'click(<<button "Pick" in "Tern">>)', 'click(Button("Pick", within=guest))'),
     ("<fieldset><legend>Billing</legend><label>Town <input></label></fieldset><fieldset><legend>Delivery</legend><label>Town <input></label></fieldset>", 'write("x", into=TextField("Town", below="Delivery"))', 'write("x", into=TextField("Town", within="Delivery"))'),
@@ -100,6 +78,11 @@ TARGETS = [
     ("<iframe srcdoc='<button>Inner</button>'></iframe>", "click(<<button>>)", 'click(Button("Inner"))'),
     ("<button>A</button><button>B</button>", "for n in (<<button \"A>>, <<button \"B>>):\n    click(n)", 'for n in (Button("A"), Button("B")):'),
     ("<button>A</button><button>B</button>", 'for name in ("B", "C"):\n    click(name)', 'click(Button("B"))'),
+    ("<table><tr><th>Boat<th>Tender<th><tr><td>Tern<td>Auk<td><a href=#1>Edit</a><tr><td>Skua<td>Tern<td><a href=#2>Edit</a></table>", "click(<<link>>)", 'click(Link("Edit", within={"Boat": guest}))'),
+    ("<label>Name <input autofocus></label>", "write(guest)", 'write(guest, into=TextField("Name"))'),
+    ("<p>Updated Monday <input name=qty>", 'write("3", into=TextField(to_right_of="Updated"))', """write("3", into=S("input[name='qty']"))"""),
+    ("<form onsubmit='return false'><button>Send</button></form>", 'try:\n    click("Send")\nexcept Exception:\n    pass', 'click(Button("Send"))'),
+    ("<label>Code <input></label>", 'print(guest)\nwrite("TERN", into="Code")\nwrite(guest)', 'assert guest == "Tern"'),
     ("<p>Start", 'go_to("/?q=Tern&page=all")', 'go_to(f"/?q={url_part(guest)}&page=all")'),
 ]  # fmt: skip
 
@@ -117,7 +100,7 @@ def test_where_only_a_position_will_do_it_says_so(learn, site):
         task="Hit it",
     )
     assert lines[0].startswith("# Only its position") and lines[1] == "click(Point(200, 150))"
-    assert "Line 10: Only its position" in learn.notices.text
+    assert "Line 10: Only its position" in " ".join(learn.notices.lines)
 
 
 ANSWERS = [
@@ -131,12 +114,15 @@ ANSWERS = [
     ('price = 42\nfinal_answer(price + 0)', False),
     ('final_answer({"price": S("b").value, "state": "In stock"})', False),
     ('final_answer(f"{S(\'b\').value}, In stock")', False),
+    ('final_answer("42" if S("b").value else "none")', False),
+    ('final_answer(f"{S(\'b\').value} is available")', False),
+    ('click(guest)\nfinal_answer(f"Looked at {guest}")', False),
     ('price = S("b").value\nprice = "42"\nfinal_answer(price)', False),
 ]  # fmt: skip
 
 
 def test_only_a_computed_answer_is_saved(learn, site):
-    url = site.page("<p>It costs <b>42</b><p>In stock")
+    url = site.page("<p>It costs <b>42</b><p>In stock<p>Tern")
     for code, is_computed in ANSWERS:
         assert (learn(url, code, guest="Tern")[-1] != "final_answer(None)") == is_computed, code
 
@@ -150,7 +136,7 @@ def test_what_is_read_is_not_found_by_its_own_words(learn, agent, site):
 
 def test_an_input_that_no_step_uses_is_pinned(learn, agent, desk):
     learn(desk.url(), 'click(<<link "Open" in "Kiln>>)', 'final_answer(S("#room").value)', guest="the potter")
-    assert "No step uses the input guest" in learn.notices.text
+    assert "No step uses the input guest" in " ".join(learn.notices.lines)
     assert agent.routine("job.py", inputs={"guest": "the potter"}).answer == "Loft"
     assert agent.routine("job.py", inputs={"guest": "the bird"}).status == "diverged"
 
@@ -168,4 +154,4 @@ def test_a_run_that_reached_no_page_leaves_the_routine_alone(agent, model, site,
     site.routes["/"] = Http("Down", 503)
     model.script(reply)
     agent.run("Book", url=site.url(), learn=book, progress=(notices := Notices()))
-    assert book.read_text() == before and "No page could be opened" in notices.text
+    assert book.read_text() == before and "No page could be opened" in " ".join(notices.lines)

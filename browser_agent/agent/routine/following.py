@@ -10,7 +10,7 @@ from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
 from browser_agent.execution.executor import Answer, Outcome
 from browser_agent.results import Divergence
 from browser_agent.routines.deeds import Trouble
-from browser_agent.routines.file import Routine, is_check
+from browser_agent.routines.file import Routine, called_name, is_check
 
 
 @dataclass(frozen=True)
@@ -114,8 +114,12 @@ class Follower:
             cause = f"Expected it to hold; saw that it does not. {cause.partition(': ')[2]}".strip()
         elif not cause.startswith("Expected"):
             cause = f"Expected it to work; saw: {cause}"
+        # A link that leads nowhere is the site's fault, and an address that does is the routine's.
+        is_old_address = (
+            trouble is not None
+            and trouble.kind == "missing page"
+            and called_name(routine.statements[position]) == "go_to"
+        )
         reason = f"At {place}: {self.steps.secrets.redact(cause)}"
         divergence = Divergence(step=self.steps.count.taken, line=line if routine.path else None, reason=reason)
-        return Stop(
-            position, divergence, can_be_healed=not is_assertion and (trouble is None or trouble.kind == "missing page")
-        )
+        return Stop(position, divergence, can_be_healed=not is_assertion and (trouble is None or is_old_address))

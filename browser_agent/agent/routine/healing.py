@@ -1,6 +1,8 @@
 """`--heal` for a routine: a model does what the failed line was meant to do, and the routine goes on."""
 
+import ast
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,12 +16,14 @@ from browser_agent.answers.sources import Sources
 from browser_agent.core.text import shorten
 from browser_agent.errors import ActionFailed, GaveUp, RunEnded, StepTimedOut
 from browser_agent.execution.executor import Answer, Outcome
+from browser_agent.execution.guard import bound_names
 from browser_agent.model.transcript import untrusted
 from browser_agent.routines import saving
 from browser_agent.routines.file import Routine, move_origin
 from browser_agent.routines.learning.targets import Namer
 from browser_agent.routines.learning.templates import Templates
-from browser_agent.routines.repair import Mend, Repair, is_a_test, refuse_repeat
+from browser_agent.routines.repair import Mend, Repair, is_a_test
+from browser_agent.routines.restraints import refuse_repeat
 
 CODE_LIMIT = 6000
 
@@ -52,7 +56,7 @@ class Healer:
         except GaveUp as ended:
             return _unhealed(stop, f"The model gave up: {ended}")
         except RunEnded as ended:
-            if ended.status != "max_steps":
+            if ended.status not in ("max_steps", "failed"):
                 raise
             return _unhealed(stop, str(ended))
         if watch.trouble:
@@ -94,6 +98,9 @@ class Healer:
 
     def _execute(self, repair: Repair, code: str) -> Outcome:
         watch = self._watch
+        with suppress(SyntaxError, ValueError):  # Running it will say so.
+            if changed := sorted(bound_names(ast.parse(code)) & self._job.inputs.keys()):
+                return Outcome(error=f"Nothing was run. {changed[0]} is an input, and cannot be given another value.")
 
         def goes_on(_: int = 0) -> bool:
             watch.conclude()

@@ -28,6 +28,8 @@ def save_routine(
     lesson: Lesson, path: Path, why_not: str | None, folder: RunFolder, notify: Callable[[str], None]
 ) -> list[str]:
     """Returns what the user should know."""
+    if not why_not and (fault := lesson.fault_of_site):
+        why_not = f"The site failed ({fault.seen.rstrip('.')})"
     if why_not:
         return [f"{why_not}, so {path} is {'unchanged' if path.exists() else 'not written'}."]
     try:

@@ -1,5 +1,6 @@
 """Key presses."""
 
+import re
 from contextlib import suppress
 
 from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException, WebDriverException
@@ -25,6 +26,7 @@ SPELLED = {name.replace("_", ""): key for name, key in KEY_NAMES.items()} | {
 MODIFIERS = (Keys.SHIFT, Keys.CONTROL, Keys.ALT, Keys.META)
 # Longer text goes in as a paste would: a key event costs a round trip to the page.
 MOST_KEYSTROKES = 80
+WORDS = re.compile(r"[a-z]{3}")
 SHIFT_BIT = 8
 UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
 PUNCTUATION_KEYS = {
@@ -80,10 +82,13 @@ def type_text(tab: Tab, text: str) -> None:
     if len(text) > MOST_KEYSTROKES or not (text.isascii() and text.isprintable()):
         tab.send("Input.insertText", text=text)
         return
-    for character in text:
+    for position, character in enumerate(text, 1):
         key = _key_for(character)
         tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyDown", text=character, **key)
-        tab.send("Input.dispatchKeyEvent", type="keyUp", **key)
+        released = tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyUp", **key)
+        # Chrome keeps keys in order. Fields that format or move on as they are typed into take no words.
+        if position == len(text) or not (tab.context.is_exact and WORDS.search(text)):
+            tab.main.reply_to(released)
 
 
 def _key_for(character: str) -> Json:

@@ -1,7 +1,7 @@
 // What a routine asks of a match: the whole label, and no rival that would do something else.
 
 import { isField, roleOf } from "./controls.js";
-import { addressOf, closest, elementsWithin, isTag } from "./dom.js";
+import { addressOf, closest, elementsWithin, isElement, isTag, styleOf } from "./dom.js";
 import { idOf } from "./ids.js";
 import { bestRank, EXACT, SAME_WORDS } from "./matching.js";
 import { namesOf, statedNamesOf } from "./names.js";
@@ -13,12 +13,36 @@ import { squash, textOf } from "./text.js";
 /** @param {string} name */
 export const withoutColon = (name) => name.replace(/\s*[:*][\s:*]*$/, "") || name;
 
+/** @type {(element: Element) => boolean} */
+const looksLikeABadge = (element) =>
+  /badge|label|count|pill|tag/i.test(element.getAttribute("class") ?? "") ||
+  styleOf(element).backgroundColor !== "rgba(0, 0, 0, 0)" ||
+  squash(element.textContent).startsWith("(");
+
+const EMPHASIS = "b, strong, em, i, u, mark, .highlight, .match";
+
+// A search marks the words that it was given, also inside a longer name.
+/** @type {(node: ChildNode) => boolean} */
+function runsOn(node) {
+  /** @type {(other: ChildNode | null, edge: RegExp) => boolean} */
+  const continues = (other, edge) => other !== null && (!isElement(other) || other.matches(EMPHASIS)) && edge.test(other.textContent ?? "");
+  return continues(node.nextSibling, /^ ?[\p{L}\p{N}]/u) || continues(node.previousSibling, /[\p{L}\p{N}] ?$/u);
+}
+
+/** @type {(element: Element, wanted: Wanted) => boolean} */
+function isPartOfAName(element, wanted) {
+  /** @param {Node} node */
+  const isWanted = (node) => (bestRank([squash(textOf(node))], wanted) ?? Infinity) <= SAME_WORDS;
+  if (isWanted(element)) return element.matches(EMPHASIS) && runsOn(element);
+  return [...element.childNodes].filter(isWanted).every(runsOn);
+}
+
 // "Issues", where a badge beside the word counts them.
 /** @type {(element: Element) => string | null} */
 export function nameWithoutBadge(element) {
   const text = squash(textOf(element));
   if (!/\d/.test(text) || isField(element)) return null;
-  const badge = elementsWithin(element).map((inner) => squash(textOf(inner))).find((words) => /^\(?\d[\d,.]*[k+]?\)?$/.test(words));
+  const badge = elementsWithin(element).filter(looksLikeABadge).map((inner) => squash(textOf(inner))).find((words) => /^\(?\d[\d,.]*[k+]?\)?$/.test(words));
   const rest = badge && (text.endsWith(badge) ? text.slice(0, -badge.length) : text.startsWith(badge) && text.slice(badge.length));
   return rest && /\p{L}/u.test(rest) ? squash(rest) : null;
 }
@@ -26,8 +50,7 @@ export function nameWithoutBadge(element) {
 // How well a candidate has the whole label, or null. `rank` is what the ordinary search gave it.
 /** @type {(element: PageElement, rank: number, wanted: Wanted, isText: boolean) => number | null} */
 export function wholeRank(element, rank, wanted, isText) {
-  // A search marks the words that it was given, also inside a longer name.
-  if (isText && element.matches("mark, .highlight, .match") && squash(textOf(element.parentElement ?? element)) !== squash(textOf(element))) return null;
+  if (isText && element.localName !== "input" && isPartOfAName(element, wanted)) return null;
   const isLabelled = isField(element) && Boolean(element.labels?.length || element.matches("[aria-label], [aria-labelledby]"));
   if (isText || (isField(element) && !isLabelled)) return rank <= SAME_WORDS ? rank : null;
   const names = isField(element) ? statedNamesOf(element) : [...namesOf(element), nameWithoutBadge(element) ?? ""];

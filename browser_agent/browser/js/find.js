@@ -7,7 +7,7 @@ import { asBox, gap, overlaps, rectOf, viewport } from "./geometry.js";
 import { asWanted, bestRank, EXACT, fold, SAME_WORDS } from "./matching.js";
 import { descriptionOf, nameOf, namesOf } from "./names.js";
 import { reachOf } from "./reach.js";
-import { keepWithin } from "./rows.js";
+import { columnOf, keepWithin } from "./rows.js";
 import { squash, textOf, WITHOUT_TEXT } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement, Root } from "./dom.js" */
@@ -21,6 +21,7 @@ import { isShown } from "./visibility.js";
  * @property {string | null} text
  * @property {Record<string, Box[]>} anchors For names from PLACED, the boxes to be placed against.
  * @property {string | null} within Some words of the row or section that it is in.
+ * @property {string | null} column The heading under which they stand.
  * @property {boolean} exactly Only whole labels count.
  * @property {Box | null} near The box last acted on.
  * @property {number} limit
@@ -197,7 +198,7 @@ const HIT_TESTED = 12;
 const [IN_REACH, OUT_OF_VIEW, COVERED] = [0, 1, 2];
 
 /** @type {(query: Query) => Found[]} */
-export function find({ kinds, text, anchors, within, exactly, near, limit, ranked }) {
+export function find({ kinds, text, anchors, within, column, exactly, near, limit, ranked }) {
   const roots = allRoots();
   const words = asWanted(text);
   const wanted = words.folded ? words : null;
@@ -222,7 +223,8 @@ export function find({ kinds, text, anchors, within, exactly, near, limit, ranke
       found.set(element, { element, rank, rect, order });
     }
   });
-  const inRow = within === null ? null : keepWithin([...found.keys()], findRowLabels(within, roots));
+  const rowLabels = within === null ? null : findRowLabels(within, roots).filter((label) => !column || fold(columnOf(label)) === fold(column));
+  const inRow = rowLabels && keepWithin([...found.keys()], rowLabels);
   const matches = [...found.values()].filter(({ element }) => inRow?.has(element) ?? true);
   if (ranked) {
     const inView = matches.sort(byOrder).filter(({ rect }) => overlaps(rect, viewport()));

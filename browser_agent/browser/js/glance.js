@@ -1,6 +1,6 @@
 // What a page says about how an action went: its confirmations, its complaints, and the forms that it still shows.
 
-import { changesSoFar } from "./changes.js";
+import { changesSoFar, onChange } from "./changes.js";
 import { isChecked, isField, isToggle, roleOf, valueOf } from "./controls.js";
 import { addressOf, allRoots, closest, focusedElement, isTag, queryAll } from "./dom.js";
 import { byId } from "./ids.js";
@@ -19,6 +19,7 @@ import { isShown } from "./visibility.js";
 /**
  * @typedef {object} Glance
  * @property {Message[]} messages
+ * @property {Message[]} passed Those that have come and gone since the last glance.
  * @property {string[]} forms
  * @property {number} stops How often Chrome has stopped a form for what it holds.
  * @property {string} stoppedFor
@@ -28,6 +29,7 @@ import { isShown } from "./visibility.js";
 /** @typedef {{ form: string, submits: boolean, values: string }} Submission */
 
 const LONGEST_MESSAGE = 400;
+const FADE_IN_MS = 200;
 const MOST_LISTED = 600;
 const NOTICE = /(^| )(messages?|messagelist|flash|toast|toastify|alert|notice|notification|snackbar|callout|errornote)( |$)/;
 const GOOD = /(^| )(success|positive|ok)( |$)/;
@@ -94,11 +96,34 @@ function signatureOf(form) {
 /** @param {Element} form */
 const hasAnAddress = (form) => URL.canParse(form.getAttribute("action") || location.href, form.baseURI);
 
+/** @type {Map<string, Message> | null} */
+let sinceLastGlance = null;
+let standing = new Set([""]);
+let isLookDue = false;
+
+function noteMessages() {
+  for (const message of messagesOn(allRoots())) if (!standing.has(message.text)) sinceLastGlance?.set(message.text, message);
+}
+
+// Only once a glance has been taken, so that a page that no routine uses pays nothing.
+onChange(() => {
+  if (!sinceLastGlance || isLookDue) return;
+  isLookDue = true;
+  setTimeout(() => {
+    isLookDue = false;
+    noteMessages();
+  }, FADE_IN_MS);
+});
+
 /** @type {() => Glance} */
 export function glance() {
   const roots = allRoots();
+  const messages = messagesOn(roots);
+  standing = new Set(messages.map(({ text }) => text));
+  const passed = [...(sinceLastGlance?.values() ?? [])].filter(({ text }) => !standing.has(text));
+  sinceLastGlance = new Map();
   const forms = queryAll("form", roots).slice(0, MOST_LISTED).filter((form) => hasAnAddress(form) && form.checkVisibility());
-  return { messages: messagesOn(roots), forms: forms.map(signatureOf), stops, stoppedFor, changeCount: changesSoFar().changeCount };
+  return { messages, passed, forms: forms.map(signatureOf), stops, stoppedFor, changeCount: changesSoFar().changeCount };
 }
 
 // Only learning and the checking of a saved answer need these.

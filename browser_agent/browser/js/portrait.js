@@ -6,7 +6,7 @@ import { nameWithoutBadge, purposeOf, withoutColon } from "./exact.js";
 import { kindsOf } from "./find.js";
 import { byId } from "./ids.js";
 import { descriptionOf, nameOf, statedNamesOf } from "./names.js";
-import { ancestorsOf, isRow, twinsOf } from "./rows.js";
+import { ancestorsOf, columnOf, isRow, twinsOf } from "./rows.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
@@ -21,6 +21,7 @@ import { isShown } from "./visibility.js";
  * @property {string | null} withoutBadge
  * @property {string[]} pieces The separate texts inside it.
  * @property {string[]} rowWords Those of the row that it is in.
+ * @property {string[][]} columns The words of each cell of that row, with their heading.
  * @property {string[]} labels Those of the rows and sections around it, nearest first.
  * @property {string[]} peers The names of its counterparts in other rows.
  * @property {string[]} selectors
@@ -124,6 +125,7 @@ export function portrait(id) {
     withoutBadge: nameWithoutBadge(element),
     pieces: isSmall(element) && !held && !isField(element) ? piecesOf(element) : [],
     rowWords: row ? piecesOf(row, element) : [],
+    columns: [...(row?.children ?? [])].map((cell) => [squash(textOf(cell)), columnOf(cell)]).filter(([, heading]) => heading),
     labels: labelsAround(element),
     peers: peers.map(nameOf),
     selectors: selectorsUpTo(element, null),

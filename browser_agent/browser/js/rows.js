@@ -25,6 +25,17 @@ export function isRow(element) {
   return element.childElementCount > 1 && (isCalledOne || twinsOf(element).length > 0);
 }
 
+// The heading of the table column that it is in, or "".
+/** @type {(element: Element) => string} */
+export function columnOf(element) {
+  const cell = /** @type {HTMLTableCellElement | null} */ (element.closest("td, th"));
+  const headings = cell?.closest("table")?.rows[0];
+  const isPlain = headings && headings !== cell.parentElement && headings.cells.length === cell.parentElement?.childElementCount;
+  const heading = isPlain && [...headings.cells].every((each) => each.localName === "th" || each.closest("thead")) && headings.cells[cell.cellIndex];
+  // Without a sorted column's arrow or rank.
+  return heading ? squash(textOf(heading)).replace(/^\P{L}+|\P{L}+$/gu, "") : "";
+}
+
 /** @type {(element: Element) => Element[]} */
 export function ancestorsOf(element) {
   const ancestors = [];

@@ -41,12 +41,14 @@ class Query:
     besides: frozenset[Element] = frozenset()
     within: str | None = None
     """The whole of some text in the same row or section."""
+    column: str | None = None
+    """The heading of the table column that has that text."""
 
     def __str__(self) -> str:
         places = [f"{place.replace('_', ' ')} {name}" for place, (name, _) in self.anchors.items()]
         label = [f'"{one_line(legible(self.text), 80)}"'] if self.text else []
         row = [f'within "{one_line(legible(self.within), 80)}"'] if self.within is not None else []
-        return " ".join([self.noun, *label, *places, *row])
+        return " ".join([self.noun, *label, *places, *row, *([f'under "{self.column}"'] if self.column else [])])
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ def find_all(
             "text": query.text,
             "anchors": {place: [view.from_screen(box) for box in boxes] for place, boxes in anchors.items()},
             "within": query.within,
+            "column": query.column,
             "exactly": exactly,
             "near": browser.last_target and view.from_screen(browser.last_target),
             "limit": limit + len(query.besides),

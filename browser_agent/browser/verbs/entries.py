@@ -114,7 +114,9 @@ def write(browser: Browser, text: Any, into: Target | None = None) -> None:
     if isinstance(into.given, Alert) if into else dialogs.open_dialog(browser):
         dialogs.type_into_prompt(browser, str(text))
     elif into is None:
-        typing_in.write(browser, str(text), typing_in.focused_field(browser), replace=False)
+        field = typing_in.focused_field(browser)
+        browser.context.witness.focused(field)
+        typing_in.write(browser, str(text), field, replace=False)
     elif into.is_point:
         pointer.click(browser, into.locate)
         typing_in.write(browser, str(text), typing_in.focused_field(browser))

@@ -71,6 +71,9 @@ class PagePredicate(Predicate):
     def _describe(self, text: object, below: Any, to_right_of: Any, above: Any, to_left_of: Any, within: Any) -> None:
         if within is not None and not self._browser.context.rules.finds_within_rows:
             raise TypeError(f"{type(self).__name__}() got an unexpected keyword argument 'within'")
+        column = None
+        if isinstance(within, dict) and len(within) == 1:
+            ((column, within),) = within.items()
         if not isinstance(within, str | int | None):
             raise ActionFailed(f"within takes the words of a row or a section, not {within!r}.")
         places = {"below": below, "to_right_of": to_right_of, "above": above, "to_left_of": to_left_of}
@@ -81,6 +84,7 @@ class PagePredicate(Predicate):
             self._noun,
             anchors,
             within=None if within is None else str(within),
+            column=column and str(column),
         )
 
     def _anchor(self, anchor: object) -> tuple[str, Any]:

@@ -3,12 +3,13 @@
 import ast
 import re
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from browser_agent.browser.verbs.vocabulary import TARGET_MAKERS
 from browser_agent.routines.deeds import Statement
 from browser_agent.routines.file import called_name
-from browser_agent.routines.learning.grounds import texts_after
-from browser_agent.routines.learning.selection import functions_among, names_changed, names_read
+from browser_agent.routines.learning.grounds import leaves_of, texts_after
+from browser_agent.routines.learning.selection import functions_among, names_changed, names_read, with_what_they_need
 from browser_agent.routines.learning.templates import PART, Templates
 from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, plain, words_in
 
@@ -50,6 +51,18 @@ class Origins:
                 self._is_typed(value_of(call), end + 1) and not _is_choice(statement.node)
             )
         return not self._reads(value_of(call), end) or self._is_typed(value_of(call), end)
+
+    def repeats_a_constant(self, answer: Any) -> bool:
+        """Whether the answer holds a page's value that the code also holds, as a fallback or in a lookup."""
+        behind = with_what_they_need(self._statements, self._statements[-1:])
+        calls = [node for each in behind for node in ast.walk(each.node) if called_name(node) in READERS]
+        looked_for = {node.value for call in calls for node in ast.walk(call) if isinstance(node, ast.Constant)}
+        constants = {plain(str(value)) for value in constants_in(behind) if value not in (*looked_for, 0, 1, None)}
+        repeated = constants & {plain(leaf) for leaf in leaves_of(answer) if not self._is_given(leaf)} - {""}
+        return any(
+            words in self._lines_seen or (re.search(r"\d", words) and any(words in line for line in self._lines_seen))
+            for words in repeated
+        )
 
     def _sources(self, name: str, end: int) -> Iterator[tuple[int, ast.stmt]]:
         """The statements that made the variable what it is, latest first."""
@@ -131,6 +144,8 @@ class Origins:
         own = PART.sub("\n", self._templates.of_typed(wording))
         if not all(map(self._templates.is_in_task, re.findall(SOME_NUMBER, own))):
             return True
+        if re.search(r"\b(is|are|was|were|has|have) +(?!(an?|the|at|in|on|of) *$)\w", own, re.MULTILINE):
+            return True  # "… is available".
         phrases = re.split(r"[\n,;.()]| is | are | and ", re.sub(r"[^\n,;.]*:", "\n", own))
         said = [
             phrase for phrase in phrases if set(words_in(phrase)) - FILLERS and not self._templates.is_in_task(phrase)
@@ -147,3 +162,21 @@ def _is_text(node: ast.expr) -> bool:
 def _is_choice(node: ast.stmt) -> bool:
     """Such as "yes" in one branch and "no" in another."""
     return sum(isinstance(inner, ast.Call) and called_name(inner) == "final_answer" for inner in ast.walk(node)) > 1
+
+
+def constants_in(statements: list[Statement]) -> list[Any]:
+    """The constants of an answer that is partly computed, but not those that find things on the page."""
+    texts = []
+    waiting: list[ast.AST] = [statement.node for statement in statements if not statement.deeds]
+    while waiting:
+        node = waiting.pop()
+        name = called_name(node) or ""
+        if isinstance(node, ast.Constant):
+            texts.append(node.value)
+        elif isinstance(node, ast.Dict):
+            waiting += node.values
+        elif isinstance(node, ast.Subscript | ast.Attribute):
+            waiting.append(node.value)
+        elif name not in READERS and not name.startswith("re."):
+            waiting += ast.iter_child_nodes(node)
+    return texts

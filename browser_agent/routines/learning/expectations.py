@@ -11,7 +11,6 @@ from browser_agent.routines.deeds import GOING, Deed
 from browser_agent.routines.file import origin_of
 from browser_agent.routines.glance import Glance
 from browser_agent.routines.learning.lines import Line, call_to
-from browser_agent.routines.learning.rewriting import VALUES
 from browser_agent.routines.learning.templates import PART, SHORTEST_PART, Templates, as_node, has_input, slot
 from browser_agent.routines.page_words import FILLERS, is_page, rows_with, says, words_in
 from browser_agent.routines.trouble import is_complaint
@@ -21,7 +20,7 @@ CONFIRMS = re.compile(
     r"|received|placed|registered|complete|completed|done|thanks?)\b",
     re.IGNORECASE,
 )
-DELETES = re.compile(r"\b(deleted|removed)\b", re.IGNORECASE)
+DELETES = re.compile(r"\b(deleted?|removed?)\b", re.IGNORECASE)
 # More new lines than this are another page, in which a word such as "added" means nothing.
 FEW_LINES = 12
 LONGEST_MESSAGE = 200
@@ -38,35 +37,40 @@ class Expectations:
         self._entered: list[str] = []
         self._standing: set[str] = set()
         self._listed: set[str] = set()
+        self._is_deleting = False
 
     def after(self, deeds: list[Deed], uses_inputs: bool, may_not_happen: bool = False) -> Line | None:
         """For one statement. Inside a loop or a condition, its actions `may_not_happen` on another day."""
-        first, last = deeds[0], deeds[-1]
+        first, last, templates = deeds[0], deeds[-1], self._templates
         self._standing |= {message.text for message in first.before.messages if message.tone != "good"}
-        self._entered += filter(None, map(self._input_entered, deeds))
-        inputs = self._templates.inputs
-        self._listed |= {name for name, value in inputs.items() if rows_with(first.before.rows, value)}
-        if last.trouble and (last.trouble.kind != "server error" or self._excuses_all):
-            return Line(call_to("expect", problem=as_node(self._problem(last.trouble.seen))))
+        self._entered += filter(None, (templates.input_named(deed.entered) for deed in deeds))
+        self._listed |= {name for name, value in templates.inputs.items() if rows_with(first.before.rows, value)}
+        self._is_deleting |= any(DELETES.search(deed.aim.name) for deed in deeds if deed.aim and deed.may_submit)
+        if last.trouble:
+            is_expected = last.trouble.kind != "server error" or self._excuses_all
+            return Line(call_to("expect", problem=as_node(self._problem(last.trouble.seen)))) if is_expected else None
         checks: dict[str, ast.expr] = {}
         is_steady = not may_not_happen or (not uses_inputs and _place(first.before) == _place(last.after))
         if is_steady and (page := self._page(first.before, last, uses_inputs)):
             checks["page"] = as_node(page)
-        if not may_not_happen and last.after.dialog is None:
+        if not may_not_happen:
             words = self._words(last, uses_inputs)
             checks |= {name: _one_or_list(texts) for name, texts in words.items()}
             if last.sent:
                 checks |= self._rows(last, "".join(words.get("message", []))) | {"sent": ast.Constant(True)}
+            if last.downloaded:
+                checks["downloaded"] = ast.Constant(True)
         if last.sent or last.left_the_page:
             self._entered = []
-        caveats = [f"The site was at fault here, and the routine stops if it still is. {last.trouble}"] * bool(
-            last.trouble
-        )
-        return Line(call_to("expect", **checks), caveats) if checks else None
+        return Line(call_to("expect", **checks)) if checks else None
 
-    def _input_entered(self, deed: Deed) -> str | None:
-        text = str(deed.arguments.get(VALUES.get(deed.verb, ""), "")).rstrip("\n\ue006\ue007")
-        return self._templates.input_named(text) if len(text) >= SHORTEST_PART else None
+    def after_each(self, deeds: list[Deed]) -> ast.stmt | None:
+        """For one line of a loop or a condition: the checks that held every time that it ran."""
+        lines = [self.after([deed], uses_inputs=True) for deed in deeds]
+        calls = [line.node.value for line in lines if line and isinstance(line.node, ast.Expr)]
+        each = [{ast.dump(check): check for check in call.keywords} for call in calls if isinstance(call, ast.Call)]
+        shared = [check for dump, check in each[0].items() if all(dump in other for other in each)] if each else []
+        return ast.Expr(ast.Call(ast.Name("expect"), [], shared)) if shared and len(each) == len(deeds) else None
 
     def _problem(self, seen: str) -> str:
         found = re.search(r'HTTP \d+|ERR_\w+|(?<=")[^"]+(?=")', seen)
@@ -91,14 +95,16 @@ class Expectations:
             return self._record_opened(deed) if uses_inputs and deed.left_the_page else {}
         before, after, templates = deed.before, deed.after, self._templates
         new_lines = list(Counter(after.text.splitlines()) - Counter(before.text.splitlines()))
+        said = f"{after.passed_text}\n{after.text}"
         for line in self._confirmations(deed, new_lines):
             template = templates.of_message(line)
             has_own_words = words_in(PART.sub(" ", template))
-            if len(line) <= LONGEST_MESSAGE and has_own_words and says(after.text, templates.filled(template), True):
+            if len(line) <= LONGEST_MESSAGE and has_own_words and says(said, templates.filled(template), True):
                 return {"message": [template]}
-        entered = self._entered if _is_a_submit(deed) or _is_on_button(deed) else []
+        entered = self._entered if deed.is_a_submit or deed.is_on_button else []
+        entered = [name for name in entered if len(templates.inputs[name]) >= SHORTEST_PART]
         texts = [slot(name) for name in entered if any(says(line, templates.inputs[name]) for line in new_lines)][:1]
-        if deed.sent and _place(before) == _place(after):  # "Close" has become "Reopen".
+        if deed.sent and _place(before) == _place(after) and not after.dialog:  # "Close" has become "Reopen".
             fixed = (name for name in after.buttons if not re.search(r"\d", name) and not has_input(templates.of(name)))
             texts += [name for name in fixed if _has_replaced(name, deed) and says("\n".join(new_lines), name)][:1]
         return {"text": texts} if texts else {}
@@ -113,13 +119,13 @@ class Expectations:
 
     def _confirmations(self, deed: Deed, new_lines: list[str]) -> Iterator[str]:
         """Lines that may be one, likeliest first."""
-        is_in_place = _is_a_submit(deed) and not deed.left_the_page
-        for message in sorted(deed.after.messages, key=lambda message: message.tone != "good"):
+        is_in_place = deed.is_a_submit and not deed.left_the_page
+        for message in sorted([*deed.after.messages, *deed.after.passed], key=lambda message: message.tone != "good"):
             is_new = message.text not in self._standing and (deed.left_the_page or message not in deed.before.messages)
-            is_fitting = message.tone == "good" or CONFIRMS.search(message.text) or is_in_place
+            is_fitting = message.tone == "good" or CONFIRMS.search(message.text) or is_in_place or deed.after.dialog
             if is_new and is_fitting and not is_complaint(message, self._templates.inputs.values()):
                 yield from message.text.splitlines()
-        if _is_a_submit(deed) or (_is_on_button(deed) and len(new_lines) <= 2):
+        if deed.is_a_submit or (deed.is_on_button and len(new_lines) <= 2):
             likely = new_lines if len(new_lines) <= FEW_LINES else [h for h in deed.after.headings if h in new_lines]
             yield from (line for line in likely if CONFIRMS.search(line) and _is_a_statement(line))
 
@@ -129,10 +135,19 @@ class Expectations:
         # A record is best known by an input that was not just entered, and that only one row has.
         for key in sorted(inputs, key=lambda name: name in self._entered):
             rows = rows_with(deed.after.rows, inputs[key])
-            if not rows and key in self._listed and DELETES.search(message):
+            if (
+                not rows
+                and not deed.after.dialog
+                and key in self._listed
+                and (self._is_deleting or DELETES.search(message))
+            ):
+                self._is_deleting = False
                 return {"gone": ast.Name(key)}
             others = [name for name in self._entered if name != key and len(rows) == 1]
-            if shown := [name for name in others if rows_with(rows, inputs[name])]:
+            values = self._templates.inputs
+            if shown := [
+                name for name in others if sum(words_in(cell) == words_in(values[name]) for cell in rows[0]) == 1
+            ]:
                 return {"row": ast.List([ast.Name(name) for name in dict.fromkeys([key, *shown])])}
         return {}
 
@@ -146,14 +161,6 @@ def _has_replaced(button: str, deed: Deed) -> bool:
     """It is new, and the one that was pressed is gone. Others come and go with a page's data."""
     is_pressed_gone = deed.aim is not None and deed.aim.name not in deed.after.buttons
     return is_pressed_gone and button not in deed.before.buttons and not says(deed.before.text, button)
-
-
-def _is_a_submit(deed: Deed) -> bool:
-    return deed.sent or deed.submission.submits
-
-
-def _is_on_button(deed: Deed) -> bool:
-    return deed.aim is None or deed.aim.role == "button"
 
 
 def _one_or_list(templates: list[str]) -> ast.expr:

@@ -6,7 +6,7 @@ from typing import Any
 
 from browser_agent.routines.deeds import Statement
 from browser_agent.routines.learning.templates import Templates
-from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, plain, words_in
+from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, claims_in
 
 
 def texts_after(statement: Statement) -> list[str]:
@@ -17,26 +17,25 @@ def texts_after(statement: Statement) -> list[str]:
 
 def parts_on_pages(answer: Any, statements: list[Statement], templates: Templates) -> dict[Statement, list[str]]:
     """Each stretch of a typed answer that stood on a page, with the last statement after which it stood there."""
-    latest = {f" {' '.join(plain(text).split())} ": each for each in statements for text in texts_after(each)}
+    latest = {f" {' '.join(claims_in(text))} ": each for each in statements for text in texts_after(each)}
     pages = sorted(latest, key=lambda page: -statements.index(latest[page]))
     parts: dict[Statement, list[str]] = {}
-    for leaf in dict.fromkeys(_leaves(answer)):
+    for leaf in dict.fromkeys(leaves_of(answer)):
         for part, page in _stretches(leaf, pages, templates):
-            if part not in parts.setdefault(latest[page], []):
-                parts[latest[page]].append(part)
-    return parts
+            parts.setdefault(latest[page], []).append(part.replace("_", " "))
+    return {statement: list(dict.fromkeys(own)) for statement, own in parts.items()}
 
 
-def _leaves(value: Any) -> Iterator[str]:
+def leaves_of(value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
+            yield from leaves_of(item)
     elif value is not None and not isinstance(value, bool):
         yield str(value)
 
 
 def _stretches(leaf: str, pages: list[str], templates: Templates) -> Iterator[tuple[str, str]]:
-    words, start = words_in(leaf), 0
+    words, start = claims_in(leaf), 0
     if whole := next((page for page in pages if f" {' '.join(words)} " in page), None):
         yield " ".join(words), whole
         return

@@ -4,10 +4,11 @@ import ast
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from browser_agent.core.wildcards import legible
 from browser_agent.results import Result
-from browser_agent.routines.deeds import Statement
+from browser_agent.routines.deeds import Deed, Statement, Trouble
 from browser_agent.routines.file import Header, called_name, is_check
 from browser_agent.routines.learning.answers import Origins
 from browser_agent.routines.learning.expectations import Expectations
@@ -33,6 +34,15 @@ class Lesson:
     tools: Collection[str]
     """The names of functions that are not ours."""
 
+    def __post_init__(self) -> None:
+        """A call whose address does not exist, on a run that ended well all the same, is a broken tracker's."""
+        deeds = [deed for each in self.statements for deed in each.deeds if self.result.status == "done"]
+        for deed in deeds:
+            url = deed.trouble.url if deed.trouble else None
+            if dead := [asked for asked in deed.requests if asked.url == url and asked.status in (404, 405, 410)]:
+                self.ignored.append(self.namer.templates.of_path(urlsplit(self.secrets.redact(dead[0].url)).path))
+                deed.trouble, deed.requests = None, [asked for asked in deed.requests if asked not in dead]
+
     @property
     def ending(self) -> Statement | None:
         """The statement that answered or gave up."""
@@ -41,7 +51,15 @@ class Lesson:
     @property
     def has_computed_answer(self) -> bool:
         origins = Origins(self.statements, self.namer.templates, self.tools)
-        return self.result.status == "done" and not origins.is_typed(self.statements[-1])
+        if self.result.status != "done" or origins.is_typed(self.statements[-1]):
+            return False
+        return not origins.repeats_a_constant(self.result.model_dump(mode="json")["answer"])
+
+    @property
+    def fault_of_site(self) -> Trouble | None:
+        """A server error that the run did not get past."""
+        troubles = (deed.trouble for each in self.needed_for(self.acting) for deed in each.deeds)
+        return next((trouble for trouble in troubles if trouble and trouble.kind == "server error"), None)
 
     @property
     def acting(self) -> list[Statement]:
@@ -67,8 +85,9 @@ class Lesson:
             ]
             if done and (own or statement is opening):
                 varies = any(names_in(line.node) - RESERVED_NAMES for line in own)
-                may_not_happen = any(not isinstance(line.node, ast.Expr | ast.Assign) for line in own)
-                lines += filter(None, [expectations.after(done, varies, may_not_happen)])
+                branching = [line for line in own if not isinstance(line.node, ast.Expr | ast.Assign)]
+                if not (branching and _check_inside(branching[-1], done, expectations)):
+                    lines += filter(None, [expectations.after(done, varies, may_not_happen=bool(branching))])
             lines += further
         return lines
 
@@ -79,7 +98,7 @@ class Lesson:
                 earlier and is_check(earlier.node) and called_name(line.node) not in ("expect", "final_answer")
             )
             body += "\n" * bool(starts_a_step) + f"{line.redacted(self.secrets).commented}\n"
-        url = self.secrets.redact(self.url)
+        url = self.url and self._start_page(self.url)
         placeholders = set(re.findall(r"\{\{\s*(\w+)\s*\}\}", f"{body} {url}"))
         header = Header(
             task=self.secrets.redact(self.task),
@@ -89,3 +108,33 @@ class Lesson:
             ignore_errors=list(dict.fromkeys(map(legible, self.ignored))),
         )
         return f"{header.as_source()}\n\n{body}"
+
+    def _start_page(self, url: str) -> str:
+        """`/admin/` is no secret, and a placeholder there would tell every reader that the password is "admin"."""
+        parts = urlsplit(url)
+        words = {secret.value for secret in self.secrets.typeable if re.fullmatch("[a-z]+", secret.value)}
+        return self.secrets.sparing(words & set(re.findall(r"\w+", f"{parts.hostname} {parts.path}"))).redact(url)
+
+
+def _check_inside(line: Line, deeds: list[Deed], expectations: Expectations) -> bool:
+    """Put the checks of a loop's or a condition's submit right after it. False if they cannot go there."""
+    last = deeds[-1]
+    blocks = [
+        block
+        for node in ast.walk(line.node)
+        for name in ("body", "orelse")
+        if isinstance(block := getattr(node, name, None), list)
+    ]
+    places = [(block, node) for block in blocks for node in block if called_name(node) == last.verb]
+    same = [deed for deed in deeds if deed.verb == last.verb]
+    if not last.sent:
+        return False
+    if isinstance(line.node, ast.If):
+        line.caveats.append("When this condition does not hold, nothing is sent and the routine goes on.")
+    is_one_path = len({id(block) for block, _ in places}) == 1 and len(same) % len(places) == 0
+    if not (is_one_path and (check := expectations.after_each(same[len(places) - 1 :: len(places)]))):
+        line.caveats.append("What this sends is checked only for errors and refusals. Add an expect() after it.")
+        return False
+    block, node = places[-1]
+    block.insert(block.index(node) + 1, check)
+    return True

@@ -2,11 +2,9 @@
 
 import ast
 from collections import defaultdict
-from typing import Any
 
 from browser_agent.routines.deeds import Statement
-from browser_agent.routines.file import called_name
-from browser_agent.routines.learning.answers import READERS
+from browser_agent.routines.learning.answers import constants_in
 from browser_agent.routines.learning.grounds import parts_on_pages
 from browser_agent.routines.learning.lesson import Lesson
 from browser_agent.routines.learning.lines import Line, call_to
@@ -25,11 +23,11 @@ def for_live_site(lesson: Lesson) -> list[str]:
     ]
     behind_answer = with_what_they_need(statements, ending)
     checks: defaultdict[Statement, list[Line]] = defaultdict(list)
-    for statement in (each for each in looking if each not in behind_answer):
+    for statement in (each for each in looking if each not in ending):
         if read := [text for text in dict.fromkeys(statement.found) if "Ref(" not in text]:
             checks[statement].append(_expect("read", read))
     is_partly_computed = any(each.reads for each in behind_answer)
-    typed = _typed_texts(behind_answer) if is_partly_computed else result.model_dump(mode="json")["answer"]
+    typed = constants_in(behind_answer) if is_partly_computed else result.model_dump(mode="json")["answer"]
     for statement, parts in parts_on_pages(typed, visited, lesson.namer.templates).items():
         checks[statement].append(_expect("shows", parts))
     acting = [each for each in lesson.acting if each in visited]
@@ -46,21 +44,3 @@ def _is_on_error_page(reading: Statement, statements: list[Statement], walked: l
 
 def _expect(name: str, texts: list[str]) -> Line:
     return Line(call_to("expect", **{name: ast.List([ast.Constant(text) for text in texts])}))
-
-
-def _typed_texts(statements: list[Statement]) -> list[Any]:
-    """The constants of an answer that is partly computed, but not those that find things on the page."""
-    texts = []
-    waiting: list[ast.AST] = [statement.node for statement in statements if not statement.deeds]
-    while waiting:
-        node = waiting.pop()
-        name = called_name(node) or ""
-        if isinstance(node, ast.Constant):
-            texts.append(node.value)
-        elif isinstance(node, ast.Dict):
-            waiting += node.values
-        elif isinstance(node, ast.Subscript | ast.Attribute):
-            waiting.append(node.value)
-        elif name not in READERS and not name.startswith("re."):
-            waiting += ast.iter_child_nodes(node)
-    return texts

@@ -2,35 +2,21 @@
 
 import ast
 import copy
-import re
-from urllib.parse import urlsplit
 
-from browser_agent.browser.verbs.vocabulary import TARGET_MAKERS
-from browser_agent.core.wildcards import ANY
-from browser_agent.routines.deeds import Aim, Deed, Lasting, Statement
+from browser_agent.routines.deeds import TYPING, Deed, Statement
 from browser_agent.routines.file import called_name
-from browser_agent.routines.learning.lines import Line, call_to, names_in
+from browser_agent.routines.learning.lines import Line, call_to
 from browser_agent.routines.learning.selection import names_read
-from browser_agent.routines.learning.targets import BY_POSITION, SEPARATOR, Namer
-from browser_agent.routines.learning.templates import SHORTEST_PART, as_node, has_input, slot, url_part_of
-from browser_agent.routines.page_words import says, words_in
+from browser_agent.routines.learning.substitution import Substitution, constants_of
+from browser_agent.routines.learning.targets import Namer
 from browser_agent.routines.vocabulary import ALL_VERBS
-
-VALUES = {"write": "text", "select": "value"}
-NOT_EXACT = "This target fitted only in part, or was one of several. A routine stops there, so edit it."
-NOT_NAMED = "No lasting target was found here. Replace the Ref."
-
-
-def arguments_of(call: ast.Call) -> dict[str, ast.expr]:
-    """Of a call to a verb, by the names of its parameters."""
-    given = dict(zip(ALL_VERBS[called_name(call) or ""].signature.parameters, call.args, strict=False))
-    return given | {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
 
 
 class Rewriter:
     def __init__(self, namer: Namer, statements: list[Statement]) -> None:
         self._namer, self._templates = namer, namer.templates
         self._deeds = [deed for statement in statements for deed in statement.deeds]
+        self._templates.used_by_name = {name for statement in statements for name in names_read(statement.node)}
 
     def lines_of(self, statement: Statement) -> list[Line]:
         done = [deed for deed in statement.deeds if deed.worked or deed.went_through]
@@ -38,19 +24,30 @@ class Rewriter:
             len(done) == 1 == len(statement.deeds) and called_name(statement.node) == done[0].verb
         )
         can_unroll = done and all(deed.verb in ALL_VERBS or deed.verb.startswith("Alert") for deed in done)
+        node = statement.node
+        if isinstance(node, ast.Try) and any(deed.is_a_submit or deed.verb in TYPING for deed in done):
+            # In a routine a miss has to stop the run, so only the way that worked is kept.
+            is_whole = is_whole and len(done) == len(statement.deeds) and self._has_only_known_numbers(node)
+            if is_whole:
+                (line,) = self._rewritten(node, done)
+                assert isinstance(line.node, ast.Try)
+                steps = [*line.node.body, *line.node.orelse, *line.node.finalbody]
+                return [Line(steps[0], line.caveats), *map(Line, steps[1:])]
         if can_unroll and not (is_whole and self._has_only_known_numbers(statement.node)):
             return [line for deed in done for line in self._rewritten(self._as_called(deed), [deed])]
         # A function's actions are those of the statements that call it.
         return self._rewritten(statement.node, self._deeds if isinstance(statement.node, ast.FunctionDef) else done)
 
     def _rewritten(self, node: ast.stmt, deeds: list[Deed]) -> list[Line]:
-        visitor = _Visitor(self._namer, deeds, node, self._deeds)
-        return [Line(visitor.visit(copy.deepcopy(node)), visitor.caveats)]
+        visitor = Substitution(self._namer, deeds, node, self._deeds)
+        new = visitor.visit(copy.deepcopy(node))
+        is_idle = isinstance(new, ast.Assign) and [ast.unparse(new.value)] == list(map(ast.unparse, new.targets))
+        return [] if is_idle else [Line(new, visitor.caveats)]
 
     def _has_only_known_numbers(self, node: ast.stmt) -> bool:
         calls = [call for call in ast.walk(node) if isinstance(call, ast.Call)]
-        numbers = [_constants_of(call) for call in calls if called_name(call) == "Ref"]
-        points = [_constants_of(call) for call in calls if called_name(call) == "Point"]
+        numbers = [constants_of(call) for call in calls if called_name(call) == "Ref"]
+        points = [constants_of(call) for call in calls if called_name(call) == "Point"]
         return all(number and number[0] in self._namer.refs for number in numbers) and all(points)
 
     def _as_called(self, deed: Deed) -> ast.stmt:
@@ -68,168 +65,3 @@ class Rewriter:
                 values[name] = ast.Constant(value if isinstance(value, int | float) else str(value))
         keywords = {name: values.pop(name) for name in ("into", "to") if name in values}
         return call_to(deed.verb, *values.values(), **keywords)
-
-
-def _constants_of(call: ast.Call) -> tuple[object, ...]:
-    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
-    constants = [argument.value for argument in arguments if isinstance(argument, ast.Constant)]
-    return tuple(constants) if len(constants) == len(arguments) else ()
-
-
-class _Visitor(ast.NodeTransformer):
-    def __init__(self, namer: Namer, deeds: list[Deed], whole: ast.stmt, all_deeds: list[Deed]) -> None:
-        self._namer, self._templates = namer, namer.templates
-        self._deeds, self._all_deeds = deeds, all_deeds
-        self._calls = [called_name(node) for node in ast.walk(whole) if isinstance(node, ast.Call)]
-        self._is_function = isinstance(whole, ast.FunctionDef)
-        self.caveats: list[str] = []
-
-    def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        is_long = isinstance(node.value, str) and len(node.value) >= SHORTEST_PART
-        return as_node(self._templates.of_typed(str(node.value))) if is_long else node
-
-    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
-        parts: list[ast.expr] = []
-        for part in node.values:
-            if isinstance(part, ast.FormattedValue):
-                part.value = self.visit(part.value)
-                parts.append(part)
-            else:
-                new = self.visit(part)
-                parts += new.values if isinstance(new, ast.JoinedStr) else [_formatted(new)]
-        return ast.JoinedStr(parts)
-
-    def visit_Dict(self, node: ast.Dict) -> ast.expr:
-        return ast.Dict(node.keys, [self.visit(value) for value in node.values])
-
-    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
-        node.value = self.visit(node.value)
-        return node if isinstance(node.slice, ast.Constant) else self.generic_visit(node)  # type: ignore[return-value]
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        name = called_name(node) or ""
-        if name == "Ref":
-            number = [value for value in _constants_of(node) if isinstance(value, int)]
-            return self._use(self._namer.refs.get(number[0]) if number else None, node, NOT_NAMED)
-        if name == "Point":
-            aims = (aim for deed in self._deeds or self._all_deeds for aim in deed.aims.values())
-            same = (
-                aim.lasting for aim in aims if isinstance(aim.given, tuple) and tuple(aim.given) == _constants_of(node)
-            )
-            return self._use(next(same, None), node, BY_POSITION)
-        if name in ALL_VERBS:
-            return self._visit_verb(node, name)
-        if name == "S" or name.startswith("re."):  # An input must not be read as a selector or a pattern.
-            first = node.args[:1] if node.args and isinstance(node.args[0], ast.Constant) else []
-            node.args = node.args[len(first) :]
-            self.generic_visit(node)
-            node.args[:0] = first
-            return node
-        return self.generic_visit(node)
-
-    def _use(self, lasting: Lasting | None, otherwise: ast.expr, caveat: str) -> ast.expr:
-        self.caveats += filter(None, [lasting.caveat if lasting else caveat])
-        return copy.deepcopy(lasting.node) if lasting else otherwise
-
-    def _visit_verb(self, call: ast.Call, verb: str) -> ast.Call:
-        is_only_call = self._calls.count(verb) == 1 and not self._is_function
-        deeds = [deed for deed in self._deeds if deed.verb == verb]
-        own = deeds if is_only_call else []
-        for parameter, node in arguments_of(call).items():
-            if parameter in ALL_VERBS[verb].targets:
-                aims = [deed.aims[parameter] for deed in deeds if parameter in deed.aims]
-                same = [aim for aim in aims if isinstance(node, ast.Constant) and aim.given == node.value]
-                new = self._target(node, aims if is_only_call else same)
-            elif verb == "go_to":
-                new = self._address(node)
-            elif VALUES.get(verb) == parameter:
-                new = self._value(node, own)
-            else:
-                new = node if verb == "press" else self.visit(node)
-            call.args = [new if argument is node else argument for argument in call.args]
-            for keyword in call.keywords:
-                keyword.value = new if keyword.value is node else keyword.value
-        ticked = {deed.aim.was_ticked if deed.aim and deed.aim.lasting else None for deed in own}
-        if verb == "click" and len(ticked) == 1 and None not in ticked:
-            call.func = ast.Name("untick" if True in ticked else "tick")
-        return call
-
-    def _target(self, node: ast.expr, aims: list[Aim]) -> ast.expr:
-        inputs = set(self._templates.inputs)
-        is_fixed = names_read(node) <= inputs | TARGET_MAKERS and not any(
-            isinstance(n, ast.Attribute) for n in ast.walk(node)
-        )
-        is_exact = all(aim.is_exact for aim in aims)
-        found = {ast.dump(aim.lasting.node): aim.lasting for aim in aims if aim.lasting}
-        lasting = next(iter(found.values())) if is_fixed and len(found) == 1 else None
-        if lasting and is_exact:
-            # "The first link below the heading" says more than that link's name does.
-            is_by_place = isinstance(node, ast.Call) and (called_name(node) == "S" or not node.args)
-            is_by_place &= not names_in(lasting.node) & inputs
-            used = names_in(_Visitor(self._namer, [], ast.Pass(), self._all_deeds).visit(copy.deepcopy(node)))
-            if is_by_place or lasting.caveat or used & inputs - names_in(lasting.node):
-                lasting = None
-        if lasting:
-            return self._use(lasting, node, "")
-        if (
-            not is_exact
-            and not any(called_name(n) in ("Ref", "Point") for n in ast.walk(node))
-            and not any(_is_numbered(aim) for aim in aims)
-        ):
-            self.caveats.append(BY_POSITION if isinstance(node, ast.Tuple) else NOT_EXACT)
-        return self.visit(node)  # type: ignore[no-any-return]
-
-    def _value(self, node: ast.expr, deeds: list[Deed]) -> ast.expr:
-        templates = self._templates
-        if isinstance(node, ast.Constant):
-            template = templates.of_typed(str(node.value))
-        elif isinstance(node, ast.Name) and node.id in templates.inputs:
-            template = slot(node.id)
-        else:
-            return self.visit(node)  # type: ignore[no-any-return]
-        typed, chosen = templates.filled(template), deeds[0].chosen if len(deeds) == 1 else None
-        if chosen and words_in(chosen) != words_in(typed) and chosen.lower().startswith(typed.lower()):
-            # It was picked by its first words, which a routine does not do.
-            gap = SEPARATOR.match(chosen[len(typed) :])
-            return as_node(f"{template}{gap[0] if gap else ' '}{ANY}" if has_input(template) else chosen)
-        if deeds and not chosen and self._was_copied(template, deeds[0]):
-            self.caveats.append("The model copied this value from a page. It stays the same when the page changes.")
-        return as_node(template) if has_input(template) else node
-
-    def _was_copied(self, template: str, deed: Deed) -> bool:
-        if has_input(template) or "{{" in template or self._templates.is_in_task(template) or not words_in(template):
-            return False
-        earlier = self._all_deeds[: self._all_deeds.index(deed) + 1]
-        return any(says(other.before.text, template) for other in earlier)
-
-    def _address(self, node: ast.expr) -> ast.expr:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            template = self._templates.of_address(node.value)
-            parts = urlsplit(template)
-            numbers = re.findall(r"(?<=[/=])\d+(?=$|[/&?])", f"{parts.path}?{parts.query}")
-            if not all(map(self._templates.is_in_task, numbers)):
-                self.caveats.append(
-                    "This address holds a number that the task does not give. It is the same for every input."
-                )
-            return as_node(template, in_address=True)
-        if isinstance(node, ast.JoinedStr):
-            for part in node.values[1:]:
-                if isinstance(part, ast.FormattedValue) and self._is_input(part.value):
-                    part.value = url_part_of(part.value)
-            return node
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-            right = url_part_of(node.right) if self._is_input(node.right) else node.right
-            return ast.BinOp(self._address(node.left), node.op, right)
-        return self.visit(node)  # type: ignore[no-any-return]
-
-    def _is_input(self, node: ast.expr) -> bool:
-        return isinstance(node, ast.Name) and node.id in self._templates.inputs
-
-
-def _formatted(node: ast.expr) -> ast.expr:
-    return node if isinstance(node, ast.Constant) else ast.FormattedValue(node, -1)
-
-
-def _is_numbered(aim: Aim) -> bool:
-    """A variable that holds it was rewritten where it was set."""
-    return isinstance(aim.given, tuple) or repr(aim.given).startswith("Ref(")

@@ -112,13 +112,15 @@ def _next_attempt(moves: list[Statement], keeps_detours: bool) -> list[Statement
 def _failed_attempt(move: Statement, deed: Deed, later: list[Statement]) -> list[Statement]:
     following = _lone_deed(later[0]) if later else None
     if following and deed.left_the_page and not (deed.sent and deed.submission.form in deed.after.forms):
-        if following.verb == "go_back":
+        is_way_back = deed.submission.form in following.after.forms and not following.sent and following.verb == "click"
+        if following.verb == "go_back" or is_way_back:
             return [move, later[0]]
         if following.verb == "go_to":
             return [move]
         if following.verb == "refresh" and not following.trouble:
             deed.after, deed.trouble = following.after, None
             return [later[0]]
+        return []
     # The form was put right, and sent again.
     for again in (other for each in later for other in each.deeds):
         if again.verb in GOING:

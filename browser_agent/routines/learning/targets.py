@@ -36,6 +36,7 @@ MOST_TRIED = 120
 LABELS_TRIED = 8
 SEPARATOR = re.compile(r"\s*[-–—·|:,(\[#/]\s*")
 BY_POSITION = "Only its position finds this target, so a change to the page can put another there."
+PART_OF_BUTTON = "An input's value stood in this button's name. If that was chance, write the name out."
 BY_NUMBER = "This target's name holds a number that the task does not give, and that may change."
 
 
@@ -46,6 +47,8 @@ class Candidate:
     label: str | None
     within: str | None = None
     caveat: str | None = None
+    column: str | None = None
+    """The heading of the table column that `within` is in."""
 
 
 class Namer:
@@ -75,6 +78,15 @@ class Namer:
                 if lasting := self._first_that_fits(element, self._candidates(element.call("portrait")), CLICKABLE):
                     self.refs[number] = lasting
 
+    def empty_field(self, field: Element) -> Lasting | None:
+        """Writing into it by name does the same as typing where the focus is."""
+        with suppress(PageChanged, DialogOpen):
+            portrait = field.call("portrait")
+            if "field" in portrait["kinds"] and not field.facts["text"] and not field.call("catchesKeys"):
+                lasting = self._first_that_fits(field, self._candidates(portrait), CLICKABLE)
+                return lasting if lasting and not lasting.caveat else None
+        return None
+
     def note_read(self, predicate: object, element: Element) -> None:
         """Words that are read must not be what the element is found by."""
         if not isinstance(predicate, Ref):
@@ -98,7 +110,7 @@ class Namer:
         for candidate in [*islice(every, MOST_TRIED), *every[MOST_TRIED:][-1:]]:
             label, within = (t and self.templates.filled(t) for t in (candidate.label, candidate.within))
             query = Query((candidate.kind,), label, "target") if candidate.kind else bare(label or "")
-            if self._finds(replace(query, within=within), element):
+            if self._finds(replace(query, within=within, column=candidate.column), element):
                 return Lasting(_as_call(candidate), label or "", within or "", candidate.caveat)
         return None
 
@@ -107,7 +119,16 @@ class Namer:
         return len(found) == 1 and found[0].frame is element.frame and element.call("doesTheSame", found[0].id)
 
     def _candidates(self, portrait: Json) -> Iterator[Candidate]:
-        """Best first."""
+        """Best first. An input's value may also stand in another column of another record's row."""
+        columns = {
+            slot(name): heading for words, heading in portrait["columns"] if (name := self.templates.input_named(words))
+        }
+        for candidate in self._in_any_column(portrait):
+            if candidate.within in columns:
+                yield replace(candidate, column=columns[candidate.within])
+            yield candidate
+
+    def _in_any_column(self, portrait: Json) -> Iterator[Candidate]:
         templates = self.templates
         kind = next((kind for kind in MAKERS if kind in portrait["kinds"]), None)
         kinds: list[str | None] = [kind] if kind else [None, "text"] if portrait["role"] else ["text"]
@@ -152,7 +173,7 @@ class Namer:
         for whole in filter(None, map(templates.input_named, portrait["pieces"] if is_link_like else [])):
             yield Candidate("text", slot(whole))
         for name in names:
-            template = templates.of(name, any_case=is_link_like and bool(portrait["rowWords"]))
+            template = templates.of_label(name, any_case=is_link_like and bool(portrait["rowWords"]))
             if not has_input(template) or SLOT.fullmatch(template):
                 continue
             start, *_, end = PART.split(template)
@@ -167,10 +188,13 @@ class Namer:
             elif is_link_like and peers and not (is_start_fixed and is_end_fixed):
                 labels.append((f"{start if is_start_fixed else ANY}{core}{end if is_end_fixed else ANY}", None))
             labels.append((templates.with_any_number(template), None))
-            yield from (Candidate(kind, label, row) for label, row in labels for kind in kinds if kind or not row)
+            caveat = PART_OF_BUTTON if "button" in portrait["kinds"] and not portrait["rowWords"] else None
+            yield from (
+                Candidate(kind, label, row, caveat) for label, row in labels for kind in kinds if kind or not row
+            )
 
     def _fixed_labels(self, name: str, portrait: Json) -> Iterator[str]:
-        if has_input(self.templates.of(name)):
+        if has_input(self.templates.of_label(name)):
             return
         general = self.templates.with_any_number(name)
         if general != name and portrait["withoutBadge"]:
@@ -180,7 +204,7 @@ class Namer:
 
     def _scopes(self, labels: list[str]) -> list[str]:
         templates = self.templates
-        general = {label: templates.of(label) for label in labels if "{{" not in label}
+        general = {label: templates.of_label(label) for label in labels if "{{" not in label}
         lasting = [label for label, template in general.items() if templates.with_any_number(template) == template]
         lasting.sort(key=lambda label: not (has_input(general[label]) or templates.is_in_task(label)))
         return [general[label] for label in lasting[:LABELS_TRIED]]
@@ -194,5 +218,7 @@ def _as_call(candidate: Candidate) -> ast.expr:
     label = [as_node(candidate.label)] if candidate.label is not None else []
     if candidate.kind is None:
         return label[0]
-    within = [ast.keyword("within", as_node(candidate.within))] if candidate.within else []
+    row = as_node(candidate.within or "")
+    row = ast.Dict([ast.Constant(candidate.column)], [row]) if candidate.column else row
+    within = [ast.keyword("within", row)] if candidate.within else []
     return ast.Call(ast.Name(MAKERS[candidate.kind]), label, within)

@@ -59,6 +59,8 @@ class Templates:
     def __init__(self, task: str, inputs: Inputs) -> None:
         """`task` is as the user wrote it, with `{NAME}` still in it."""
         self.inputs = inputs
+        self.used_by_name: set[str] = set()
+        """The names that the run's code reads. Where it reads an input, a constant like it is something else."""
         self._task_words = words_in(task)
         longest_first = sorted(inputs.items(), key=lambda pair: -len(pair[1]))
         self._values = [(name, " ".join(value.split())) for name, value in longest_first if value.strip()]
@@ -80,6 +82,14 @@ class Templates:
         if name := self.input_named(text):
             return slot(name)
         return self._inside(text, any_case)
+
+    def of_label(self, text: str, any_case: bool = False) -> str:
+        """In "Order 12", even a short number is the input's, unless the task gives it too."""
+        numbers = {value: name for name, value in self._values if value.isdigit() and not self.is_in_task(value)}
+        template = self.of(text, any_case)
+        return self._in_constants(
+            template, r"(?<![\w.,])\d+(?![.,]?\w)", lambda n: slot(numbers[n]) if n in numbers else n
+        )
 
     def of_typed(self, text: str) -> str:
         """What was typed or compared has to come out exactly as it was."""
