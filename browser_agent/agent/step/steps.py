@@ -115,6 +115,8 @@ class Steps:
                 if url:
                     with self.browser.context.witness.calling("go_to", {"url": url}):
                         open_start_page(self.browser, url)
+                if self.browser.context.is_exact and self.watch:
+                    self.watch.conclude()  # So that the page is pictured once, and not also while it loads.
             except (ActionFailed, StepTimedOut) as error:
                 now.entry.error = self.browser.context.secrets.redact(str(error) or f"{url} did not load in time.")
         self._look(now)

@@ -14,6 +14,7 @@ from browser_agent.core.text import one_line
 
 POLL_SECONDS = 0.015
 QUIET_SECONDS = 0.05
+BRIEF_QUIET_SECONDS = 0.02
 LONGEST_WAIT = 4.5
 ENDLESS_ANIMATION_WAIT = 2.0
 RESTLESS_WAIT = 0.8
@@ -141,13 +142,22 @@ def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
     since = max(browser.action_began, tab.last_traffic, *(now - state["quietMs"] / 1000 for state in states))
     # A page with a short interval is quiet only once a tick has passed with nothing done. A busy machine delays ticks.
     has_ticked = all(state["allTicked"] >= state["lastChange"] for state in states)
-    is_long_enough = has_ticked and now - since >= QUIET_SECONDS + max(state["interval"] for state in states) / 1000
+    is_long_enough = (
+        has_ticked and now - since >= _quiet_needed(browser, tab) + max(state["interval"] for state in states) / 1000
+    )
     if is_long_enough and any(state["endless"] for state in states):
         return Busy("an animation keeps running", ENDLESS_ANIMATION_WAIT if tab.restless is None else 0)
     is_changing = any(state["quietMs"] / 1000 < FAST_FEED_SECONDS / 2 for state in states)
     is_fed = is_changing and browser.connection.sockets.waits.is_fed_within(tab, FAST_FEED_SECONDS)
     last_changes = (tab.main.document, tab.last_traffic, *(state["lastChange"] for state in states))
     return Quiet(last_changes, is_long_enough, is_fed)
+
+
+def _quiet_needed(browser: Browser, tab: Tab) -> float:
+    """Once the site has answered an action, a routine's next target or check does the rest of the waiting."""
+    is_answered = tab.last_traffic > browser.action_began
+    context = browser.context
+    return BRIEF_QUIET_SECONDS if context.is_exact and is_answered and not context.is_reading else QUIET_SECONDS
 
 
 def _timers_awaited(browser: Browser, state: Json) -> int:
