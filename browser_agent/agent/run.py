@@ -213,10 +213,17 @@ class Run:
         job, watch, recorded = self._job, self._code.watch, self._recorded
         if job.routine or not (watch and watch.namer):
             return
-        recorded.reached_no_page = watch.reached_no_page
+        recorded.reached_no_page = watch.requests.reached_no_page
         task, tools = job.template or job.task, self._code.foreign_names
         lesson = Lesson(
-            watch.statements, watch.ignored, watch.namer, task, self._start_url, self._result, self._secrets, tools
+            watch.statements,
+            watch.requests.ignored,
+            watch.namer,
+            task,
+            self._start_url,
+            self._result,
+            self._secrets,
+            tools,
         )
         if self._equipment.mode.record_to:
             self._warn(*add_live_steps(lesson, recorded))

@@ -14,7 +14,7 @@ from browser_agent.model.transcript import SCREENSHOTS, Entry, untrusted
 from browser_agent.settings import Settings
 
 # These belong to our own agent's loop, which a toolkit does not run.
-NOT_FOR_A_TOOLKIT = ("record", "heal", "session", "step", "no_browser")
+NOT_FOR_A_TOOLKIT = ("record", "heal", "live_site", "session", "step", "no_browser")
 
 
 class Toolkit:

@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 
 from browser_agent.core.text import one_line
 from browser_agent.net.exchanges import Request, header
-from browser_agent.replay import socket_io
 from browser_agent.replay.har import Exchange
 from browser_agent.replay.haystack import Haystack
 from browser_agent.replay.noise import ECHOED_NAME, Noise
 from browser_agent.replay.scrubbing import PLACEHOLDER
 from browser_agent.replay.shapes import Shape
+from browser_agent.replay.sockets import socket_io
 
 PairRule = Callable[[str, str, str, bool], bool]
 ValueRule = Callable[[str, str, bool], bool]

@@ -30,7 +30,7 @@ from browser_agent.replay.omissions import Omissions
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.replay.recording import Recording
 from browser_agent.replay.scrubbing import redact_payload, redact_request, scrub
-from browser_agent.replay.sockets import MAX_SOCKET_MEGABYTES, PlayedSockets, SocketNotes
+from browser_agent.replay.sockets.recorded import MAX_SOCKET_MEGABYTES, PlayedSockets, SocketNotes
 from browser_agent.safety.redaction import Secrets
 
 # Pages show local times, so a recording made on a laptop and replayed in CI needs one zone for both.

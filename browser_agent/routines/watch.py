@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
@@ -23,7 +22,7 @@ from browser_agent.routines import trouble
 from browser_agent.routines.deeds import ENTER_KEYS, Aim, Deed, Statement, Submission, Trouble
 from browser_agent.routines.glance import Glance, address_only, take_glance
 from browser_agent.routines.learning.targets import Namer
-from browser_agent.routines.page_words import is_page
+from browser_agent.routines.requests import Requests
 from browser_agent.routines.vocabulary import ALL_VERBS
 
 ACTING_METHODS = {"Alert.accept", "Alert.dismiss", "WebElement.click", "WebElement.clear", "WebElement.send_keys"}
@@ -38,8 +37,6 @@ SUBMITTING = {
     "WebElement.send_keys",
 }
 GLANCE_HOLDS_SECONDS = 0.02
-SLOW_ANSWER_SECONDS = 30
-POLL_SECONDS = 0.02
 
 
 class Watch(Witness):
@@ -50,9 +47,9 @@ class Watch(Witness):
         ignored: list[str] | None = None,
         stops_at_trouble: bool = False,
     ) -> None:
-        """With a `namer` it gathers all that learning needs. `ignored` are paths whose failure is no trouble."""
+        """With a `namer` it gathers all that learning needs."""
         self._browser, self.namer = browser, namer
-        self.ignored = list(ignored or [])
+        self.requests = Requests(browser, ignored or [])
         self.opening = Statement(ast.Pass())
         self.statements = [self.opening]
         self.stops_at_trouble = stops_at_trouble
@@ -62,8 +59,6 @@ class Watch(Witness):
         """The first that has not been excused, if it stops at trouble."""
         self.before_acting: Callable[[Deed], None] = lambda _: None
         """May raise to prevent the action."""
-        self._pages: list[Asked] = []
-        self._requests: list[Asked] = []
         self._acting: Deed | None = None
         self._unconcluded: tuple[Deed, Statement, int] | None = None
         self._latest: tuple[float, Glance] = (0, Glance())
@@ -74,12 +69,6 @@ class Watch(Witness):
     @property
     def deeds(self) -> list[Deed]:
         return [deed for statement in self.statements for deed in statement.deeds]
-
-    @property
-    def reached_no_page(self) -> bool:
-        """A redirect counts for nothing, since it may lead to the error."""
-        answered = [asked for asked in self._pages if asked.status < 500 and not 300 <= asked.status < 400]
-        return bool(self._pages) and not any(asked.status for asked in answered)
 
     def follow(self, code: str, execute: Callable[[Gate], Outcome], gate: Gate = lambda _: True) -> Outcome:
         """Run the code, and note each statement that the gate lets through."""
@@ -119,25 +108,24 @@ class Watch(Witness):
         try:
             if browser.unsettled_action:
                 settle(browser)
-            if self.stops_at_trouble:
-                self._wait_for_answers(deed)
+            if self.stops_at_trouble and deed.may_submit:
+                self.requests.wait_for_answers(deed.before.url)
             deed.after = self._glance(deed.may_submit)
         finally:
-            deed.requests = self._own_requests(deed.before.url, deed.after.url)
+            deed.requests = self.requests.take(deed.before.url, deed.after.url)
             caused = (journal or browser.context.journal).events[events_before:]
             deed.downloaded = any(isinstance(event, events.Downloaded) for event in caused)
             failed = [event.name for event in caused if isinstance(event, events.DownloadFailed)]
             deed.trouble = self._judge(deed)
             if failed and not deed.trouble:
                 deed.trouble = Trouble("server error", f"the download of {failed[0]} fail.")
-            deed.requests = [asked for asked in deed.requests if not self._is_ignored(asked)]
             self._note(deed.trouble, statement)
 
     def judge_the_rest(self) -> None:
         """Requests that no action was waiting for."""
         self.conclude()
         url = address_only(self._browser).url
-        self._note(self._trouble_among(self._own_requests(url, url), False), self.statements[-1])
+        self._note(self._trouble_among(self.requests.take(url, url), False), self.statements[-1])
 
     def page_needed(self) -> None:
         self.conclude()
@@ -204,9 +192,7 @@ class Watch(Witness):
             self._acting.chosen = option
 
     def requested(self, asked: Asked) -> None:
-        self._requests.append(asked)
-        if asked.is_for_tab:
-            self._pages.append(asked)
+        self.requests.add(asked)
 
     def _begin_reading(self) -> None:
         context = self._browser.context
@@ -241,35 +227,6 @@ class Watch(Witness):
                         return Submission(**found)
         return Submission()
 
-    def _own_requests(self, *pages: str) -> list[Asked]:
-        taken = [self._requests.pop(0) for _ in range(len(self._requests))]
-        return [asked for asked in taken if self._is_own(asked, *pages)]
-
-    def _is_own(self, asked: Asked, *pages: str) -> bool:
-        url = self._browser.context.secrets.redact(asked.url)
-        return asked.is_for_tab or any(trouble.is_same_site(url, page) for page in pages)
-
-    def _is_ignored(self, asked: Asked) -> bool:
-        url = self._browser.context.secrets.redact(asked.url)
-        return not asked.is_for_tab and any(is_page(url, path) for path in self.ignored)
-
-    def _wait_for_answers(self, deed: Deed) -> None:
-        """Settling gives up on a slow server, and what was sent may yet fail."""
-        browser, clock = self._browser, self._browser.context.clock
-        give_up = clock.elapsed + min(SLOW_ANSWER_SECONDS, clock.step_seconds_left / 2)
-
-        def awaited() -> list[Asked]:
-            under_way = filter(None, (request.exchange for request in list(browser.tab.requests.values())))
-            sent = (asked for asked in under_way if asked.sends and not asked.status and asked in self._requests)
-            return [asked for asked in sent if self._is_own(asked, deed.before.url) and not self._is_ignored(asked)]
-
-        if deed.may_submit and browser.in_use and awaited():
-            while awaited() and clock.elapsed < give_up:
-                clock.sleep(POLL_SECONDS)
-            for asked in awaited():
-                asked.failure = "no answer in time"
-            settle(browser)
-
     def _judge(self, deed: Deed) -> Trouble | None:
         found = self._trouble_among(deed.requests, deed.may_submit)
         refusal = trouble.of_form(deed, self._complaints, self._typed) if deed.may_submit else None
@@ -278,14 +235,5 @@ class Watch(Witness):
         return found if found and (found.kind == "server error" or not refusal) else refusal
 
     def _trouble_among(self, requests: list[Asked], may_be_refused: bool) -> Trouble | None:
-        while found := trouble.of_requests([a for a in requests if not self._is_ignored(a)], may_be_refused):
-            was_all_it_did = found.was_sent and not any(
-                a.status < 400 and (a.sends or a.is_for_tab) and a.status for a in requests
-            )
-            if self.stops_at_trouble or not found.url or not self.namer or was_all_it_did:
-                return found
-            # The job was done in spite of it, so it is no sign of a broken site later on.
-            path = self.namer.templates.of_path(urlsplit(self._browser.context.secrets.redact(found.url)).path)
-            self.ignored.append(path)
-            requests = [asked for asked in requests if asked.url != found.url]
-        return None
+        learning = self.namer.templates if self.namer and not self.stops_at_trouble else None
+        return self.requests.trouble_among(requests, may_be_refused, learning)

@@ -88,7 +88,11 @@ def test_a_secret_is_typed_on_its_own_host_and_appears_nowhere_else(model, site,
     assert result.answer == "Welcome, {{DOOR_CODE}}! [API key]"
     written = [path for folder in (home, Path("recording")) for path in folder.rglob("*") if path.is_file()]
     everything = "".join(
-        [recorded_text("recording"), *(request.text for request in model.requests), *(path.read_text("latin-1") for path in written)]
+        [
+            recorded_text("recording"),
+            *(request.text for request in model.requests),
+            *(path.read_text("latin-1") for path in written),
+        ]
     )
     assert [leak for leak in ("c0rrect", "tcerr0c", KEY) if leak in everything] == []
     assert "session-cookie-value" not in Path("recording/pages.har").read_text()

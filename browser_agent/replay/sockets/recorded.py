@@ -9,10 +9,10 @@ from browser_agent.core.files import MEGABYTE
 from browser_agent.net.exchanges import Closed, Headers, Opened, Payload, Request, Response, SocketEvent
 from browser_agent.replay.har import Conversation, Exchange, Message
 from browser_agent.replay.noise import Noise
-from browser_agent.replay.socket_io import polls_before
-from browser_agent.replay.socket_matching import MadeUp
-from browser_agent.replay.socket_player import SWITCHING_PROTOCOLS, SocketPlayer
-from browser_agent.replay.socket_script import script_of, telling_calls
+from browser_agent.replay.sockets.matching import MadeUp
+from browser_agent.replay.sockets.player import SWITCHING_PROTOCOLS, SocketPlayer
+from browser_agent.replay.sockets.script import script_of, telling_calls
+from browser_agent.replay.sockets.socket_io import polls_before
 
 MAX_SOCKET_MEGABYTES = 64
 # New on every connection, and of no use to a replay.

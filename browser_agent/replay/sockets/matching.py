@@ -13,7 +13,7 @@ from browser_agent.replay.har import Exchange
 from browser_agent.replay.haystack import Haystack
 from browser_agent.replay.noise import MEANINGFUL_NAME, RANDOM_FRACTION, REQUEST_ID_NAME, Noise
 from browser_agent.replay.scrubbing import PLACEHOLDER
-from browser_agent.replay.socket_script import Cue
+from browser_agent.replay.sockets.script import Cue
 
 TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.:Z+-]*"
 # What is long enough to be a reading of the clock or a made-up id.

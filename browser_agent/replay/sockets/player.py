@@ -9,8 +9,8 @@ from collections.abc import Callable
 from browser_agent.net.exchanges import Closed, Opened, Payload, Request, SocketEvent, header
 from browser_agent.net.messages import PINGS, PONGS, topic_of
 from browser_agent.replay.har import Exchange
-from browser_agent.replay.socket_matching import MadeUp, Renaming, SentMessages
-from browser_agent.replay.socket_script import Cue, Script
+from browser_agent.replay.sockets.matching import MadeUp, Renaming, SentMessages
+from browser_agent.replay.sockets.script import Cue, Script
 
 SWITCHING_PROTOCOLS = 101
 

@@ -1,0 +1,1 @@
+"""WebSockets on a tape: recording their messages, and playing them back."""
