@@ -67,6 +67,7 @@ def test_a_repeated_name_is_known_by_the_row_of_the_input(learn, agent, desk):
 
 CARDS = "".join(f"<div class=card><h3>{name}</h3><div><button>Pick</button></div></div>" for name in ("Skua", "Tern"))
 TARGETS = [
+    ("<p><label>Port</label> <span role=combobox id=pick>Quay</span><select><option>Quay</select>", "click(<<combobox>>)", 'click(S("[role=combobox]", within="Port"))'),
     ("<p>3 results <input name=q>", 'write("x", into=<<textbox>>)', """write("x", into=S("input[name='q']"))"""),
     ("<a href=#a>Issues <span class=count>12</span></a>", "click(<<link>>)", 'click(Link("Issues"))'),
     ("<a href=#a>12 open</a>", "click(<<link>>)", 'click(Link(f"{NUMBER} open"))'),

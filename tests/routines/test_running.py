@@ -151,3 +151,13 @@ def test_it_waits_for_what_it_reads_and_for_what_it_set_going(agent, site):
     )
     assert (result.answer, site.events) == ("42", ["saved"])
     assert not any("has not settled" in step.observation for step in StoredRun(Path(result.run_dir)).steps())
+
+
+def test_a_description_under_a_title_is_not_part_of_it(agent, site):
+    links = "".join(
+        f"<p><a href=#{n} onclick=ev({n})><span>{name}</span><br><small>Sails daily</small></a>"
+        for n, name in enumerate(["Tern II", "Tern"])
+    )
+    url = site.page(f"{links}<button onclick=ev('hit')><span>Save</span><br>and add another</button>")
+    result = agent.routine(routine_of('click(Link("Tern"))\nclick(Button("Save"))'), url=url)
+    assert (result.divergence.line, site.events) == (2, ["1"])

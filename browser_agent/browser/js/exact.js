@@ -47,6 +47,16 @@ export function nameWithoutBadge(element) {
   return rest && /\p{L}/u.test(rest) ? squash(rest) : null;
 }
 
+const TITLE_ONLY = 1.5;
+
+// A link or an option may have a description under its title. On a button, a second line can change what it does.
+/** @type {(element: PageElement) => string} */
+function titleOf(element) {
+  const [first = "", ...rest] = /link|option|menuitem/.test(roleOf(element)) ? (element.innerText ?? "").trim().split("\n") : [];
+  const isSetApart = rest.length > 0 && elementsWithin(element).some((inner) => squash(textOf(inner)) === squash(first));
+  return isSetApart ? squash(first) : "";
+}
+
 // How well a candidate has the whole label, or null. `rank` is what the ordinary search gave it.
 /** @type {(element: PageElement, rank: number, wanted: Wanted, isText: boolean) => number | null} */
 export function wholeRank(element, rank, wanted, isText) {
@@ -55,7 +65,8 @@ export function wholeRank(element, rank, wanted, isText) {
   if (isText || (isField(element) && !isLabelled)) return rank <= SAME_WORDS ? rank : null;
   const names = isField(element) ? statedNamesOf(element) : [...namesOf(element), nameWithoutBadge(element) ?? ""];
   const best = bestRank([...names, ...names.map(withoutColon)].filter(Boolean), wanted);
-  return best === EXACT || best === SAME_WORDS ? best : null;
+  if (best === EXACT || best === SAME_WORDS) return best;
+  return (bestRank([titleOf(element)], wanted) ?? Infinity) <= SAME_WORDS ? TITLE_ONLY : null;
 }
 
 // Equal for controls that do the same, such as two links to one page, or a form's Save at its top and its foot.

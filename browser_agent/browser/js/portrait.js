@@ -1,7 +1,7 @@
 // All that could name an element on another day. Python tries these, and keeps the first that finds it alone.
 
 import { CONTROLS, isChecked, isField, isToggle, roleOf, valueOf } from "./controls.js";
-import { closest, elementAt, elementsWithin, holds, isText, queryAll } from "./dom.js";
+import { closest, elementAt, elementsWithin, focusedElement, holds, isText, queryAll } from "./dom.js";
 import { nameWithoutBadge, purposeOf, withoutColon } from "./exact.js";
 import { kindsOf } from "./find.js";
 import { byId } from "./ids.js";
@@ -24,6 +24,8 @@ import { isShown } from "./visibility.js";
  * @property {string[][]} columns The words of each cell of that row, with their heading.
  * @property {string[]} labels Those of the rows and sections around it, nearest first.
  * @property {string[]} peers The names of its counterparts in other rows.
+ * @property {string | null} roleSelector If the page states its role.
+ * @property {boolean} hasFocus
  * @property {string[]} selectors
  * @property {string[]} selectorsInRow
  * @property {string} path
@@ -128,6 +130,8 @@ export function portrait(id) {
     columns: [...(row?.children ?? [])].map((cell) => [squash(textOf(cell)), columnOf(cell)]).filter(([, heading]) => heading),
     labels: labelsAround(element),
     peers: peers.map(nameOf),
+    roleSelector: role && element.getAttribute("role") === role ? `[role=${role}]` : null,
+    hasFocus: element === focusedElement(),
     selectors: selectorsUpTo(element, null),
     selectorsInRow: row ? [...selectorsUpTo(element, row), pathOf(element, row)] : [],
     path: pathOf(element, null),

@@ -151,6 +151,13 @@ class Namer:
         yield from named
         for scope in scopes:
             yield from (replace(each, within=scope) for each in [*by_input, *named] if each.kind and not each.within)
+        # A widget with no name outlasts its ids: by the label beside it, or as the search box of an open list.
+        if by_role := portrait["roleSelector"]:
+            for scope in scopes[:2]:
+                yield from ([Candidate(kind, None, scope)] if kind else [])
+                yield Candidate("selector", by_role, scope)
+            if portrait["hasFocus"] and portrait["role"] == "searchbox":
+                yield Candidate("selector", by_role)
         yield from (
             Candidate("selector", selector) for selector in portrait["selectors"] if "=" in selector or "#" in selector
         )
