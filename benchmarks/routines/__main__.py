@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.routines import trials
-from benchmarks.routines.changes import first, held_out
+from benchmarks.routines.changes import first, second, third
 from benchmarks.routines.changes.change import Change
 from benchmarks.routines.contenders import Agent, playwright
 from benchmarks.routines.jobs import JOBS
@@ -20,6 +20,7 @@ from tests.apps.django_admin import DjangoAdmin
 from tests.apps.gitea import Gitea
 
 APPS = {"django": DjangoAdmin, "gitea": Gitea}
+SETS = {"first": first, "second": second, "third": third}
 COMMANDS = {
     "serve": "keep an app up, and print its address",
     "learn": "have the configured model do each job, and save its routine",
@@ -48,7 +49,7 @@ def parse_arguments() -> argparse.Namespace:
             command.add_argument("--count", type=int, default=20 if name == "repeat" else 5, help="runs of each job")
         if name in ("serve", "harmless", "breaking"):
             command.add_argument("--change", metavar="NAME", help="this change alone")
-            command.add_argument("--held-out", action="store_true", help="use the set that is kept for a last check")
+            command.add_argument("--set", choices=SETS, default="first", help="of changes (default: first)")
     arguments = parser.parse_args()
     if unknown := [name for name in getattr(arguments, "jobs", []) if name not in JOBS]:
         parser.error(f"no job is named {unknown[0]}; choose from {', '.join(JOBS)}")
@@ -68,7 +69,7 @@ def serve(arguments: argparse.Namespace) -> None:
     launcher = APPS[arguments.app]
     running = launcher()
     if arguments.change:
-        chosen_set = held_out if arguments.held_out else first
+        chosen_set = SETS[arguments.set]
         fitting = [change for change in chosen_set.HARMLESS + chosen_set.BREAKING if change.job.app is launcher]
         (change,) = named(fitting, arguments.change)
         (inputs,) = change.job.new_inputs(arguments.seed, 1)
@@ -92,12 +93,16 @@ def measure(arguments: argparse.Namespace) -> bool:
     contender = playwright if arguments.playwright else agent.repeat
     if arguments.command == "repeat":
         return trials.repeat(contender, jobs, arguments.seed, arguments.count)
-    chosen_set = held_out if arguments.held_out else first
+    chosen_set = SETS[arguments.set]
     if arguments.command == "harmless":
         run, changes = trials.harmless, chosen_set.HARMLESS
     else:
         run, changes = trials.breaking, chosen_set.BREAKING
-    return run(contender, named([change for change in changes if change.job in jobs], arguments.change), arguments.seed)
+    fitting = [change for change in changes if change.job in jobs]
+    if not fitting and not arguments.change:
+        print(f"The {arguments.set} set has no {arguments.command} changes{' for these jobs' if changes else ''}.")
+        return True
+    return run(contender, named(fitting, arguments.change), arguments.seed)
 
 
 def main() -> None:

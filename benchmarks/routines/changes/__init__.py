@@ -1,1 +1,1 @@
-"""Changes to the apps. `first` is the set to develop against; `held_out` is kept unread for a last check."""
+"""Changes to the apps. The product was mended in view of `first` and `second`; `third` was written afterwards."""

@@ -1,4 +1,4 @@
-"""Five harmless changes and five breaking ones, for a last check. Do not read them while working on routines."""
+"""Five harmless changes and five breaking ones. Functions that take `admin` run in Django's process."""
 
 from types import ModuleType
 
