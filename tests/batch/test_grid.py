@@ -148,3 +148,11 @@ def test_a_grid_that_is_not_there_stops_the_batch_and_fails_no_row(batch, model)
     assert (result.status, batch.count, model.requests) == ("failed", 0, [])
     assert "cannot be reached" in result.error
     assert "hunter2" not in result.error
+
+
+def test_a_routine_runs_and_checks_on_a_grid(grid, site):
+    Path("send.py").write_text('write(word, into="Word")\nclick("Send")\nexpect(message="Kept", sent=True)')
+    url = site.page("<form method=post action=/sent><label>Word <input name=word></label><button>Send</button></form>")
+    site.routes["/sent"] = "<p>Kept"
+    result = browser_agent.routine("send.py", inputs={"word": "tern"}, url=url, grid=grid.url)
+    assert (result.status, [request.body for request in site.received if request.body]) == ("done", [b"word=tern"])
