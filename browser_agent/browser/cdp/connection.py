@@ -22,11 +22,7 @@ COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameS
 class Connection:
     def __init__(self, chrome: LocalChrome | GridChrome, context: RunContext) -> None:
         """Starts Chrome, so it is called in the background."""
-        preload(
-            "selenium.webdriver.remote.webdriver",
-            "selenium.webdriver.chrome.service",
-            "selenium.webdriver.chrome.options",
-        )
+        preload("selenium.webdriver.chrome.service", "selenium.webdriver.chrome.options", "urllib3")
         self.chrome, self._context = chrome, context
         self.devtools = DevTools(chrome.start())
         self.tabs = Tabs(self.devtools, context)

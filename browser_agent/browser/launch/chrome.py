@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from browser_agent.browser.launch.binaries import find_binaries
 from browser_agent.browser.launch.chrome_options import chrome_options
+from browser_agent.browser.launch.local_driver import DRIVER_SECONDS, start_driver
 from browser_agent.core.clock import in_background
 from browser_agent.core.process_group import GroupWithFolder
 from browser_agent.core.text import one_line
@@ -20,8 +21,6 @@ from browser_agent.settings import Settings
 if TYPE_CHECKING:
     from selenium.webdriver.chrome.service import Service
     from selenium.webdriver.remote.webdriver import WebDriver
-
-DRIVER_SECONDS = 60
 
 
 def check_can_start(settings: Settings) -> None:
@@ -68,9 +67,7 @@ class LocalChrome:
             process.communicate()
 
     def _start_driver(self) -> None:
-        from selenium.webdriver import Proxy, Remote
         from selenium.webdriver.chrome.service import Service
-        from selenium.webdriver.remote.client_config import ClientConfig
 
         processes, options = self._processes, chrome_options(self._settings, self._traffic)
         options.binary_location, driver_path = find_binaries(self._settings)
@@ -78,7 +75,4 @@ class LocalChrome:
         if sys.platform != "win32" and os.geteuid() == 0:
             options.add_argument("--no-sandbox")
         self._service = Service(driver_path, env=processes.environment, popen_kw=processes.popen_options)
-        self._service.start()
-        server = self._service.service_url
-        config = ClientConfig(server, proxy=Proxy({"proxyType": "direct"}), timeout=DRIVER_SECONDS)
-        self.driver = Remote(server, options=options, client_config=config)
+        self.driver = start_driver(self._service, options)

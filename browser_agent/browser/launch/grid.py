@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from browser_agent.browser.launch.chrome_options import chrome_options
 from browser_agent.core.clock import in_background
+from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
 from browser_agent.net.exchanges import Traffic
@@ -95,6 +96,7 @@ class GridChrome:
 
     def start(self) -> str:
         """Get a session and return the address of its DevTools socket. `end` may be called meanwhile."""
+        preload("selenium.webdriver.remote.webdriver")
         watchdog = SessionWatchdog(self._grid)
         try:
             self.driver = self._wait_for_session(watchdog.session_name)
