@@ -50,6 +50,11 @@ def test_a_response_that_the_page_never_reads_is_not_waited_for(browse, site):
     assert "not settled" not in browse("<script>fetch('/log')</script><p>Hello")[0].observation
 
 
+def test_a_tabs_icon_is_not_waited_for(browse, site):
+    steps = browse("<link rel=icon href=/hang><p>Hello", "import time; time.sleep(0.3)", "refresh()")
+    assert not [step for step in steps if "not settled" in step.observation]
+
+
 def test_a_polling_page_is_waited_for_each_time_that_a_click_loads_something(browse, site):
     numbers = itertools.count(1)
     site.routes["/batch"] = lambda _: Http(f"Batch {next(numbers)}", delay=2)

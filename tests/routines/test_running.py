@@ -161,3 +161,23 @@ def test_a_description_under_a_title_is_not_part_of_it(agent, site):
     url = site.page(f"{links}<button onclick=ev('hit')><span>Save</span><br>and add another</button>")
     result = agent.routine(routine_of('click(Link("Tern"))\nclick(Button("Save"))'), url=url)
     assert (result.divergence.line, site.events) == (2, ["1"])
+
+
+def test_it_waits_for_a_fading_colour_only_before_it_reads(agent, site):
+    url = site.page(
+        "<p id=out style='transition: color 2.5s' ontransitionend=\"this.textContent = 'Faded'\">Fresh</p>"
+        "<button onclick=\"out.style.color = 'red'\">Start</button><button onclick=ev(out.textContent)>Next</button>"
+    )
+    result = agent.routine(routine_of('click("Start")\nclick("Next")\nfinal_answer(S("#out").value)'), url=url)
+    assert (result.answer, site.events) == ("Faded", ["Fresh"])
+
+
+def test_it_waits_for_a_closing_dialog_rather_than_press_its_button(agent, site):
+    url = site.page(
+        "<button onclick=ev('page')>Save</button>"
+        "<dialog id=box style='transition: opacity 0.6s' ontransitionend=this.close()>"
+        "<button onclick='box.style.opacity = 0.1'>Cancel</button><button onclick=ev('dialog')>Save</button></dialog>"
+        "<script>box.showModal()</script>"
+    )
+    result = agent.routine(routine_of('click("Cancel")\nclick("Save")'), url=url)
+    assert (result.status, site.events) == ("done", ["page"])

@@ -42,7 +42,7 @@ def _started(tab: Tab, event: Json, _: str) -> None:
     _report_if_blocked(tab, url, request.navigation)
     if kind == "Document":
         tab.expecting_until = 0
-    if kind not in OPEN_ENDED and not (kind == "Other" and url.endswith("/favicon.ico")):
+    if kind not in OPEN_ENDED and not _is_needless_icon(tab, event):
         earlier, tab.requests[event["requestId"]] = tab.requests.get(event["requestId"]), request
         if earlier and earlier.exchange and "redirectResponse" in event:
             earlier.exchange.status = event["redirectResponse"]["status"]
@@ -51,6 +51,12 @@ def _started(tab: Tab, event: Json, _: str) -> None:
         if kind == "Document" or kind in CALLS:
             request.exchange = Asked(event["request"]["method"], url, is_navigation, kind == "Document")
             tab.context.witness.requested(request.exchange)
+
+
+def _is_needless_icon(tab: Tab, event: Json) -> bool:
+    """A tab's icon is no part of its page. One that the page names still belongs in a recording."""
+    is_icon = event.get("type") == "Other" and event["initiator"]["type"] == "other"
+    return is_icon and (not tab.context.tape or event["request"]["url"].endswith("/favicon.ico"))
 
 
 def _forget_if_for_shared_worker(tab: Tab, request_id: str) -> None:

@@ -10,10 +10,12 @@ import { overlaps, rectOf, viewport } from "./geometry.js";
  * @property {number} lastChange On the page's `performance` clock.
  * @property {number} quietMs
  * @property {boolean} animating An animation will soon be over.
+ * @property {boolean} moving One of those changes more than a colour.
  * @property {boolean} endless One in view will not.
  */
 
 const LONGEST_ANIMATION_MS = 3000;
+const COLOURS = /^(.+-)?(color|shadow|fill|stroke)$/;
 
 // The page's timers live in its own world; timers.js answers there.
 function pageTimers() {
@@ -34,7 +36,11 @@ const isInView = (element) => element?.checkVisibility({ visibilityProperty: tru
 function remainderOf(animation) {
   // `getAnimations` gives only those that have an effect on an element.
   const effect = /** @type {KeyframeEffect} */ (animation.effect);
-  return { left: Number(effect.getComputedTiming().endTime) - Number(animation.currentTime), target: effect.target };
+  return {
+    left: Number(effect.getComputedTiming().endTime) - Number(animation.currentTime),
+    target: effect.target,
+    isRecolouring: animation instanceof CSSTransition && COLOURS.test(animation.transitionProperty),
+  };
 }
 
 /** @type {() => { parsing: true } | (Activity & Timers)} */
@@ -51,6 +57,7 @@ export function activity() {
     lastChange,
     quietMs: performance.now() - lastChange,
     animating: running.some(({ left }) => left <= LONGEST_ANIMATION_MS),
+    moving: running.some(({ left, isRecolouring }) => left <= LONGEST_ANIMATION_MS && !isRecolouring),
     endless: running.some(({ left, target }) => left > LONGEST_ANIMATION_MS && isInView(target)),
     ...pageTimers(),
   };

@@ -135,7 +135,7 @@ def _state_of(browser: Browser, tab: Tab) -> Busy | Quiet:
     now = time.monotonic()
     if any(state["parsing"] for state in states):
         return Busy("it is still loading", _patience(tab))
-    if any(state["animating"] for state in states):
+    if any(_is_animating(browser, state) for state in states):
         return Busy("it is animating", _patience(tab))
     if any(_timers_awaited(browser, state) for state in states):
         return Busy("it keeps changing", _patience(tab))
@@ -158,6 +158,12 @@ def _quiet_needed(browser: Browser, tab: Tab) -> float:
     is_answered = tab.last_traffic > browser.action_began
     context = browser.context
     return BRIEF_QUIET_SECONDS if context.is_exact and is_answered and not context.is_reading else QUIET_SECONDS
+
+
+def _is_animating(browser: Browser, state: Json) -> bool:
+    """A fading colour, such as a hovered button's, changes nothing for a routine's targets and checks."""
+    context = browser.context
+    return bool(state["moving" if context.is_exact and not context.is_reading else "animating"])
 
 
 def _timers_awaited(browser: Browser, state: Json) -> int:
