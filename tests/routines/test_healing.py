@@ -37,6 +37,14 @@ def test_the_target_is_mended_and_the_users_edits_stay(heal, agent, model, desk,
     assert '+write(guest, into=TextField("Visitor"))' in StoredRun(Path(result.run_dir)).info.repair
 
 
+def test_the_model_is_told_when_the_start_of_a_long_routine_is_left_out(heal, model, desk, book):
+    book.write_text(book.read_text().replace("click(Link(", f'notes = "{"x" * 7000}"\nclick(Link('))
+    desk.guest_label = "Visitor"
+    assert heal('write(guest, into="Visitor")\nfinal_answer("done")').answer == 41
+    done = model.requests[0].text.partition("must not be done again:")[2].partition("It stopped")[0]
+    assert "earlier characters]" in done and 'click(Link("New booking"))' in done
+
+
 def test_two_changes_are_mended_one_after_the_other(heal, agent, desk, book):
     desk.new_label, desk.save_label = "Add a stay", "Store"
     result = heal(

@@ -143,12 +143,17 @@ class Healer:
         aim = "heal_answer" if repair.wants_an_answer else "heal_check" if is_a_test(nodes[position]) else "heal_step"
         return prompt(
             "heal",
-            done=redact("\n".join(done))[-CODE_LIMIT:] or "# Nothing yet.",
+            done=_latest(redact("\n".join(done))) or "# Nothing yet.",
             failed=redact(shorten(routine.source_of(range(position, position + 1)), CODE_LIMIT)),
             reason=untrusted(stop.divergence.reason),
             rest=redact(shorten(routine.source_of(range(position + 1, len(nodes))), CODE_LIMIT)) or "# Nothing.",
             aim=prompt(aim),
         )
+
+
+def _latest(code: str) -> str:
+    left_out = len(code) - CODE_LIMIT
+    return f"# [{left_out:,} earlier characters]\n…{code[left_out:]}" if left_out > 0 else code
 
 
 def _unhealed(stop: Stop, why: str) -> Stop:
