@@ -1,6 +1,9 @@
 import json
 
+import psutil
+
 import browser_agent
+from browser_agent.browser.launch.chrome import LocalChrome
 from tests.support.processes import run_cli, start_cli
 from tests.support.servers import Http, code
 from tests.support.terminal import Terminal
@@ -66,6 +69,19 @@ def test_a_profile_keeps_logins_between_runs(model, site):
     assert browser_agent.run("Sign in", url=with_login(site), profile="profile").answer == ["sid=heron", "x"]
     assert browser_agent.run("Who?", url=site.url("/me"), profile="profile").answer == ["sid=heron", "xx"]
     assert browser_agent.run("Who?", url=site.url("/me")).answer == ["nobody", "x"]
+
+
+def test_chrome_is_not_killed_while_it_saves_a_profile(model, site, monkeypatch):
+    end, was_running = LocalChrome.end, []
+
+    def watched_end(chrome):
+        was_running.append(psutil.pid_exists(chrome.driver.capabilities["goog:processID"]))
+        end(chrome)
+
+    monkeypatch.setattr(LocalChrome, "end", watched_end)
+    model.script(WHO)
+    browser_agent.run("Sign in", url=with_login(site), profile="profile")
+    assert was_running == [False]
 
 
 def test_a_session_keeps_a_page_and_a_cookie_that_hold_a_secret(model, site, home, monkeypatch):

@@ -1,6 +1,5 @@
 """One running Chrome, with everything that listens to it."""
 
-import time
 from concurrent.futures import wait
 from typing import Any
 
@@ -13,9 +12,11 @@ from browser_agent.browser.cdp.traffic import watch_traffic
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.launch.chrome import LocalChrome
 from browser_agent.browser.launch.grid import GridChrome
+from browser_agent.core.clock import in_background
 from browser_agent.core.imports import preload
 
 FLUSH_SECONDS = 2
+SAVING_SECONDS = 10
 COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "expires", "partitionKey")
 
 
@@ -71,7 +72,5 @@ class Connection:
         self.send("Storage.setCookies", cookies=cookies, browserContextId=self.tabs.browser_context)
 
     def let_chrome_save_its_profile(self) -> None:
-        self.devtools.send("Browser.close")
-        deadline = time.monotonic() + FLUSH_SECONDS
-        while self.devtools.connected and time.monotonic() < deadline:
-            time.sleep(0.02)
+        """The driver waits for Chrome's process to end. The DevTools socket closes before web storage is written."""
+        wait([in_background(self.chrome.driver.quit)], SAVING_SECONDS)
