@@ -129,6 +129,7 @@ def echo(model, site):
     def talk(socket):
         socket.send("Hello")
         for message in socket:
+            time.sleep(0.2)  # Too late for a step that does not wait for it.
             socket.send(f"Got {message}")
 
     site.routes["/ws"] = socket_route(talk)
@@ -142,7 +143,7 @@ def echo(model, site):
 
 
 def test_an_unknown_message_is_named_and_a_heal_connects_for_real(echo, model, site, monkeypatch):
-    monkeypatch.setattr(socket_waits, "REPLY_SECONDS", 0.5)
+    monkeypatch.setattr(socket_waits, "REPLY_SECONDS", 1)
     edit_pages("send('one')", "send('two')")
     model.script(code(f"click('Send')\nfinal_answer({READ})", delay=0.5))
     healed = echo(heal=True, record="tape")

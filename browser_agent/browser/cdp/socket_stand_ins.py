@@ -102,6 +102,8 @@ class StandIns:
             self._waits.received(key, event)
         elif isinstance(event, Opened):
             self._waits.opened(key)
+        elif not event.is_clean:
+            self._waits.broke(key)
         self._send(key, _delivery(event)).add_done_callback(arrived)
 
     def _send(self, key: Key, delivery: Json) -> Future[Json]:

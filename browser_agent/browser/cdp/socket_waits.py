@@ -98,6 +98,13 @@ class SocketWaits:
         with self._lock:
             self._sockets.pop(key, None)
 
+    def broke(self, key: Hashable) -> None:
+        """A dead connection's silence says nothing of the one that takes its place."""
+        with self._lock:
+            if socket := self._sockets.get(key):
+                socket.manners.unanswered.clear()
+                socket.manners.silences = 0
+
     def sent(self, key: Hashable, data: Payload) -> None:
         with self._lock:
             if (socket := self._sockets.get(key)) and (topic := topic_of(data, socket.url)) not in NEEDS_NO_REPLY:
