@@ -1,9 +1,11 @@
-PYTHON ?= python3
+NEW_ENOUGH = -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$each $(NEW_ENOUGH) && echo $$each && exit; done; echo python3)
 VENV ?= .venv
 EXTRAS ?= test,mcp
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint lint-js install chrome
+.PHONY: demo test lint lint-js install chrome unfit
 
 demo: install
 	$(BIN)/browser-agent demo
@@ -29,8 +31,17 @@ node_modules/.installed: package.json
 
 install: chrome $(VENV)/.installed-$(EXTRAS)
 
-$(VENV)/.installed-%: pyproject.toml
-	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV) || { $(call apt,python3-venv) && $(PYTHON) -m venv $(VENV); }
+# Not empty if the environment is missing, half made, or of too old a Python. It is then made anew.
+UNFIT := $(shell test -x $(BIN)/pip && $(BIN)/python $(NEW_ENOUGH) || echo unfit)
+
+unfit:
+	@$(PYTHON) $(NEW_ENOUGH) || { echo "browser-agent needs Python 3.11 or newer, and $(PYTHON) is not." \
+		"Install one, or name it: make PYTHON=/path/to/python" >&2; exit 1; }
+	@test -z "$$(ls -A $(VENV) 2>/dev/null)" || test -f $(VENV)/pyvenv.cfg \
+		|| { echo "$(VENV) is not a virtual environment." >&2; exit 1; }
+	@$(PYTHON) -m venv --clear $(VENV) || { $(call apt,python3-venv) && $(PYTHON) -m venv --clear $(VENV); }
+
+$(VENV)/.installed-%: pyproject.toml $(UNFIT)
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 

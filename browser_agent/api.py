@@ -181,6 +181,10 @@ class BrowserAgent:
         )
         return self._do(job, settings, own, progress)
 
+    def carry_out(self, job: Job, cancellation: Cancellation, progress: Progress) -> Result:
+        """For integrations that make their own jobs."""
+        return self._do(job, self.settings, self._new_cancellation(cancellation), progress)
+
     def stream(self, task: str, **options: Any) -> Generator[Step, None, Result]:
         """Yield each step as it ends. The generator's return value is the result, also kept in `last_result`."""
         cancellation = self._new_cancellation(options.pop("cancellation", None))

@@ -29,6 +29,13 @@ class RunEnded(BaseException):
         self.status: Status = status
 
 
+class Obstacle(RunEnded):
+    """No other task would fare better: the key is refused, say."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("failed", reason)
+
+
 class GaveUp(RunEnded):
     def __init__(self, reason: str) -> None:
         super().__init__("failed", reason)

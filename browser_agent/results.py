@@ -3,7 +3,7 @@
 import json
 from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, PrivateAttr, SerializerFunctionWrapHandler, model_serializer
 
 from browser_agent.errors import Status
 
@@ -17,6 +17,9 @@ VERDICT_EXIT_STATUS: dict[VerdictName, int] = {"match": 0, "mismatch": 4, "incon
 class Usage(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
+    """With any thinking."""
+    cached_tokens: int = 0
+    """The part of `input_tokens` that was read from the provider's cache."""
 
     @property
     def total(self) -> int:
@@ -26,11 +29,12 @@ class Usage(BaseModel):
         return Usage(
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
         )
 
 
 class Mark(BaseModel):
-    """Where an action landed, in pixels of a 1280 by 900 screenshot."""
+    """Where an action landed, in pixels of the screenshot."""
 
     x: float
     y: float
@@ -102,6 +106,8 @@ class Result(BaseModel):
     """Whether the code called `give_up`. The status is then `failed`, and `error` is the reason."""
     divergence: Divergence | None = None
     """Also set for a run that was healed: the first place at which it diverged."""
+    _met_obstacle: bool = PrivateAttr(False)
+    """Whether it failed for a cause that would fail any other task too."""
 
     @property
     def exit_status(self) -> int:

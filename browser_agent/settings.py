@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -21,13 +22,20 @@ from pydantic import (
 )
 
 from browser_agent.core.files import read_text
+from browser_agent.core.screen import Size, Viewport
 from browser_agent.core.text import describe_invalid
 from browser_agent.errors import SetupError
 from browser_agent.safety.policy import HostPattern
 from browser_agent.safety.redaction import parse_secret
 
+DEFAULT_MODEL = "gpt-6.1-sol"
 OPENAI_VARIABLES = {"api_key": "OPENAI_API_KEY", "base_url": "OPENAI_BASE_URL", "model": "OPENAI_MODEL"}
-PLURALS = {"files": "file", "secrets": "secret"}
+PLURALS = {"files": "file", "secrets": "secret", "chrome_args": "chrome_arg"}
+# How a variable's text is split into a list. One of Chrome's flags can hold commas itself.
+SEPARATORS = {"allow": ",", "secret": ",", "file": ",", "chrome_arg": r"[,\s]+(?=--)"}
+COORDINATES = ("auto", "pixels", "grid")
+# These would change the user's own Chrome, or need one that was started for us.
+NOT_FOR_A_RUNNING_CHROME = ("profile", "grid", "proxy", "ca_cert", "storage_state", "chrome_arg")
 
 
 def environment() -> dict[str, str]:
@@ -53,6 +61,13 @@ def _web_address(value: str) -> str:
     return value.rstrip("/")
 
 
+def _devtools_address(value: str) -> str:
+    address = value if "://" in value else f"http://{'127.0.0.1:' if value.isdigit() else ''}{value}"
+    if not re.match(r"(http|ws)s?://[^/]", address):
+        raise ValueError("must be an address such as http://127.0.0.1:9222, or a ws:// or wss:// one")
+    return address
+
+
 Location = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Count = Annotated[int, Field(gt=0)]
@@ -69,6 +84,9 @@ class Settings(BaseModel):
     base_url: WebAddress | None = None
     api_key: SecretStr | None = None
     model_timeout: Amount = 120
+    fallback_model: str | None = None
+    instructions: Annotated[str, Field(max_length=100_000)] | None = None
+    coordinates: str = "auto"
 
     max_steps: Count = 20
     timeout: Amount | None = None
@@ -85,7 +103,14 @@ class Settings(BaseModel):
     profile: Location | None = None
     grid: WebAddress | None = None
     grid_timeout: Amount = 300
+    cdp_url: Annotated[str, AfterValidator(_devtools_address)] | None = Field(None, repr=False)
+    viewport: Viewport | None = None
+    chrome_arg: Annotated[list[str], BeforeValidator(_as_list)] = []
+    storage_state: Location | None = None
+
     search: str = "duckduckgo"
+    proxy: str | None = Field(None, repr=False)
+    ca_cert: Location | None = None
 
     allow: Annotated[list[str], BeforeValidator(_as_list)] = []
     secret: Annotated[list[str], BeforeValidator(_as_list)] = []
@@ -123,6 +148,13 @@ class Settings(BaseModel):
     def _check_secrets(cls, secrets: list[str]) -> list[str]:
         return ["{}@{}".format(*parse_secret(secret)) for secret in secrets]
 
+    @field_validator("coordinates")
+    @classmethod
+    def _check_coordinates(cls, coordinates: str) -> str:
+        if not (coordinates in COORDINATES or coordinates[:1].isdigit()):
+            raise ValueError(f"must be {', '.join(COORDINATES)}, or a size such as 1024x720")
+        return coordinates if coordinates in COORDINATES else str(Size.parse(coordinates))
+
     @field_validator("search")
     @classmethod
     def _check_search(cls, search: str) -> str:
@@ -140,6 +172,10 @@ class Settings(BaseModel):
             raise ValueError("--live-site only checks the site, so it takes no --live-model, --heal or --record")
         if self.grid and self.profile:
             raise ValueError("--profile is a folder on this machine, so it cannot be used with --grid")
+        unfit = [name for name in NOT_FOR_A_RUNNING_CHROME if getattr(self, name)]
+        if self.cdp_url and (unfit or (self.replay and not self.live_site)):
+            option = unfit[0].replace("_", "-") if unfit else "replay"
+            raise ValueError(f"--{option} cannot hold in a Chrome that is already running. Leave it out, or --cdp-url")
         return self
 
 
@@ -154,6 +190,6 @@ def _from_environment(provider: str | None) -> dict[str, Any]:
             names.append(OPENAI_VARIABLES[name])
         value = next((source[each] for source in (os.environ, variables) for each in names if source.get(each)), None)
         if value is not None:
-            is_list = name in ("allow", "secret", "file")
-            found[name] = [item.strip() for item in value.split(",") if item.strip()] if is_list else value.strip()
+            items = re.split(SEPARATORS[name], value) if name in SEPARATORS else None
+            found[name] = value.strip() if items is None else [item.strip() for item in items if item.strip()]
     return found

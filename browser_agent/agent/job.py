@@ -14,9 +14,11 @@ from browser_agent.core import images
 from browser_agent.core.files import read_bytes
 from browser_agent.core.images import Picture
 from browser_agent.errors import SetupError
+from browser_agent.model.asking import Author
 from browser_agent.net.fetching import fetch_image
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.routines.file import Routine
+from browser_agent.routines.learning.lesson import Lesson
 from browser_agent.safety.redaction import Secrets
 
 MAX_TASK_CHARACTERS = 100_000
@@ -68,6 +70,10 @@ class Job:
     """An address on the origin to which the routine's own are moved."""
     recorded: RecordedRun | None = None
     """With `--live-site`: the run that the routine was made from."""
+    author: Callable[[RunContext], Author] | None = None
+    """Who writes the code in the model's place."""
+    keep_lesson: Callable[[Lesson, str | None], None] | None = None
+    """Is given what a routine could be made from, and any reason not to make one."""
 
     def __post_init__(self) -> None:
         noun = "claim" if self.kind == "verify" else "task"
@@ -100,5 +106,5 @@ def _bytes_of(source: str | Path | bytes, context: RunContext) -> bytes:
     if isinstance(source, bytes):
         return source
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
-        return fetch_image(source, context.policy, context.tape)
+        return fetch_image(source, context)
     return read_bytes(Path(source).expanduser(), images.MAX_MEGABYTES)

@@ -36,7 +36,7 @@ class Memory:
                     browser.reset()  # That process may have signed out.
                 if not browser.was_used_directly:
                     url, cookies = conversation.page(browser.context.secrets)
-                    browser.cookies_to_restore += cookies
+                    browser.cookies_to_restore += [] if browser.is_users_own else cookies
             self._conversation = conversation
             yield None if browser.settings.no_browser else url
 
@@ -56,8 +56,11 @@ class Memory:
                 for image in images
             ]
         running = browser.running if browser.in_use else None
-        if running and (tab := running.tabs.current) and (cookies := running.cookies()) is not None:
-            conversation.keep_page(tab.url, cookies, secrets)
+        if running and (tab := running.tabs.current):
+            cookies = conversation.cookies if browser.is_users_own else running.cookies()
+            if cookies is not None:
+                conversation.keep_page(tab.url, cookies, secrets)
+                conversation.login = browser.context.logins.to_store_with(tab.url)
         if self._file:
             self._file.save(conversation)
 

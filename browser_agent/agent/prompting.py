@@ -19,6 +19,11 @@ def system_prompt() -> str:
     return prompt("system", untrusted=prompt("untrusted"))
 
 
+def standing_guidance(settings: Settings, secrets: Secrets) -> list[str]:
+    guidance = (settings.instructions or "").strip()
+    return [f"The user's instructions for every task:\n{secrets.redact(guidance)}"] if guidance else []
+
+
 def instructions(settings: Settings, secrets: Secrets, tools: Sequence[UserTool] = (), has_page: bool = True) -> str:
     """What follows the task: how to browse, and what this run may use. Only the user's words are redacted."""
     parts = [prompt("no_browser")] if settings.no_browser else _browsing(settings, secrets, has_page)

@@ -10,7 +10,7 @@ from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import Accepted, Job
 from browser_agent.agent.memory import Memory
 from browser_agent.agent.progress import Progress
-from browser_agent.agent.prompting import instructions, system_prompt
+from browser_agent.agent.prompting import instructions, standing_guidance, system_prompt
 from browser_agent.agent.routine.learning import add_live_steps, save_routine
 from browser_agent.agent.routine.running import RoutineRun
 from browser_agent.agent.step.code import CodeRunner
@@ -20,12 +20,12 @@ from browser_agent.agent.step.looking import Lookout
 from browser_agent.agent.step.reply_source import ReplySource
 from browser_agent.agent.step.steps import Steps
 from browser_agent.core.clock import in_background
-from browser_agent.core.files import cannot_write
+from browser_agent.core.files import cannot_write, is_disk_full
 from browser_agent.core.imports import preload
 from browser_agent.core.text import counted
-from browser_agent.errors import GaveUp, RunEnded, SetupError, Status
+from browser_agent.errors import GaveUp, Obstacle, RunEnded, SetupError, Status
 from browser_agent.model.asking import LiveModel
-from browser_agent.model.spending import Spending, is_priced
+from browser_agent.model.spending import Spending
 from browser_agent.model.transcript import Transcript
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.results import Interrupted, Result, Step
@@ -65,18 +65,18 @@ class Run:
         self._images = [picture for picture, _ in loaded]
         task, url = context.secrets.redact(job.task), context.secrets.redact(job.url)
         inputs = context.secrets.redact_fields(job.inputs)
-        digests, name = [digest for _, digest in loaded], equipment.model_name
+        model = LiveModel(equipment.endpoints, settings, context, spending, cache(self._use_the_wait))
+        live = job.author(context) if job.author else model
         self._recorded = RecordedRun(
             kind=job.kind,
             task=task,
             url=url,
-            images=digests,
+            images=[digest for _, digest in loaded],
             references=job.reference_digests,
-            model=name,
+            model=live.name,
             inputs=inputs,
         )
         self._secrets = context.secrets.sparing(job.answer_words)
-        live = LiveModel(lambda: equipment.model, name, settings, context, spending, cache(self._use_the_wait))
         self._replies = ReplySource(self._recorded, equipment, live, self._secrets)
         self._code = CodeRunner(job, equipment)
         self._routine = RoutineRun(job, self._code, self._recorded) if job.routine else None
@@ -91,6 +91,7 @@ class Run:
             live_site=job.recorded is not None,
             routine=str(job.routine.path) if job.routine and job.routine.path else None,
             inputs=inputs,
+            viewport=context.viewport,
         )
         self._folder = RunFolder(settings.home, info, [*self._images, *job.references], self._secrets)
         self._result = Result(status="failed", run_dir=str(self._folder.path), session_id=settings.session)
@@ -107,10 +108,9 @@ class Run:
         except RunEnded as ended:
             self._end(ended.status, str(ended))
             self._result.gave_up = isinstance(ended, GaveUp)
-        except OSError as error:
-            self._end("failed", cannot_write(self._folder.path, error))
-        except SetupError as error:
-            self._end("failed", str(error))
+            self._result._met_obstacle = isinstance(ended, Obstacle)
+        except (OSError, SetupError) as error:
+            self._fail(error)
         except KeyboardInterrupt as interrupt:
             self._end("interrupted", "Interrupted.")
             raise Interrupted(self._result) from interrupt
@@ -150,7 +150,7 @@ class Run:
             self._folder.info.repair = self._routine.repair
             self._warn(*self._routine.warnings)
         else:
-            model = None if self._replies.is_replaying else equipment.model
+            model = None if self._replies.is_replaying or job.author else equipment.endpoints[0].model
             if has_page:
                 steps.open(start_url)
             accepted = self._ask(model, steps)
@@ -159,9 +159,10 @@ class Run:
     def _new_transcript(self, has_page: bool, *more: str) -> Transcript:
         job, secrets = self._job, self._context.secrets
         how = instructions(self._settings, secrets, self._equipment.tools, has_page)
+        system = "\n\n".join([system_prompt(), *standing_guidance(self._settings, secrets)])
         earlier_images = self._memory.images if job.kind == "run" else []
         pictures = [*(self._images or earlier_images), *job.references]
-        return Transcript(system_prompt(), self._memory.turns, "\n\n".join([job.prompt(secrets), how, *more]), pictures)
+        return Transcript(system, self._memory.turns, "\n\n".join([job.prompt(secrets), how, *more]), pictures)
 
     def _ask(self, model: Any, steps: Steps) -> Accepted:
         from browser_agent.agent.code_agent import BrowsingCodeAgent
@@ -179,7 +180,7 @@ class Run:
         preload("browser_agent.agent.code_agent")
         self._author, self._transcript = None, self._new_transcript(self._equipment.browser.in_use, briefing)
         self._transcript.opening = steps.count.last and replace(steps.count.last, error=None)
-        return self._ask(self._equipment.model, replace(steps, transcript=self._transcript))
+        return self._ask(self._equipment.endpoints[0].model, replace(steps, transcript=self._transcript))
 
     def _use_the_wait(self) -> None:
         """Work that the first step needs, done while the model thinks."""
@@ -188,10 +189,14 @@ class Run:
             equipment.executor.warm_up()
             if self._job.expects_to_browse and not self._settings.no_browser:
                 equipment.browser.warm_up()
-        in_background(lambda: (equipment.vocabulary.names, is_priced(self._replies.model_name)))
+        in_background(lambda: (equipment.vocabulary.names, equipment.endpoints[0].has_price))
 
     def _end(self, status: Status, reason: str) -> None:
         self._result.status, self._result.error = status, self._context.secrets.redact(reason)
+
+    def _fail(self, error: OSError | SetupError) -> None:
+        self._end("failed", cannot_write(self._folder.path, error) if isinstance(error, OSError) else str(error))
+        self._result._met_obstacle |= is_disk_full(error)
 
     def _store(self) -> None:
         """If something cannot be stored the run has failed, but its answer is still returned."""
@@ -203,11 +208,11 @@ class Run:
             self._save_recording()
             self._memory.remember(self._job, result, digest, self._images)
         except SetupError as error:
-            result.status, result.error = "failed", str(error)
+            self._fail(error)
         try:
             self._folder.finish(result, self._context.clock.elapsed)
         except OSError as error:
-            result.status, result.error = "failed", cannot_write(self._folder.path, error)
+            self._fail(error)
 
     def _learn(self) -> None:
         job, watch, recorded = self._job, self._code.watch, self._recorded
@@ -224,9 +229,12 @@ class Run:
             self._result,
             self._secrets,
             tools,
+            self._context.viewport,
         )
         if self._equipment.mode.record_to:
             self._warn(*add_live_steps(lesson, recorded))
+        if job.keep_lesson:
+            job.keep_lesson(lesson, recorded.why_not_to_keep)
         if job.learn:
             self._warn(*save_routine(lesson, job.learn, recorded.why_not_to_keep, self._folder, self._progress.notice))
         if watch.missed_something:

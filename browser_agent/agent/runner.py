@@ -17,6 +17,7 @@ from browser_agent.errors import ActionFailed, RunEnded, SetupError
 from browser_agent.model.spending import Spending
 from browser_agent.results import Result
 from browser_agent.routines.saving import check_can_learn_into
+from browser_agent.safety.logins import Logins, split_login
 from browser_agent.settings import Settings
 
 
@@ -41,6 +42,7 @@ class Runner:
                 if browser.was_used_directly:  # The model is shown the page as it is now, not how it got there.
                     browser.was_used_directly = False
                     equipment.context.take_journal()
+                equipment.fit_viewport(job.routine.viewport if job.routine else None)
                 start_url = job.url or earlier_page
                 has_to_ask_first = equipment.mode.code_from == "model" and not job.routine
                 will_browse_at_once = start_url or (job.expects_to_browse and not has_to_ask_first)
@@ -54,7 +56,7 @@ class Runner:
         context = self._equipment.context
         try:
             with self._turn(cancellation), context.during_run(None, cancellation, context.notify):
-                _ = self._equipment.browser.driver
+                _ = self._equipment.browser.tab
         except ActionFailed as error:
             self._equipment.browser.close()
             raise SetupError(str(error)) from error
@@ -78,7 +80,7 @@ class Runner:
 
     def _check(self, job: Job, settings: Settings, spending: Spending) -> None:
         equipment = self._equipment
-        may_ask_model = settings.heal if job.routine else equipment.mode.may_ask_model
+        may_ask_model = settings.heal if job.routine else equipment.mode.may_ask_model and not job.author
         if job.routine:
             check_secrets(job.routine, equipment.context.secrets)
         if settings.heal and not (job.routine or settings.replay):
@@ -92,8 +94,13 @@ class Runner:
         if job.url and settings.no_browser:
             raise SetupError("--url needs the browser, and --no-browser turns it off. For a picture, use --image.")
         if job.url and (refusal := refusal_to_open(job.url, equipment.context.policy)):
-            raise SetupError(f"Cannot open {job.url}: {refusal}.")
+            raise SetupError(f"Cannot open {split_login(job.url)[0]}: {refusal}.")
+        if job.url and not settings.replay:
+            try:
+                Logins().take_from(job.url, equipment.context.secrets)
+            except ActionFailed as error:
+                raise SetupError(str(error)) from error
         if not settings.no_browser and (job.expects_to_browse or settings.headed):
-            check_can_start(settings)
+            check_can_start(settings, equipment.context.route)
         if may_ask_model:
-            spending.check_enforceable(equipment.model_name)
+            spending.check_can_price(equipment.endpoints)

@@ -7,10 +7,13 @@ from pathlib import Path
 from browser_agent.answers.shapes import schema_shape
 from browser_agent.batch.rows import Row
 from browser_agent.browser.launch.chrome import check_can_start
+from browser_agent.browser.launch.storage_state import read_storage_state
 from browser_agent.errors import SetupError
 from browser_agent.identity.gallery import Gallery
-from browser_agent.model.providers import check_configured, model_name
+from browser_agent.model.endpoint import endpoints_of
+from browser_agent.model.providers import check_configured
 from browser_agent.model.spending import Spending
+from browser_agent.net.route import Route
 from browser_agent.replay.mode import Mode
 from browser_agent.replay.recording import INDEX, is_bare_har, load
 from browser_agent.routines.file import Routine
@@ -100,13 +103,16 @@ class Plan:
 
     def check_can_run(self, rows: list[Row], spending: Spending) -> None:
         settings = self.settings
+        route = Route.of(settings)
         if self.may_ask_model:
             check_configured(settings)
-            spending.check_enforceable(model_name(settings))
+            spending.check_can_price(endpoints_of(settings, route))
         if settings.replay and is_bare_har(settings.replay):
             load(settings.replay)
         elif settings.replay and not any(settings.replay.glob(f"*/{INDEX}")):
             raise SetupError(f"There are no recordings of rows in {settings.replay}. Make them with `batch --record`.")
+        if settings.storage_state:
+            read_storage_state(settings.storage_state)
         if self.routine:
             self.read_routine()
         if self.schema:
@@ -115,7 +121,7 @@ class Plan:
             Gallery(self.gallery.expanduser())
         gallery_may_do = self.gallery and not self.url and all(row.claim and not row.url for row in rows)
         if not settings.no_browser and not gallery_may_do:
-            check_can_start(settings)
+            check_can_start(settings, route)
 
     def _check_fits_routine(self) -> None:
         settings = self.settings

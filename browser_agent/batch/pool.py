@@ -14,6 +14,7 @@ from browser_agent.batch.progress import BatchProgress, Tally
 from browser_agent.batch.rows import Row
 from browser_agent.batch.worker import ATTEMPTS, Assignment, CannotWork, Worker
 from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
+from browser_agent.core.files import is_disk_full
 from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError, Status
@@ -120,6 +121,9 @@ class Pool:
                 return
             result = worker.attempt(assignment)
         except SetupError as error:
+            if is_disk_full(error):
+                self._stop(str(error))
+                return
             result = Result(status="failed", error=f"Row {row.number}: {error}")
         except CannotWork as error:
             raise SetupError(str(error)) from error
@@ -129,7 +133,10 @@ class Pool:
             result = Result(status="failed", error=cause, run_dir=assignment.run_dir)
         with self._lock:
             self.usage, self.steps = self.usage + result.usage, self.steps + result.steps
-        was_cut_short = result.status in ("interrupted", "budget")
+        if result._met_obstacle:
+            self._stop(str(result.error))
+        # An answer that has been paid for is kept, even if its run could not be stored.
+        was_cut_short = result.status in ("interrupted", "budget") or (result._met_obstacle and result.answer is None)
         lost_browser = worker.lost_browser and result.status != "done" and not result.gave_up
         if lost_browser and not assignment.may_have_acted and not assignment.is_last_attempt:
             assignment.lost_attempts.append(result)
@@ -146,6 +153,11 @@ class Pool:
         elif assignment.may_have_acted:
             cause = f"{result.error} {MAY_HAVE_ACTED}"
             self._finish(self._row_result(assignment, result.model_copy(update={"error": cause})))
+
+    def _stop(self, reason: str) -> None:
+        """No other row would fare better, so all are left for the next command."""
+        self.stopped = self.stopped or ("failed", reason)
+        self._ending.set()
 
     def _begin(self, assignment: Assignment) -> None:
         error = f"The batch stopped during this row. {MAY_HAVE_ACTED}"

@@ -9,7 +9,10 @@ from browser_agent.browser.journal import Journal
 from browser_agent.browser.witness import Witness
 from browser_agent.core.clock import Cancellation, Clock
 from browser_agent.core.rules import CURRENT_RULES, Rules
+from browser_agent.core.screen import DEFAULT_VIEWPORT, Size, Units
 from browser_agent.net.exchanges import Tape
+from browser_agent.net.route import Route
+from browser_agent.safety.logins import Logins
 from browser_agent.safety.policy import HostPolicy
 from browser_agent.safety.redaction import Secrets
 
@@ -19,6 +22,11 @@ class RunContext:
     clock: Clock
     policy: HostPolicy
     secrets: Secrets
+    route: Route = field(default_factory=Route)
+    logins: Logins = field(default_factory=Logins)
+    viewport: Size = DEFAULT_VIEWPORT
+    extent: Size | None = None
+    """How far the running code counts across and down the page. None for pixels."""
     tape: Tape | None = None
     downloads: Path | None = None
     keeps_text: bool = False
@@ -41,6 +49,15 @@ class RunContext:
     def __post_init__(self) -> None:
         self.journal = Journal(lambda text: self.secrets.redact(text))
 
+    @property
+    def units(self) -> Units:
+        return Units(self.viewport, self.extent or self.viewport)
+
+    def wait_for_code(self, seconds: float) -> None:
+        self.notify(f"Waiting {seconds:.0f} s for the next one-time code.")
+        with self.clock.outside_step():
+            self.clock.sleep(seconds)
+
     @contextmanager
     def during_run(
         self, timeout: float | None, cancellation: Cancellation, notify: Callable[[str], None]
@@ -53,6 +70,7 @@ class RunContext:
             self.clock.restart(None)
             self.notify, self.is_in_run, self.keeps_text, self.rules = idle_notify, False, False, CURRENT_RULES
             self.is_exact, self.is_reading, self.inputs, self.witness = False, False, (), Witness()
+            self.extent = None
 
     def take_journal(self) -> Journal:
         journal, self.journal = self.journal, Journal(self.journal.redact)

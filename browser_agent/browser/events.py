@@ -138,6 +138,14 @@ class Blocked(RequestFailure):
     reason: str
 
 
+class LoginRefused(Failure):
+    asker: str
+
+
+class LoginNeeded(Failure):
+    origin: str
+
+
 class BrowserReplaced(Failure):
     reason: str
     url: str | None

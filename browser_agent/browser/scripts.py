@@ -141,6 +141,6 @@ def toolkit() -> str:
     return f"if (!globalThis.agent?.idOf) void (globalThis.agent = {link(ENTRY)});"
 
 
-def in_page_world(name: str, *numbers: int) -> str:
+def in_page_world(name: str, *values: object) -> str:
     """Calls the module's `install`, and leaves no name behind for the page to see."""
-    return f"{link(name)}.install(...{json.dumps(numbers)});"
+    return f"{link(name)}.install(...{json.dumps(values)});"

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from browser_agent.browser import events
-from browser_agent.browser.cdp.connection import Connection
+from browser_agent.browser.cdp.connection import Chrome, Connection
 from browser_agent.browser.cdp.devtools import BrowserLost, CommandFailed, Json
 from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.context import RunContext
@@ -15,7 +15,10 @@ from browser_agent.browser.dom.refs import Refs
 from browser_agent.browser.launch.chrome import LocalChrome
 from browser_agent.browser.launch.grid import GridChrome
 from browser_agent.browser.launch.profile import open_profile, save_cookies
+from browser_agent.browser.launch.running_chrome import RunningChrome
+from browser_agent.browser.launch.storage_state import read_storage_state
 from browser_agent.core.clock import in_background
+from browser_agent.core.screen import Size
 from browser_agent.core.text import one_line
 from browser_agent.errors import RunEnded, SetupError
 from browser_agent.net.exchanges import Traffic
@@ -32,10 +35,12 @@ class Browser:
     def __init__(self, settings: Settings, context: RunContext, traffic: Traffic = "live") -> None:
         self.settings, self.context = settings, context
         self._traffic = traffic
-        self._chrome: LocalChrome | GridChrome | None = None
+        self._chrome: Chrome | None = None
         self._starting: Future[Connection] | None = None
         self._needs_fresh_start = False
         self.cookies_to_restore: list[Json] = open_profile(settings.profile) if settings.profile else []
+        self._state = read_storage_state(settings.storage_state) if settings.storage_state else None
+        self._needs_state = self._state is not None
         self.losses = 0
         self._forget_actions()
 
@@ -56,13 +61,26 @@ class Browser:
     def warm_up(self) -> None:
         """Start Chrome in the background, if it is not running."""
         if self._starting is None:
-            try:
-                self._chrome = chrome = (GridChrome if self.settings.grid else LocalChrome)(
-                    self.settings, self._traffic
-                )
-            except OSError as error:
-                raise SetupError(f"Cannot make Chrome's temporary folder: {error.strerror or error}.") from error
+            self._chrome = chrome = self._new_chrome()
             self._starting = in_background(lambda: Connection(chrome, self.context))
+
+    def _new_chrome(self) -> Chrome:
+        if self.is_users_own:
+            return RunningChrome(self.settings, self.context.route.to_chrome)
+        if self.settings.grid:
+            return GridChrome(self.settings, self._traffic, self.context.route)
+        return LocalChrome(self.settings, self._traffic, self.context)
+
+    @property
+    def is_users_own(self) -> bool:
+        """Its cookies are then neither read nor set."""
+        return self.settings.cdp_url is not None
+
+    def resize(self, viewport: Size) -> None:
+        if viewport != self.context.viewport:
+            self.context.viewport = viewport
+            if running := self.running:
+                running.tabs.resize()
 
     @property
     def running(self) -> Connection | None:
@@ -74,7 +92,7 @@ class Browser:
         if reason := self.replace_if_lost():
             raise BrowserLost(f"{reason}.")
         running = self.running
-        if not running or self._needs_fresh_start or self.cookies_to_restore:
+        if not running or self._needs_fresh_start or self._needs_state or self.cookies_to_restore:
             with self.context.clock.outside_step():
                 running = self._get_ready()
         self.in_use = True
@@ -84,7 +102,11 @@ class Browser:
     def tab(self) -> Tab:
         connection = self.connection
         while (tab := connection.tabs.current) is None:
-            connection.open_tab()
+            try:
+                connection.open_tab()
+            except SetupError as error:
+                self._end()
+                raise RunEnded("failed", str(error)) from error
         return tab
 
     @property
@@ -124,16 +146,19 @@ class Browser:
         self.losses += 1
         self.in_use = False
         self.cookies_to_restore = open_profile(self.settings.profile) if self.settings.profile else []
-        self.context.journal.add(events.BrowserReplaced(reason, url, keeps_logins=bool(self.settings.profile)))
+        keeps_logins = bool(self.settings.profile or self._state or self.is_users_own)
+        self.context.journal.add(events.BrowserReplaced(reason, url, keeps_logins))
         self.warm_up()
 
     def reset(self) -> None:
         """Forget tabs, cookies and storage, but keep Chrome warm."""
-        if self.settings.profile or (self.running and self.running.lost):
+        if self.settings.profile or self.is_users_own or (self.running and self.running.lost):
             self.close()
         self._needs_fresh_start = self._starting is not None
         self.cookies_to_restore = open_profile(self.settings.profile) if self.settings.profile else []
+        self._needs_state = self._state is not None
         self._forget_actions()
+        self.context.logins.written.clear()
         self.context.take_journal()
 
     def close(self) -> None:
@@ -152,8 +177,7 @@ class Browser:
             connection = self._wait_for_start()
             if self._needs_fresh_start:
                 connection.start_afresh()
-            if self.cookies_to_restore:
-                connection.add_cookies(self.cookies_to_restore)
+            self._sign_in(connection)
         except (BrowserLost, CommandFailed) as error:
             self.replace("Chrome stopped")
             raise BrowserLost("Chrome stopped.") from error
@@ -161,8 +185,19 @@ class Browser:
             self._end()
             self.losses += 1
             raise RunEnded("failed", str(error)) from error
-        self._needs_fresh_start, self.cookies_to_restore = False, []
+        self._needs_fresh_start, self._needs_state, self.cookies_to_restore = False, False, []
         return connection
+
+    def _sign_in(self, connection: Connection) -> None:
+        """A storage state is newer than a profile's cookies, and older than a conversation's."""
+        if self.cookies_to_restore and self.settings.profile:
+            connection.add_cookies(self.cookies_to_restore)
+        if self._state and self._needs_state:
+            connection.add_state(self._state)
+            if self._state.losses:
+                self.context.notify(f"Not taken from {self.settings.storage_state}: {', '.join(self._state.losses)}.")
+        if self.cookies_to_restore and not self.settings.profile:
+            connection.add_cookies(self.cookies_to_restore)
 
     def _wait_for_start(self) -> Connection:
         assert self._starting
@@ -180,9 +215,12 @@ class Browser:
         return clock.wait(self._starting, meanwhile)
 
     def _end(self) -> None:
-        running, chrome = self.running, self._chrome
+        running, starting, chrome = self.running, self._starting, self._chrome
         self._starting, self._chrome, self._needs_fresh_start = None, None, False
+        self._needs_state = self._state is not None
         if running:
-            running.devtools.close()
+            running.close()
+        elif starting:
+            starting.add_done_callback(lambda late: None if late.exception() else late.result().devtools.close())
         if chrome:
             chrome.end()

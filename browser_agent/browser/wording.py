@@ -119,6 +119,11 @@ def _failure(event: events.Failure) -> str:
             return f"Could not load {url}: {cause}"
         case events.Blocked(url, _, reason):
             return f"Blocked a request to {url}: {reason}."
+        case events.LoginRefused(asker):
+            return f"The user name or password was refused by {asker}."
+        case events.LoginNeeded(origin):
+            example = origin.replace("://", "://USER:{{SECRET}}@", 1)
+            return f'{origin} asks for HTTP authentication. If you were given a login: go_to("{example}/…").'
         case events.BrowserReplaced(reason, url, keeps_logins):
             lost = "Open tabs and anything typed" if keeps_logins else "Open tabs, anything typed and logins"
             return f"{reason}, so a new browser takes over. {lost} are lost.{f' You were at {url}.' if url else ''}"

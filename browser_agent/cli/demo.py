@@ -18,7 +18,7 @@ from browser_agent.results import Result
 from browser_agent.settings import Settings
 
 # Whatever the user's environment says, the demo is the same.
-UNCHANGED_BY_ENVIRONMENT = ("home", "chrome", "chromedriver", "headed", "step")
+UNCHANGED_BY_ENVIRONMENT = ("home", "chrome", "chromedriver", "chrome_arg", "headed", "step")
 HERO = "Kiln Warden"
 
 

@@ -20,13 +20,18 @@ CHECK_SECONDS = 60
 def doctor(
     options: dict[str, Any],
     ask: Annotated[
-        bool, typer.Option("--ask", help="Also send the model one small picture. This costs a call.")
+        bool, typer.Option("--ask", help="Also have the model look and point at one picture. This costs a call.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check Chrome, its driver and the model settings."""
     settings = Settings(**options)
-    checks: dict[str, Callable[[Settings], str]] = {"Home": _home, "Chrome": _chrome, "Model": _model}
+    checks: dict[str, Callable[[Settings], str]] = {
+        "Home": _home,
+        "Chrome": _chrome,
+        "Model": _model,
+        "Network": _network,
+    }
     findings = []
     for name, check in (checks | ({"Model call": _model_call} if ask else {})).items():
         try:
@@ -60,20 +65,19 @@ def _model(settings: Settings) -> str:
     from browser_agent.model import providers
 
     providers.check_configured(settings)
-    server = f" at {without_login(settings.base_url)}" if settings.base_url else ""
+    server = f" at {without_login(settings.base_url).partition('?')[0]}" if settings.base_url else ""
     return f"{providers.model_name(settings)} through {settings.provider}{server} (--ask tries it)"
 
 
+def _network(settings: Settings) -> str:
+    from browser_agent.net.route import Route
+
+    route = Route.of(settings)
+    ways = [f"through {proxy}" for proxy in route.proxies.all] or ["no proxy"]
+    return ", ".join([*ways, *([f"also trusting {settings.ca_cert}"] if route.certificates else [])])
+
+
 def _model_call(settings: Settings) -> str:
-    from PIL import Image
+    from browser_agent.cli.eye_test import try_model
 
-    import browser_agent
-
-    limits = {"no_browser": True, "max_steps": 2, "timeout": CHECK_SECONDS}
-    red = Image.new("RGB", (64, 64), "red")
-    result = browser_agent.run("Name the picture's colour in English.", images=red, settings=settings, **limits)
-    if result.status != "done":
-        raise SetupError(str(result.error))
-    if "red" not in result.answer_text.lower():
-        raise SetupError(f"The model called a red picture {result.answer_text[:80]!r}. Choose a vision model.")
-    return "it saw the picture and answered"
+    return try_model(settings, CHECK_SECONDS)

@@ -23,6 +23,7 @@ from browser_agent.cli.options import (
     takes,
 )
 from browser_agent.cli.terminal import TerminalProgress, outcome_of, print_json
+from browser_agent.core.installing import install_line
 from browser_agent.errors import SetupError
 from browser_agent.integrations.engine import new_session_id
 from browser_agent.results import Result
@@ -94,10 +95,15 @@ def mcp(
     routines: Annotated[Path | None, typer.Option(metavar="DIR", help="The routines that clients may run.")] = None,
     learn: Annotated[bool, typer.Option("--learn", help="Let clients add routines to that folder.")] = False,
     heal: Annotated[bool, typer.Option("--heal", help="Let the model repair a routine that diverges.")] = False,
+    verbs: Annotated[bool, typer.Option("--verbs", help="Offer the browser itself: the client is the model.")] = False,
 ) -> None:
     """Serve `browse`, `verify` and `routine` over MCP, on standard input and output."""
     if not find_spec("mcp"):
-        raise SetupError("`mcp` needs an extra: pip install 'browser-agent[mcp]'.")
+        raise SetupError(f"`mcp` needs an extra: {install_line('mcp')}")
     from browser_agent.integrations.mcp_server import serve
+    from browser_agent.integrations.mcp_verbs import serve_verbs
 
-    serve(Settings(**options, heal=heal or None), gallery, routines, learn)
+    settings = Settings(**options, heal=heal or None)
+    if verbs and (unfit := "--gallery" if gallery else "--heal" if settings.heal else None):
+        raise SetupError(f"--verbs asks no model of its own, so it takes no {unfit}.")
+    serve_verbs(settings, routines, learn) if verbs else serve(settings, gallery, routines, learn)

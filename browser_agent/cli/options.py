@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from browser_agent.settings import DEFAULT_MODEL
+
 Command = Callable[..., None]
 
 
@@ -19,7 +21,10 @@ def _option(kind: Any, panel: str, flag: str, metavar: str | None, text: str) ->
 
 MODEL = {
     "provider": _option(str, "Model", "--provider", "NAME", "openai (any compatible server), litellm or huggingface."),
-    "model": _option(str, "Model", "--model", "NAME", "The model's name. Default: gpt-4o."),
+    "model": _option(str, "Model", "--model", "NAME", f"The model's name. Default: {DEFAULT_MODEL}."),
+    "fallback_model": _option(str, "Model", "--fallback-model", "NAME", "Takes over when the first keeps failing."),
+    "instructions": _option(str, "Model", "--instructions", "TEXT", "Standing guidance for the model."),
+    "coordinates": _option(str, "Model", "--coordinates", "KIND", "How the model points: auto, pixels, grid or WxH."),
 }
 LIMITS = {
     "max_steps": _option(int, "Limits", "--max-steps", "N", "Default: 20."),
@@ -33,6 +38,14 @@ BROWSER = {
     "headed": _option(bool, "Browser", "--headed", None, "Show the browser."),
     "profile": _option(Path, "Browser", "--profile", "DIR", "Keep logins in this Chrome profile."),
     "grid": _option(str, "Browser", "--grid", "URL", "Use a Selenium Grid."),
+    "cdp_url": _option(str, "Browser", "--cdp-url", "URL", "Use a Chrome that is running, and leave it running."),
+    "storage_state": _option(Path, "Browser", "--storage-state", "FILE", "Start from Playwright's saved logins."),
+    "viewport": _option(str, "Browser", "--viewport", "WxH", "The page's size. Default: 1280x900."),
+    "chrome_arg": _option(list[str], "Browser", "--chrome-arg", "ARG", "An extra flag for Chrome. Repeatable."),
+    "proxy": _option(
+        str, "Network", "--proxy", "URL", "For Chrome, the model, search and images. It may hold a login."
+    ),
+    "ca_cert": _option(Path, "Network", "--ca-cert", "FILE", "Also trust this certificate authority."),
 }
 GUARDS = {
     "allow": _option(

@@ -1,5 +1,6 @@
 """Reading the files that users hand us, and writing ours so that a crash loses nothing."""
 
+import errno
 import json
 import os
 import tempfile
@@ -75,6 +76,11 @@ def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def is_disk_full(error: BaseException) -> bool:
+    causes = (each for each in (error, error.__cause__) if isinstance(each, OSError))
+    return any(cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS) for cause in causes)
 
 
 def cannot_write(place: Path, error: OSError) -> str:

@@ -35,6 +35,10 @@ class Picture:
         return Image.open(io.BytesIO(self.jpeg))
 
 
+class Screenshot(Picture):
+    """One of the whole viewport, at which a model may point."""
+
+
 def decode(data: bytes, name: str, longest_side: int = LONGEST_SIDE) -> Image.Image:
     """An RGB image from a file's bytes. `name` is for the error."""
     from pi_heif import register_heif_opener

@@ -48,8 +48,10 @@ class ProcessGroup:
 
 
 class GroupWithFolder(ProcessGroup):
-    def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="browser-agent-"))
+    def __init__(self, parent: Path | None = None) -> None:
+        if parent:
+            parent.mkdir(parents=True, exist_ok=True)
+        self.folder = Path(tempfile.mkdtemp(prefix="browser-agent-", dir=parent))
         super().__init__(self.folder)
 
     @property

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from browser_agent.api import DESCRIPTION, BrowserAgent
 from browser_agent.core.clock import Cancellation
+from browser_agent.core.installing import install_line
 from browser_agent.errors import SetupError
 from browser_agent.execution.tools import UserTool
 from browser_agent.integrations.agent_pool import AgentPool
@@ -20,8 +21,7 @@ try:
     from agentkernel.core import Session, ToolContext
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "KernelAgent needs Python 3.12 or newer and an extra: pip install 'browser-agent[agentkernel]'.",
-        name=error.name,
+        f"KernelAgent needs Python 3.12 or newer and an extra: {install_line('agentkernel')}", name=error.name
     ) from error
 
 

@@ -63,7 +63,7 @@ class Calls:
                 result = await self._run(BrowserAgent(settings, progress=updates), work, updates, report)
         except SetupError as error:
             result = Result(status="failed", error=str(error))
-        return _tool_result(result, updates.last_screenshot)
+        return tool_result(result, updates.last_screenshot)
 
     def stop_all(self) -> None:
         """Returns when every run has been saved and its Chrome closed. Any thread may call this."""
@@ -94,7 +94,7 @@ class Calls:
             self._running.remove(future)
 
 
-def _tool_result(result: Result, screenshot: str | None) -> CallToolResult:
+def tool_result(result: Result, screenshot: str | None) -> CallToolResult:
     content: list[ContentBlock] = [TextContent(type="text", text=result.reply_text)]
     if result.evidence:
         content.append(TextContent(type="text", text=f"Evidence: {json.dumps(result.evidence, ensure_ascii=False)}"))

@@ -1,6 +1,7 @@
 """The tools `browse`, `verify`, `routine` and `list_routines`, served over MCP on standard input and output."""
 
 import base64
+from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import nullcontext
 from importlib.metadata import version
@@ -29,10 +30,11 @@ Images = Annotated[
 MaxSteps = Annotated[int | None, Field(gt=0, description="Lowers the server's limit on steps.")]
 Timeout = Annotated[float | None, Field(gt=0, description="Lowers the server's limit on seconds.")]
 Schema = Annotated[dict[str, Any] | None, Field(description="JSON Schema for the answer.")]
+Inputs = Annotated[dict[str, str] | None, Field(description="A text for each input, by its name.")]
 Reply = Annotated[CallToolResult, Result]
 
 
-class _StrictServer(MCPServer):
+class StrictServer(MCPServer):
     """The SDK drops unknown arguments, which would let a caller believe that its `allow` had been applied."""
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None) -> Any:
@@ -53,8 +55,12 @@ def serve(settings: Settings, gallery: Path | None = None, routines: Path | None
     if gallery:
         Gallery(gallery.expanduser())  # A bad folder is better reported now than at the first guest.
     calls = Calls(settings)
+    run_server(_server(settings, gallery, folder, calls), calls.stop_all)
+
+
+def run_server(server: MCPServer, stop: Callable[[], None]) -> None:
     # Off the main thread, because the SDK cannot be interrupted while it waits for a line of input.
-    serving = in_background(_server(settings, gallery, folder, calls).run)
+    serving = in_background(server.run)
     try:
         while not wait([serving], 0.5).done:
             pass  # On Windows a wait without a limit does not see Ctrl-C.
@@ -62,11 +68,11 @@ def serve(settings: Settings, gallery: Path | None = None, routines: Path | None
     except* BrokenPipeError:
         pass  # The client went away in the middle of a message.
     finally:
-        calls.stop_all()
+        stop()
 
 
 def _server(settings: Settings, gallery: Path | None, folder: RoutineFolder, calls: Calls) -> MCPServer:
-    server = _StrictServer("browser-agent", version=version("browser-agent"), log_level="WARNING")
+    server = StrictServer("browser-agent", version=version("browser-agent"), log_level="WARNING")
     acts_on_the_web = ToolAnnotations(read_only_hint=False, open_world_hint=True)
 
     @server.tool(title="Browse the web", annotations=acts_on_the_web)
@@ -133,7 +139,7 @@ def _server(settings: Settings, gallery: Path | None, folder: RoutineFolder, cal
     async def routine(
         context: Context,
         name: Annotated[str, Field(description="One of the names that list_routines gives.")],
-        inputs: Annotated[dict[str, str] | None, Field(description="A text for each of the routine's inputs.")] = None,
+        inputs: Inputs = None,
         url: Annotated[
             str | None, Field(description="Replaces the start page, and moves its site's addresses.")
         ] = None,
@@ -157,6 +163,11 @@ def _server(settings: Settings, gallery: Path | None, folder: RoutineFolder, cal
         lowered = _lowered(settings, max_steps, timeout)
         return await calls.answer(lowered, work, context.report_progress, counts_steps=False)
 
+    offer_listing(server, folder)
+    return server
+
+
+def offer_listing(server: MCPServer, folder: RoutineFolder) -> None:
     @server.tool(title="List the saved routines", annotations=ToolAnnotations(read_only_hint=True))
     def list_routines() -> Listing:
         """The jobs that `routine` can repeat, each with its task, start page and inputs."""
@@ -164,8 +175,6 @@ def _server(settings: Settings, gallery: Path | None, folder: RoutineFolder, cal
             return folder.listing()
         except SetupError as error:
             raise ToolError(str(error)) from error
-
-    return server
 
 
 def _lowered(settings: Settings, max_steps: int | None, timeout: float | None) -> Settings:

@@ -2,77 +2,154 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Protocol
 
 from browser_agent.browser.context import RunContext
 from browser_agent.core.clock import in_background
-from browser_agent.core.text import one_line
-from browser_agent.errors import RunEnded
-from browser_agent.model import providers
-from browser_agent.model.faults import diagnose
+from browser_agent.core.text import counted, one_line
+from browser_agent.errors import Obstacle, RunEnded
+from browser_agent.model.calling import Completion, ask
+from browser_agent.model.endpoint import Endpoint
+from browser_agent.model.faults import ErrorInReply, Fault, diagnose
+from browser_agent.model.prices import Charge
 from browser_agent.model.replies import Reply
+from browser_agent.model.small_context import TOKENS_PER_PICTURE
 from browser_agent.model.spending import Spending
-from browser_agent.model.transcript import Message, Transcript
-from browser_agent.results import Usage
+from browser_agent.model.transcript import Message, Transcript, pictures_in, text_in
+from browser_agent.model.waits import LONGEST_ASKED_WAIT, Patience
 from browser_agent.settings import Settings
 
-ATTEMPTS = 5
-# A server that stays silent for the whole timeout is given one more chance, not four.
-SILENT_ATTEMPTS = 2
-FIRST_WAIT_SECONDS = 0.5
-LONGEST_RETRY_AFTER = 120
-CHARACTERS_PER_TOKEN, TOKENS_PER_PICTURE = 4, 1100
+CHARACTERS_PER_TOKEN = 4
+
+
+class Author(Protocol):
+    """Whoever writes a run's code as it goes."""
+
+    @property
+    def name(self) -> str: ...
+
+    def reply_to(self, transcript: Transcript) -> Reply: ...
+
+
+class _KeepsFailing(Exception):
+    def __init__(self, fault: Fault, message: str) -> None:
+        super().__init__(message)
+        self.fault = fault
 
 
 @dataclass
 class LiveModel:
-    model: Callable[[], Any]
-    name: str
+    endpoints: list[Endpoint]
+    """The first is asked until it keeps failing."""
     settings: Settings
     context: RunContext
     spending: Spending
     while_waiting: Callable[[], None]
+    _have_replied: dict[str, None] = field(default_factory=dict)
+    _unreported: Charge = field(default_factory=Charge)
+    """A call that broke off is paid for too, and is reported with the next reply."""
+
+    @property
+    def name(self) -> str:
+        return ", then ".join(self._have_replied) or self.endpoints[0].name
 
     def reply_to(self, transcript: Transcript) -> Reply:
-        model, clock = self.model(), self.context.clock
-        attempts = silences = 0
         while True:
-            while seconds := self.spending.seconds_to_hold_off:
-                clock.sleep(seconds + random.uniform(0, 0.2))
-            if reason := self.spending.exhausted:
-                raise RunEnded("budget", reason)
-            clock.check()
-            messages, began = transcript.messages(), clock.elapsed
+            endpoint, *others = self.endpoints
             try:
-                reply = clock.wait(in_background(partial(providers.ask, model, messages)), self.while_waiting)
+                return self._persist(endpoint, transcript, Patience(sits_out_rate_limits=not others))
+            except _KeepsFailing as failure:
+                lies_with = failure.fault.lies_with
+                # Only behind LiteLLM can another model have another account.
+                cannot_help = lies_with == "content" or (lies_with == "account" and self.settings.provider != "litellm")
+                if not others or cannot_help:
+                    is_obstacle = lies_with in ("model", "account")
+                    raise Obstacle(str(failure)) if is_obstacle else RunEnded("failed", str(failure)) from None
+                self.context.notify(f"{failure} {others[0].name} takes over.")
+                self.endpoints = others
+
+    def _persist(self, endpoint: Endpoint, transcript: Transcript, patience: Patience) -> Reply:
+        model, clock = endpoint.model, self.context.clock
+        while True:
+            self._wait_for_turn()
+            sent = endpoint.sight.fit(transcript.messages(endpoint.context.layout_for(transcript)))
+            began = clock.elapsed
+            try:
+                completion = clock.wait(in_background(partial(ask, model, sent, endpoint.marker)), self.while_waiting)
             except Exception as error:
-                fault = diagnose(error, self.name, self.settings.provider)
+                if isinstance(error, ErrorInReply):
+                    self._pay(endpoint, endpoint.charge_for(Completion("", error.usage)))
+                fault = diagnose(error, endpoint.name, self.settings.provider, endpoint.through)
             else:
-                # A server that reports no usage must not make a budget boundless.
-                self.spending.add(self.name, reply.usage if reply.usage.total else _estimate(messages, reply))
-                return reply
-            message = one_line(self.context.secrets.redact(fault.message), 400)
-            if fault.response == "shrink" and transcript.shrink():
-                self.context.notify("The request was too long for the model; sending less history.")
-                continue
-            attempts += 1
-            silences += clock.elapsed - began >= self.settings.model_timeout
-            if fault.response != "retry":
-                raise RunEnded("failed", message)
-            wait = FIRST_WAIT_SECONDS * 2 ** (attempts - 1) if fault.retry_after is None else fault.retry_after
-            if wait > LONGEST_RETRY_AFTER:
-                raise RunEnded("failed", f"{message} It asks for a wait of {wait:.0f} s; try again then.")
-            if attempts == ATTEMPTS or silences == SILENT_ATTEMPTS:
-                raise RunEnded("failed", f"{message} Gave up after {attempts} attempts.")
-            if fault.is_rate_limit:
-                self.spending.hold_off(wait)
-            self.context.notify(f"{message} Retrying in {wait:g} s (attempt {attempts + 1} of {ATTEMPTS}).")
-            clock.sleep(wait)
+                return self._reply(endpoint, sent, completion)
+            if remedy := _adapt(fault, endpoint, transcript, sent):
+                self.context.notify(remedy)
+            else:
+                self._wait_to_retry(fault, patience, was_silent=clock.elapsed - began >= self.settings.model_timeout)
+
+    def _wait_for_turn(self) -> None:
+        while seconds := self.spending.seconds_to_hold_off:
+            self.context.clock.sleep(seconds + random.uniform(0, 0.2))
+        if reason := self.spending.exhausted:
+            raise RunEnded("budget", reason)
+        self.context.clock.check()
+
+    def _wait_to_retry(self, fault: Fault, patience: Patience, was_silent: bool) -> None:
+        message = one_line(self.context.secrets.redact(fault.message), 400)
+        if fault.response != "retry":
+            raise _KeepsFailing(fault, message)
+        if (fault.retry_after or 0) > LONGEST_ASKED_WAIT:
+            raise _KeepsFailing(fault, f"{message} It asks for a wait of {fault.retry_after:.0f} s; try again then.")
+        wait = patience.next_wait(fault.retry_after, fault.is_rate_limit, was_silent)
+        if wait is None:
+            raise _KeepsFailing(fault, f"{message} Gave up after {patience.attempts} attempts.")
+        if fault.is_rate_limit:
+            self.spending.hold_off(wait)
+        self.context.notify(f"{message} Retrying in {wait:.3g} s (attempt {patience.attempts + 1}).")
+        self.context.clock.sleep(wait)
+
+    def _reply(self, endpoint: Endpoint, sent: list[Message], completion: Completion) -> Reply:
+        charge = endpoint.charge_for(completion)
+        self._pay(endpoint, charge)
+        if not charge.usage.total:  # A server that reports no usage must not make a budget boundless.
+            guess = endpoint.charge_for(Completion("", _estimate(sent, completion.text)))
+            self.spending.add(endpoint.name, guess.usage, guess.cost if charge.cost is None else 0)
+        learning = partial(endpoint.context.learn_from, sent, completion, charge.usage.input_tokens)
+        if warning := self.context.clock.call(learning):
+            self.context.notify(warning)
+        self._have_replied[endpoint.name] = None
+        charge, self._unreported = self._unreported, Charge()
+        return Reply(
+            completion.text,
+            completion.cut_off,
+            charge.usage,
+            cost=charge.cost,
+            refusal=completion.refusal,
+            extent=endpoint.sight.units(self.context.viewport).extent,
+        )
+
+    def _pay(self, endpoint: Endpoint, charge: Charge) -> None:
+        self._unreported += charge
+        self.spending.add(endpoint.name, charge.usage, charge.cost)
 
 
-def _estimate(messages: list[Message], reply: Reply) -> Usage:
-    parts = [part for _, items in messages for part in items]
-    sent = sum(len(part) // CHARACTERS_PER_TOKEN if isinstance(part, str) else TOKENS_PER_PICTURE for part in parts)
-    return Usage(input_tokens=sent, output_tokens=len(reply.text) // CHARACTERS_PER_TOKEN)
+def _adapt(fault: Fault, endpoint: Endpoint, transcript: Transcript, sent: list[Message]) -> str | None:
+    """Change the request as the fault asks, and say how. None if there is no such change."""
+    if fault.response == "no markers" and endpoint.marker:
+        endpoint.marker = None
+        return "The model server takes no cache markers; sending none."
+    if fault.response == "fewer pictures" and endpoint.sight.send_fewer(sent, fault.picture_limit):
+        most = counted(endpoint.sight.most_pictures or 1, "picture")
+        return f"The model server takes only {most} a request; joining them, and leaving out screenshots if need be."
+    if fault.response == "shrink" and transcript.shrink():
+        return "The request was too long for the model; sending less history."
+    if fault.response in ("shrink", "smaller pictures") and endpoint.sight.send_smaller(sent):
+        return f"The request was too large for the model; sending pictures at {endpoint.sight.scale:.0%} of their size."
+    return None
+
+
+def _estimate(messages: list[Message], reply: str) -> dict[str, int]:
+    sent = len(text_in(messages)) // CHARACTERS_PER_TOKEN + TOKENS_PER_PICTURE * len(pictures_in(messages))
+    return {"prompt_tokens": sent, "completion_tokens": len(reply) // CHARACTERS_PER_TOKEN}

@@ -1,22 +1,19 @@
-"""Choosing the model, and asking it once."""
+"""Choosing the model, and making its client."""
 
-import copy
 import os
-from collections.abc import Callable
+import re
+from importlib import import_module
 from importlib.util import find_spec
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, get_type_hints
+from urllib.parse import parse_qsl, urlsplit
 
-from browser_agent.core.images import Picture
-from browser_agent.core.imports import defer_init, is_our_process, preload
-from browser_agent.core.text import well_formed
+from browser_agent.core.imports import defer_init, preload
+from browser_agent.core.installing import install_line
 from browser_agent.errors import SetupError
-from browser_agent.model.replies import Reply
-from browser_agent.model.transcript import Message
-from browser_agent.results import Usage
-from browser_agent.settings import Settings, environment
+from browser_agent.net.route import Route
+from browser_agent.settings import DEFAULT_MODEL, Settings, environment
 
-DEFAULT_MODEL = "gpt-4o"
+AZURE_HOST = re.compile(r"\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us)$")
 
 
 def model_name(settings: Settings, model: Any = None) -> str:
@@ -29,12 +26,12 @@ def check_configured(settings: Settings) -> None:
     if settings.provider == "openai" and not (settings.api_key or settings.base_url):
         raise SetupError(
             "No model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a compatible server, in the "
-            "environment or in .env. `browser-agent demo` needs neither."
+            "environment or in .env. `browser-agent demo` and `browser-agent mcp --verbs` need neither."
         )
     if settings.provider != "openai" and not settings.model:
         raise SetupError(f"--provider {settings.provider} needs the name of a vision model: pass --model.")
     if settings.provider == "litellm" and not find_spec("litellm"):
-        raise SetupError("--provider litellm needs an extra: pip install 'browser-agent[litellm]'.")
+        raise SetupError(f"--provider litellm needs an extra: {install_line('litellm')}")
     if settings.provider == "huggingface" and not (settings.api_key or settings.base_url or _hugging_face_token()):
         raise SetupError("--provider huggingface needs a token: set HF_TOKEN, or run `hf auth login`.")
 
@@ -50,90 +47,91 @@ def api_keys(settings: Settings, model: Any) -> list[str]:
     return [key for key in keys if isinstance(key, str)]
 
 
-def build_model(settings: Settings) -> Any:
+def build_model(name: str, settings: Settings, route: Route) -> Any:
+    key = settings.api_key.get_secret_value() if settings.api_key else None
+    build = {"openai": _openai, "litellm": _litellm, "huggingface": _hugging_face}[settings.provider]
+    return build(name, settings, key, route)
+
+
+def openai_address(base_url: str) -> tuple[str, dict[str, str]]:
+    """The client's base URL and query. People paste a whole endpoint, as Azure's portal shows it, or a bare host."""
+    parts = urlsplit(base_url)
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    if not path and AZURE_HOST.search(parts.hostname or ""):
+        path = "/openai/v1"
+    return parts._replace(path=path, query="").geturl(), dict(parse_qsl(parts.query))
+
+
+def _openai(name: str, settings: Settings, key: str | None, route: Route) -> Any:
     import smolagents
 
-    name, seconds = model_name(settings), settings.model_timeout
-    key = settings.api_key.get_secret_value() if settings.api_key else None
-    if settings.provider == "huggingface":
-        # Its client takes a model or an address, never both; the name then goes in the request.
-        place: dict[str, Any] = {"base_url": settings.base_url, "model": name} if settings.base_url else {}
-        model_id: Any = None if place else name
-        return smolagents.InferenceClientModel(
-            model_id, token=key or _hugging_face_token(), timeout=int(seconds) + 1, **place
-        )
-    if settings.provider == "litellm":
-        _prepare_litellm()
-        return smolagents.LiteLLMModel(
-            name, settings.base_url, key, flatten_messages_as_text=False, timeout=seconds, max_retries=0
-        )
     defer_init("openai", "types", "types.responses")  # Hundreds of classes for APIs that are not called.
     preload("openai.resources.chat.completions.completions")
-    client_options = {"max_retries": 0, "timeout": seconds}
-    return smolagents.OpenAIModel(name, settings.base_url, key or "none", client_kwargs=client_options)
+    import openai
+
+    base_url, query = openai_address(settings.base_url) if settings.base_url else (None, {})
+    options: dict[str, Any] = {"max_retries": 0, "timeout": settings.model_timeout, "default_query": query}
+    if key and "api-version" in query:  # Azure's dated API takes a bearer token for one of Entra's.
+        options["default_headers"] = {"api-key": key}
+    options["http_client"] = _routed(openai.DefaultHttpxClient, route)
+    return smolagents.OpenAIModel(name, base_url, key or "none", client_kwargs=options)
+
+
+def _litellm(name: str, settings: Settings, key: str | None, route: Route) -> Any:
+    import smolagents
+
+    # LiteLLM reads each provider's key from the process's environment, and fetches two lists unless told not to.
+    offline = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True"}
+    for variable, value in (environment() | offline).items():
+        os.environ.setdefault(variable, value)
+    preload("litellm")
+    import httpx
+    import litellm
+    from litellm.llms.custom_httpx.http_handler import HTTPHandler
+
+    litellm.suppress_debug_info = True
+    options: dict[str, Any] = {"flatten_messages_as_text": False, "timeout": settings.model_timeout, "max_retries": 0}
+    if not route.is_plain:
+        # Providers that it reaches through OpenAI's SDK take the first, and all others the second.
+        litellm.client_session = client = _routed(httpx.Client, route, timeout=settings.model_timeout)
+        if not _is_reached_through_sdk(name, settings.base_url):
+            options["client"] = HTTPHandler(client=client)
+    return smolagents.LiteLLMModel(name, settings.base_url, key, **options)
+
+
+def _is_reached_through_sdk(name: str, base_url: str | None) -> bool:
+    import litellm
+
+    try:
+        provider = litellm.get_llm_provider(name, api_base=base_url)[1]
+    except litellm.exceptions.BadRequestError:
+        return True  # The call itself says what is wrong with the name.
+    return provider in ("openai", "azure", "custom_openai")
+
+
+def _hugging_face(name: str, settings: Settings, key: str | None, route: Route) -> Any:
+    import huggingface_hub
+    import smolagents
+    from huggingface_hub.utils._http import default_client_factory
+
+    if not route.is_plain:
+        kind = get_type_hints(default_client_factory)["return"]
+        huggingface_hub.set_client_factory(lambda: _routed(kind, route, follow_redirects=True, timeout=None))
+    # Its client takes a model or an address, never both; the name then goes in the request.
+    place: dict[str, Any] = {"base_url": settings.base_url, "model": name} if settings.base_url else {}
+    model_id: Any = None if place else name
+    token, seconds = key or _hugging_face_token(), int(settings.model_timeout) + 1
+    return smolagents.InferenceClientModel(model_id, token=token, timeout=seconds, **place)
+
+
+def _routed(client_class: type, route: Route, **options: Any) -> Any:
+    """The libraries are moving from `httpx` to a fork of it, and a transport has to be of its client's own."""
+    packages = (kind.__module__.partition(".")[0] for kind in client_class.__mro__)
+    httpx = import_module(next(package for package in packages if package.startswith("httpx")))
+    return client_class(transport=route.transport(httpx), **options)
 
 
 def _hugging_face_token() -> str | None:
     from huggingface_hub import get_token
 
     return environment().get("HF_TOKEN") or get_token()
-
-
-def _prepare_litellm() -> None:
-    # LiteLLM reads each provider's key from the process's environment, and fetches a price list unless told not to.
-    for name, value in {**environment(), "LITELLM_LOCAL_MODEL_COST_MAP": "True"}.items():
-        os.environ.setdefault(name, value)
-    preload("litellm")
-    import litellm
-
-    litellm.suppress_debug_info = True
-
-
-def ask(model: Any, messages: list[Message]) -> Reply:
-    import smolagents
-
-    takes_urls = isinstance(model, smolagents.OpenAIModel | smolagents.LiteLLMModel | smolagents.InferenceClientModel)
-    if takes_urls:
-        model = copy.copy(model)
-        # A host program may have wrapped the SDK, to log the messages.
-        is_plain_sdk = type(model) is smolagents.OpenAIModel and is_our_process()
-        model.retryer = _call_unconverted if is_plain_sdk else _call_once
-
-    def part(item: str | Picture) -> dict[str, Any]:
-        if isinstance(item, str):
-            return {"type": "text", "text": well_formed(item)}
-        # Given an image object, smolagents would encode it again as PNG for every request.
-        return (
-            {"type": "image_url", "image_url": {"url": item.data_url}}
-            if takes_urls
-            else {"type": "image", "image": item.open()}
-        )
-
-    chat = [
-        smolagents.ChatMessage(smolagents.MessageRole(role), [part(item) for item in items]) for role, items in messages
-    ]
-    answer = model.generate(chat)
-    content = answer.content or ""
-    text = content if isinstance(content, str) else "".join(item.get("text", "") for item in content)
-    choices = getattr(answer.raw, "choices", None) or []
-    tokens = answer.token_usage
-    usage = Usage(input_tokens=tokens.input_tokens, output_tokens=tokens.output_tokens) if tokens else Usage()
-    return Reply(well_formed(text), any(choice.finish_reason == "length" for choice in choices), usage)
-
-
-def _call_unconverted(complete: Callable[..., Any], messages: list[Any], **request: Any) -> Any:
-    """The SDK matches every part of `messages` against its types, which changes nothing here, and is slow."""
-    return _call_once(complete, messages=[], extra_body={"messages": messages}, **request)
-
-
-def _call_once(complete: Callable[..., Any], **request: Any) -> Any:
-    """In place of smolagents' retryer, which sleeps silently for minutes. Also fills in what servers leave out."""
-    response = complete(**request)
-    if not getattr(response, "choices", None):
-        detail = getattr(response, "error", None) or str(response)
-        raise ValueError(f"the server's answer is not a chat completion: {detail}")
-    usage = getattr(response, "usage", None)
-    counts = {name: getattr(usage, name, None) or 0 for name in ("prompt_tokens", "completion_tokens")}
-    if not all(counts.values()):
-        response.usage = SimpleNamespace(**counts)
-    return response

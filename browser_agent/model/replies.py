@@ -7,6 +7,7 @@ import textwrap
 from dataclasses import dataclass, field
 
 from browser_agent.core.rules import CURRENT_RULES, Rules
+from browser_agent.core.screen import Size
 from browser_agent.results import Usage
 
 FENCE = re.compile(r"```(?:python3?|py|tool_code)?[ \t]*\n", re.IGNORECASE)
@@ -30,6 +31,11 @@ class Reply:
     pause: float = 0
     """See RecordedStep."""
     rules: Rules = CURRENT_RULES
+    cost: float | None = None
+    refusal: str | None = None
+    """The model's own words, or the name of the filter that stopped it."""
+    extent: Size | None = None
+    """How far its `Point`s count across and down the page. None for pixels."""
 
 
 @dataclass

@@ -2,32 +2,11 @@
 
 import threading
 import time
-from functools import cache
 
-from browser_agent.core.imports import preload
 from browser_agent.errors import SetupError
+from browser_agent.model.endpoint import Endpoint
+from browser_agent.model.prices import is_priced, price_of
 from browser_agent.results import Usage
-
-
-@cache
-def is_priced(model: str) -> bool:
-    return _price(model, Usage()) is not None
-
-
-def _price(model: str, usage: Usage) -> float | None:
-    preload("genai_prices")
-    import genai_prices
-
-    # A route or provider in front of the name does not change what the model costs.
-    name = model.rpartition("|")[2].rpartition("/")[2]
-    try:
-        return float(genai_prices.calc_price(genai_prices.Usage(**usage.model_dump()), name).total_price)
-    except LookupError:
-        return None
-
-
-def cost_of(model: str, usage: Usage) -> float | None:
-    return _price(model, usage) if usage.total and is_priced(model) else None
 
 
 class Spending:
@@ -50,13 +29,22 @@ class Spending:
         if self.max_cost is not None and not is_priced(model):
             raise SetupError(f"--max-cost cannot be kept: the price of {model} is not known. Use --max-tokens.")
 
-    def add(self, model: str, usage: Usage) -> None:
-        cost = cost_of(model, usage) or 0
+    def check_can_price(self, endpoints: list[Endpoint]) -> None:
+        if self._whole:
+            self._whole.check_can_price(endpoints)
+        for endpoint in endpoints:
+            if self.max_cost is not None and not endpoint.has_price:
+                self.check_enforceable(endpoint.name)
+
+    def add(self, model: str, usage: Usage, cost: float | None = None) -> None:
+        """Without a `cost`, the model's list price counts."""
+        if cost is None:
+            cost = (usage.total and price_of(model, usage)) or 0
         with self._lock:
             self.tokens += usage.total
             self.cost += cost
         if self._whole:
-            self._whole.add(model, usage)
+            self._whole.add(model, usage, cost)
 
     @property
     def exhausted(self) -> str | None:

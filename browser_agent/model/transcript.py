@@ -1,7 +1,7 @@
-"""What is sent to the model. The opening never changes, so prompt caches hit; older steps shrink."""
+"""What is sent to the model. A step shrinks soon and then stays as it is, so that a prompt cache can hold it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from browser_agent.browser.journal import PICTURES_AT_ONCE
@@ -10,9 +10,28 @@ from browser_agent.core.images import Picture
 from browser_agent.core.text import one_line, shorten
 from browser_agent.storage.conversations import Turn
 
-Message = tuple[Literal["system", "user", "assistant"], list[str | Picture]]
 
+@dataclass(frozen=True)
+class CachePoint:
+    """All that comes before will be sent again."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    pins_task: bool = False
+    """Whether the task is in the system message."""
+    output_limit: int | None = None
+    """Set if only the last message is sure to be read. That then has the task's pictures too."""
+
+
+Part = str | Picture | CachePoint
+Message = tuple[Literal["system", "user", "assistant"], list[Part]]
+
+PINNED_TASK = "Now do the task that the system message sets. It begins: {}"
 SCREENSHOTS = 2
+FINAL_AGE = 2
+# A request hits the cache only at its own points, and the last one's may lie two steps back. With the task's, four.
+CACHE_POINTS = 3
 RECENT_OUTPUT_LIMIT, OLD_OUTPUT_LIMIT, OLD_NOTES_LIMIT, REPLY_LIMIT = 4000, 600, 500, 4000
 # Steps are dropped this many at a time, so that the start of the history changes seldom.
 STEPS_PER_BLOCK = 20
@@ -50,7 +69,7 @@ class Entry:
         """What came from outside. `age` is how many steps have followed."""
         lines = ["\n".join(self.notes) if age == 0 else shorten("\n".join(self.notes), OLD_NOTES_LIMIT)]
         if self.output:
-            limit = (len(self.output), RECENT_OUTPUT_LIMIT, OLD_OUTPUT_LIMIT)[min(age, 2)]
+            limit = (len(self.output), RECENT_OUTPUT_LIMIT, OLD_OUTPUT_LIMIT)[min(age, FINAL_AGE)]
             lines.append(f"Output:\n{shorten(self.output, limit)}")
         if self.error:
             lines.append(f"Error: {self.error}")
@@ -68,6 +87,7 @@ class Transcript:
         self._system, self._earlier, self.task, self._pictures = system, earlier, task, pictures
         self.opening: Entry | None = None
         self.entries: list[Entry] = []
+        self.layout = Layout()
         self._dropped = 0
         self._is_lean = False
 
@@ -85,17 +105,46 @@ class Transcript:
         self._let_go_of_old_pictures()
         return self.messages() != before
 
-    def messages(self) -> list[Message]:
-        first: list[str | Picture] = [self.task, *_labelled(self._pictures)]
+    def messages(self, layout: Layout | None = None) -> list[Message]:
+        layout = layout or self.layout
+        is_cramped = layout.output_limit is not None
+        system = f"{self._system}\n\n{self.task}" if layout.pins_task else self._system
+        task = PINNED_TASK.format(one_line(self.task.partition("\n")[0])) if layout.pins_task else self.task
+        first: list[Part] = [task, *([] if is_cramped else self._pictures), CachePoint()]
         if self.opening:
-            first += _parts("The browser is open on this page:", self.opening, len(self.entries))
+            first += _parts("The browser is open on this page:", self.opening, len(self.entries), layout)
         if self._dropped:
             first.append(f"(Your first {self._dropped} steps are left out.)")
-        messages: list[Message] = [("system", [self._system]), *self._earlier_messages(), ("user", first)]
-        for age, entry in zip(range(len(self.entries) - 1, -1, -1), self.entries, strict=True):
-            messages.append(("assistant", [shorten(entry.reply, REPLY_LIMIT)]))
-            messages.append(("user", _parts("Observation:", entry, 2 * age if self._is_lean else age)))
+        messages: list[Message] = [("system", [system]), *self._earlier_messages(), ("user", first)]
+        settled = self._settled()
+        for position, entry in enumerate(self.entries):
+            reply: list[Part] = [shorten(entry.reply, REPLY_LIMIT)]
+            if settled - CACHE_POINTS < position <= settled:
+                reply.append(CachePoint())
+            messages += [("assistant", reply), ("user", _parts("Observation:", entry, self._age(position), layout))]
+        messages[-1][1].extend([*(self._pictures if is_cramped else []), *self._screenshots()])
         return messages
+
+    def _age(self, position: int) -> int:
+        return (len(self.entries) - 1 - position) * (2 if self._is_lean else 1)
+
+    def _settled(self) -> int:
+        """How many entries the next request will repeat as they stand."""
+        # While new pictures keep coming, they push the older ones out.
+        are_pictures_passing = any(entry.pictures for entry in self.entries[-2:])
+        for position, entry in enumerate(self.entries[:-1]):
+            will_shrink = entry.describe(self._age(position)) != entry.describe(FINAL_AGE)
+            if will_shrink or (entry.pictures and are_pictures_passing):
+                return position
+        return len(self.entries) - 1
+
+    def _screenshots(self) -> list[Picture]:
+        """No cache can hold a screenshot, so the one before is sent only where words cannot tell what changed."""
+        before, now = [Entry(), Entry(), *filter(None, [self.opening]), *self.entries][-2:]
+        if before.screenshot and now.page and (now.page.drawn or not now.screenshot):
+            earlier = replace(before.screenshot, label="Screenshot from before this step")
+            return [earlier, *filter(None, [now.screenshot])]
+        return [now.screenshot] if now.screenshot else []
 
     def digest(self) -> str:
         """The steps in brief, for later turns."""
@@ -129,10 +178,17 @@ class Transcript:
                 entry.page = Observation(entry.page.url, entry.page.title)
 
 
-def _labelled(pictures: list[Picture]) -> list[str | Picture]:
-    return [part for picture in pictures for part in (f"{picture.label}:", picture)]
+def pictures_in(messages: list[Message]) -> list[Picture]:
+    return [part for _, parts in messages for part in parts if isinstance(part, Picture)]
 
 
-def _parts(heading: str, entry: Entry, age: int) -> list[str | Picture]:
-    pictures = [*entry.pictures, *filter(None, [entry.screenshot])]
-    return [f"{heading}\n{entry.describe(age)}", *_labelled(pictures)]
+def text_in(messages: list[Message]) -> str:
+    return "".join(part for _, parts in messages for part in parts if isinstance(part, str))
+
+
+def _parts(heading: str, entry: Entry, age: int, layout: Layout) -> list[Part]:
+    if age == 0 and layout.output_limit is not None:
+        # What the code printed says more than the page's text, which the screenshot shows too.
+        page = replace(entry.page, text="") if entry.page and entry.output else entry.page
+        entry = replace(entry, output=shorten(entry.output, layout.output_limit), page=page)
+    return [f"{heading}\n{entry.describe(age)}", *entry.pictures]

@@ -3,15 +3,19 @@
 import socket
 import time
 from importlib.metadata import version
+from typing import Protocol
 from urllib.parse import urljoin
 
 from browser_agent.core.files import MEGABYTE
 from browser_agent.core.images import MAX_MEGABYTES
 from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
-from browser_agent.errors import SetupError
+from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.net.exchanges import NOT_RECORDED, Request, Response, Tape, header
+from browser_agent.net.route import Route
+from browser_agent.safety.logins import Logins, split_login
 from browser_agent.safety.policy import HostPolicy, host_and_port, is_link_local
+from browser_agent.safety.redaction import PLACEHOLDER, Secrets
 
 MAX_REDIRECTS = 8
 SILENCE_SECONDS = 15
@@ -22,15 +26,29 @@ def user_agent() -> str:
     return f"browser-agent/{version('browser-agent')} (automated vision agent; fetches images and results for its user)"
 
 
-def fetch_image(url: str, policy: HostPolicy, tape: Tape | None) -> bytes:
-    location = url
+class Outside(Protocol):
+    """All that a request of our own is subject to."""
+
+    policy: HostPolicy
+    route: Route
+    logins: Logins
+    secrets: Secrets
+    tape: Tape | None
+
+
+def fetch_image(url: str, outside: Outside) -> bytes:
+    policy, tape, logins = outside.policy, outside.tape, Logins(dict(outside.logins.written))
+    try:
+        url = location = logins.take_from(url, outside.secrets) if PLACEHOLDER.search(split_login(url)[1]) else url
+    except ActionFailed as error:
+        raise SetupError(f"Cannot fetch {split_login(url)[0]}: {error}") from error
     for _ in range(MAX_REDIRECTS):
         if refusal := policy.refusal(location):
             raise SetupError(f"Cannot fetch {url}: {refusal}.")
         request = Request("GET", location, [("User-Agent", user_agent()), ("Accept", "image/*")])
         response = tape.play(request) if tape else None
         if response is None:
-            response = _get(request, policy)
+            response = _get(request, outside, logins.login_for(location, outside.secrets))
             if tape:
                 tape.keep(request, response)
         if response is NOT_RECORDED:
@@ -46,17 +64,18 @@ def fetch_image(url: str, policy: HostPolicy, tape: Tape | None) -> bytes:
     raise SetupError(f"Cannot fetch {url}: too many redirects.")
 
 
-def _get(request: Request, policy: HostPolicy) -> Response:
+def _get(request: Request, outside: Outside, login: tuple[str, str] | None) -> Response:
     preload("requests")
     import requests
 
     url, deadline = request.url, time.monotonic() + TOTAL_SECONDS
-    if not policy.names(url) and _resolves_to_link_local(url):
+    if not outside.policy.names(url) and _resolves_to_link_local(url):
         raise SetupError(f"Cannot fetch {url}: its host has a link-local address.")
     too_large = f"{url} is larger than the limit of {MAX_MEGABYTES} MB."
     try:
-        with requests.get(
-            url, headers=dict(request.headers), timeout=SILENCE_SECONDS, stream=True, allow_redirects=False
+        auth = login and tuple(part.encode() for part in login)
+        with outside.route.get(
+            url, headers=dict(request.headers), auth=auth, timeout=SILENCE_SECONDS, stream=True, allow_redirects=False
         ) as reply:
             if int(reply.headers.get("Content-Length", 0)) > MAX_MEGABYTES * MEGABYTE:
                 raise SetupError(too_large)
@@ -69,7 +88,7 @@ def _get(request: Request, policy: HostPolicy) -> Response:
                     raise SetupError(f"Cannot fetch {url}: it took more than {TOTAL_SECONDS} s.")
             return Response(reply.status_code, list(reply.headers.items()), bytes(body))
     except (requests.RequestException, ValueError) as error:
-        raise SetupError(f"Cannot fetch {url}: {root_cause(error)}.") from error
+        raise SetupError(f"Cannot fetch {url}{outside.route.through(url)}: {root_cause(error)}.") from error
 
 
 def _resolves_to_link_local(url: str) -> bool:

@@ -20,6 +20,8 @@ class RecordedStep(BaseModel):
     """The reply was a saved one whose answer a heal did not take, because its step had diverged."""
     rules: int = 1
     """The number of the `Rules` that it ran under."""
+    extent: tuple[int, int] | None = None
+    """How far its `Point`s count across and down the page. None for pixels."""
 
 
 class RecordedRun(BaseModel):

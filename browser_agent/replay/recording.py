@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from browser_agent.core.files import MEGABYTE, cannot_write, read_text, read_versioned, write_atomically
 from browser_agent.core.rules import RULES
+from browser_agent.core.screen import Viewport
 from browser_agent.errors import SetupError
 from browser_agent.net.exchanges import Search
 from browser_agent.replay import bodies
@@ -30,6 +31,10 @@ class Recording(BaseModel):
     timezone: str | None = None
     secrets: list[str] = []
     """As NAME@HOST. Their values are never stored."""
+    one_time_secrets: list[str] = []
+    """The names of those that stand for a one-time code."""
+    viewport: Viewport | None = None
+    """None for the default."""
     runs: list[RecordedRun] = []
     searches: list[Search] = []
     step_times: dict[str, float] = {}

@@ -21,7 +21,10 @@ TOKEN = re.compile(rf"(?!/|https?:|redacted-)\S{{{SHORTEST_TOKEN},}}")
 # Up to so many values, looking for each in a text is faster than going through the text.
 FEW_VALUES = 200
 # Code and refs are redacted as they are recorded, when it can still be told which of their words are ours.
-OUR_FIELDS = ("secrets", "timezone", "kind", "status", "images", "references", "reply", "refs", "live", "inputs")
+OUR_FIELDS = (
+    *("secrets", "one_time_secrets", "viewport", "timezone", "kind", "status"),
+    *("images", "references", "reply", "refs", "live", "inputs"),
+)
 
 
 def redact_request(request: Request, secrets: Secrets) -> Request:

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from browser_agent.core.files import read_text
+from browser_agent.core.screen import Viewport
 from browser_agent.core.text import describe_invalid
 from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.execution import guard
@@ -36,9 +37,11 @@ class Header(BaseModel):
     """Names only. Which host may have one is for whoever runs the routine to say."""
     ignore_errors: list[str] = []
     """Paths that a page asks for in the background, and that may fail."""
+    viewport: Viewport | None = None
+    """The page's size when it was learnt, if that was not the default."""
 
     def as_source(self) -> str:
-        fields = self.model_dump(exclude=set() if self.ignore_errors else {"ignore_errors"})
+        fields = self.model_dump(exclude={name for name in ("ignore_errors", "viewport") if not getattr(self, name)})
         lines = (
             f'    "{name}": {"None" if v is None else json.dumps(v, ensure_ascii=False)},' for name, v in fields.items()
         )
@@ -102,6 +105,10 @@ class Routine:
     @property
     def url(self) -> str | None:
         return self.header.url if self.header else None
+
+    @property
+    def viewport(self) -> str | None:
+        return self.header.viewport if self.header else None
 
     @property
     def secrets(self) -> list[str]:
@@ -206,7 +213,9 @@ def move_origin(source: str, old_url: str | None, new_url: str | None) -> str:
         return source
     if not PLAIN_ORIGIN.fullmatch(new):  # It goes into string literals.
         raise SetupError(f"Cannot open {new_url}: it is not an http or https address with a plain host name.")
-    return re.sub(rf"{re.escape(old)}(?![\w:@-]|\.\w)", new, source)
+    (old_scheme, old_host), (scheme, host) = old.split("://"), new.split("://")
+    login = r"""([^\s/@"']*@)?"""
+    return re.sub(rf"{old_scheme}://{login}{re.escape(old_host)}(?![\w:@-]|\.\w)", rf"{scheme}://\g<1>{host}", source)
 
 
 def is_check(node: ast.stmt) -> bool:

@@ -22,6 +22,7 @@ from browser_agent.routines import trouble
 from browser_agent.routines.deeds import ENTER_KEYS, Aim, Deed, Statement, Submission, Trouble
 from browser_agent.routines.glance import Glance, address_only, take_glance
 from browser_agent.routines.learning.targets import Namer
+from browser_agent.routines.points import in_pixels
 from browser_agent.routines.requests import Requests
 from browser_agent.routines.vocabulary import ALL_VERBS
 
@@ -81,7 +82,7 @@ class Watch(Witness):
             if not gate(position):
                 return False
             nodes[:] = nodes or ast.parse(code).body
-            self.statements.append(Statement(nodes[position]))
+            self.statements.append(Statement(in_pixels(nodes[position], self._browser.context.units)))
             self._found_before = len(self._browser.context.journal.found)
             return True
 
@@ -165,6 +166,8 @@ class Watch(Witness):
             return
         parameter = next(name for name, value in deed.arguments.items() if value is target)
         aim = self.namer.aim(target, found) if self.namer else Aim(target.given)
+        if not (isinstance(found, Element) or self._browser.context.units.are_pixels):
+            aim.given = found
         if isinstance(found, Element):
             aim.role, aim.name = found.role, found.name
             if deed.may_submit:

@@ -34,6 +34,15 @@ def is_link_local(host: str) -> bool:
         return False
 
 
+def is_loopback(host: str) -> bool:
+    """Also 0.0.0.0, the address that local servers print and people copy."""
+    try:
+        address = ipaddress.ip_address(canonical_host(host))
+    except ValueError:
+        return f".{host.lower().rstrip('.')}".endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
 def host_and_port(url: str) -> tuple[str, int | None]:
     # Browsers read a backslash as a slash; urlsplit would take what follows it for the host.
     parts = urlsplit(url.replace("\\", "/"))

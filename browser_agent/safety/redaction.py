@@ -3,13 +3,15 @@
 import base64
 import copy
 import re
-from collections.abc import Collection, Iterable, Mapping
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from html.entities import codepoint2name
 from typing import Any, TypeVar
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote, quote_plus, unquote
 
 from browser_agent.errors import ActionFailed
+from browser_agent.safety.one_time_codes import fresh_code, generator_of, is_one_time
 from browser_agent.safety.policy import HostPattern
 
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
@@ -42,19 +44,36 @@ def placeholder(name: str) -> str:
     return "{{" + name + "}}"
 
 
+class _Hidden:
+    """What to look for, and what to show in its place. It grows as one-time codes and logins are used."""
+
+    def __init__(self, values: Mapping[str, str]) -> None:
+        self._patterns = {_spellings(value): values[value] for value in sorted(values, key=len, reverse=True)}
+        self._compile()
+
+    def add(self, pattern: str, shown: str) -> None:
+        if pattern not in self._patterns:
+            self._patterns = {pattern: shown} | self._patterns
+            self._compile()
+
+    def _compile(self) -> None:
+        # Placeholders match last and are kept, so that redacting twice changes nothing. On replay, Chrome escapes
+        # those that a recorded page has in an address.
+        patterns = self._patterns | {"".join(map(_escapable, shown)): shown for shown in self._patterns.values()}
+        whole = re.compile("|".join(f"({pattern})" for pattern in patterns), re.IGNORECASE)
+        self.finder = (whole, list(patterns.values())) if patterns else None
+
+
 class Secrets:
     def __init__(self, secrets: Iterable[Secret] = (), api_keys: Iterable[str] = ()) -> None:
         self.typeable = list(secrets)
+        self.wait_for_code: Callable[[float], None] = time.sleep
         real_keys = (key for key in api_keys if len(key) >= SHORTEST_REAL_KEY and key.lower() not in DUMMY_KEYS)
         hidden = dict.fromkeys(real_keys, "[API key]")
-        hidden |= {secret.value: placeholder(secret.name) for secret in self.typeable}
-        values = sorted(hidden, key=len, reverse=True)
-        patterns = [(_spellings(value), hidden[value]) for value in values]
-        # Placeholders match last and are kept, so that redacting twice changes nothing. On replay, Chrome escapes
-        # those that a recorded page has in an address.
-        patterns += [("".join(map(_escapable, shown)), shown) for shown in hidden.values()]
-        self._shown = [shown for _, shown in patterns]
-        self._pattern = re.compile("|".join(f"({p})" for p, _ in patterns), re.IGNORECASE) if values else None
+        for secret in self.typeable:
+            seeds = [generator_of(secret.value).secret] if is_one_time(secret.value) else []
+            hidden |= dict.fromkeys([secret.value, *seeds], placeholder(secret.name))
+        self._hidden = _Hidden(hidden)
         self._spared: frozenset[str] = frozenset()
 
     def sparing(self, words: Iterable[str]) -> "Secrets":
@@ -63,20 +82,35 @@ class Secrets:
         other._spared = self._spared.union(*map(WORD.findall, words))
         return other
 
-    def fill(self, text: str, url: str) -> str:
+    def fill(self, text: str, url: str, use: str = "typed", place: str = "field") -> str:
         """`text` with each placeholder replaced by its value, for typing into the page at `url`."""
 
         def value(match: re.Match[str]) -> str:
             named = [secret for secret in self.typeable if secret.name == match[1]]
             for secret in named:
                 if secret.host.matches(url):
-                    return secret.value
+                    return self._current_code(secret) if is_one_time(secret.value) else secret.value
             if named:
                 hosts = ", ".join(str(secret.host) for secret in named)
-                raise ActionFailed(f"{match[0]} may be typed only on {hosts}, and this field is on {url}.")
+                raise ActionFailed(f"{match[0]} may be {use} only on {hosts}, and this {place} is on {url}.")
             return match[0]
 
         return PLACEHOLDER.sub(value, text)
+
+    def fill_login(self, login: str, url: str) -> tuple[str, str]:
+        """The user and password that the login part of `url` stands for."""
+        written = [unquote(part) for part in login.partition(":")[::2]]
+        user, password = (self.fill(part, url, "used", "address") for part in written)
+        if [user, password] != written:  # As the Authorization header has it, which a page may show.
+            self._hidden.add(re.escape(base64.b64encode(f"{user}:{password}".encode()).decode()), "[login]")
+        return user, password
+
+    def _current_code(self, secret: Secret) -> str:
+        code = generator_of(secret.value).at(0) if secret.is_stand_in else fresh_code(secret.value, self.wait_for_code)
+        # Not within a longer number. Fields often show a code in two groups.
+        start, end = code[: len(code) // 2], code[len(code) // 2 :]
+        self._hidden.add(rf"(?:(?<![\d.])|(?<=%\d\d)){start}(?:[ +-]|%20)?{end}(?!\d)", placeholder(secret.name))
+        return code
 
     def conceal(self, text: str, url: str) -> str | None:
         """A cookie or address of `url`'s host in a form that `reveal` undoes, or None if there is no such form."""
@@ -91,17 +125,18 @@ class Secrets:
         return text
 
     def _own_spellings(self, url: str) -> list[tuple[str, str]]:
-        plain = [(secret.value, placeholder(secret.name)) for secret in self.typeable if secret.host.matches(url)]
+        own = (secret for secret in self.typeable if secret.host.matches(url) and not is_one_time(secret.value))
+        plain = [(secret.value, placeholder(secret.name)) for secret in own]
         escaped = [(quote(value, safe=""), quote(shown)) for value, shown in plain]
         return plain + escaped + [(quote_plus(value), quote_plus(shown.replace("}}", " }}"))) for value, shown in plain]
 
     def redact(self, value: Value) -> Value:
         """Text, or JSON-like data from outside, with every secret replaced, in its keys too."""
-        return value if self._pattern is None else self._redact(value, self._pattern)
+        return self._redact(value, *finder) if (finder := self._hidden.finder) else value
 
     def redact_fields(self, value: Any, ours: Collection[str] = ()) -> Any:
         """Data of a shape that we chose. Its keys stay, as do the values of the fields that are `ours`."""
-        if self._pattern is None:
+        if not self._hidden.finder:
             return value
         if isinstance(value, Mapping):
             return {key: item if key in ours else self.redact_fields(item, ours) for key, item in value.items()}
@@ -110,26 +145,28 @@ class Secrets:
         return self.redact(value)
 
     def redact_bytes(self, data: bytes) -> bytes:
-        if self._pattern is None:
+        if not self._hidden.finder:
             return data
         return self.redact(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
 
-    def _redact(self, value: Any, pattern: re.Pattern[str]) -> Any:
+    def _redact(self, value: Any, pattern: re.Pattern[str], shown: list[str]) -> Any:
         if isinstance(value, str):
-            return pattern.sub(self._replacement, value)
+            return pattern.sub(lambda match: self._replacement(match, shown), value)
         if isinstance(value, Mapping):
-            return {self._redact(key, pattern): self._redact(item, pattern) for key, item in value.items()}
+            return {
+                self._redact(key, pattern, shown): self._redact(item, pattern, shown) for key, item in value.items()
+            }
         if isinstance(value, list | tuple):
-            return [self._redact(item, pattern) for item in value]
+            return [self._redact(item, pattern, shown) for item in value]
         return value
 
-    def _replacement(self, match: re.Match[str]) -> str:
+    def _replacement(self, match: re.Match[str], shown: list[str]) -> str:
         if self._spared:
             before = match.string[max(0, match.start() - LONGEST_SPARED_WORD) : match.start()]
             after = match.string[match.end() : match.end() + LONGEST_SPARED_WORD]
             if re.split(r"\W", before)[-1] + match[0] + re.split(r"\W", after)[0] in self._spared:
                 return match[0]
-        return self._shown[(match.lastindex or 0) - 1]
+        return shown[(match.lastindex or 0) - 1]
 
 
 def _spellings(value: str) -> str:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from browser_agent.core.files import cannot_write, read_versioned, write_atomically
 from browser_agent.core.images import Picture
+from browser_agent.core.screen import DEFAULT_VIEWPORT
 from browser_agent.errors import SetupError
 from browser_agent.results import Result, Step, StoredPicture
 from browser_agent.safety.redaction import Secrets
@@ -43,6 +44,7 @@ class RunInfo(BaseModel):
     """What the recording or the learnt routine leaves out, or cannot be relied on for."""
     repair: str | None = None
     """How healing changed the routine, as a unified diff."""
+    viewport: tuple[int, int] = DEFAULT_VIEWPORT
 
 
 class RunFolder:

@@ -15,7 +15,6 @@ from browser_agent.storage.folder import RunInfo, StoredRun
 from browser_agent.storage.html import PictureEmbedder, template_environment
 from browser_agent.storage.listings import diff_lines, numbered_lines
 
-SCREENSHOT_WIDTH, SCREENSHOT_HEIGHT = 1280, 900
 OUTLINE_GAP = 6
 
 
@@ -95,7 +94,7 @@ def _render(run: StoredRun) -> str:
         guests=[picture for picture in info.images if not _from_gallery(picture.source)],
         references=_references(info, steps, citations),
         place_picture=PictureEmbedder(run.path).place,
-        outline=_outline,
+        outline=lambda mark: _outline(mark, *info.viewport),
         numbered_lines=numbered_lines,
         diff_lines=diff_lines,
     )
@@ -154,9 +153,9 @@ def _from_gallery(source: str | None) -> bool:
     return source is not None and source.startswith("gallery:")
 
 
-def _outline(mark: Mark) -> dict[str, float]:
+def _outline(mark: Mark, width: int, height: int) -> dict[str, float]:
     """A box just around the target, in percent of the screenshot, so that it scales with the picture."""
-    left, right = (100 * x / SCREENSHOT_WIDTH for x in (mark.x - OUTLINE_GAP, mark.x + mark.width + OUTLINE_GAP))
-    top, bottom = (100 * y / SCREENSHOT_HEIGHT for y in (mark.y - OUTLINE_GAP, mark.y + mark.height + OUTLINE_GAP))
+    left, right = (100 * x / width for x in (mark.x - OUTLINE_GAP, mark.x + mark.width + OUTLINE_GAP))
+    top, bottom = (100 * y / height for y in (mark.y - OUTLINE_GAP, mark.y + mark.height + OUTLINE_GAP))
     left, right, top, bottom = (min(max(edge, 0), 100) for edge in (left, right, top, bottom))
     return {"left": round(left, 2), "top": round(top, 2), "right": round(right, 2), "bottom": round(bottom, 2)}

@@ -73,8 +73,10 @@ class LiveSite:
         """None if the task is not the recorded one, which the live run then reports."""
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch, "recording")
-            unseen = {"headed": False, "step": False, "session": None, "profile": None, "live_site": False}
-            settings = self._settings.model_copy(update={**unseen, "home": Path(scratch), "record": folder})
+            unseen = {"headed": False, "step": False, "session": None, "profile": None, "cdp_url": None}
+            settings = self._settings.model_copy(
+                update={**unseen, "home": Path(scratch), "record": folder, "live_site": False}
+            )
             result = self._replay(settings, self._jobs)
             if result.status == "diverged" and result.steps:
                 raise SetupError(f"The recording does not replay offline, so record it again. {result.error}")

@@ -7,7 +7,7 @@ from browser_agent.errors import SetupError
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.routines.learning.lesson import Lesson
 from browser_agent.routines.learning.live_script import for_live_site
-from browser_agent.routines.learning.script import as_routine
+from browser_agent.routines.learning.script import Script, as_routine
 from browser_agent.routines.saving import write_routine
 from browser_agent.storage.folder import RunFolder
 
@@ -24,18 +24,25 @@ def add_live_steps(lesson: Lesson, recorded: RecordedRun) -> list[str]:
     return []
 
 
+def why_not_to_learn(lesson: Lesson) -> str | None:
+    fault = lesson.fault_of_site
+    return f"The site failed ({fault.seen.rstrip('.')})" if fault else None
+
+
+def script_of(lesson: Lesson) -> Script:
+    try:
+        return as_routine(lesson)
+    except CANNOT_BE_WRITTEN as error:
+        raise SetupError(f"The routine was not saved: the model's code cannot be written as one ({error}).") from error
+
+
 def save_routine(
     lesson: Lesson, path: Path, why_not: str | None, folder: RunFolder, notify: Callable[[str], None]
 ) -> list[str]:
     """Returns what the user should know."""
-    if not why_not and (fault := lesson.fault_of_site):
-        why_not = f"The site failed ({fault.seen.rstrip('.')})"
-    if why_not:
+    if why_not := why_not or why_not_to_learn(lesson):
         return [f"{why_not}, so {path} is {'unchanged' if path.exists() else 'not written'}."]
-    try:
-        script = as_routine(lesson)
-    except CANNOT_BE_WRITTEN as error:
-        raise SetupError(f"The routine was not saved: the model's code cannot be written as one ({error}).") from error
+    script = script_of(lesson)
     replaced = ""
     if path.is_file():
         kept = folder.add_file("replaced-routine.txt", lesson.secrets.redact_bytes(path.read_bytes()))

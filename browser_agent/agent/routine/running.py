@@ -11,6 +11,7 @@ from browser_agent.errors import RunEnded
 from browser_agent.replay.divergence import task_difference
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.results import Divergence
+from browser_agent.safety.logins import revealed
 
 
 @dataclass
@@ -38,7 +39,7 @@ class RoutineRun:
             )
         context.is_exact, context.inputs = True, set(self.job.inputs.values())
         if start_url or browser.in_use:
-            steps.open(start_url and context.secrets.reveal(start_url, start_url))
+            steps.open(start_url and revealed(start_url, context.secrets))
         follower = Follower(routine, steps, self.code)
         ending = follower.follow_from(routine.first_position)
         healer = None

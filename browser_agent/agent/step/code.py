@@ -51,7 +51,7 @@ class CodeRunner:
         if job.routine:
             ignored = job.routine.header.ignore_errors if job.routine.header else []
             return Watch(browser, ignored=list(map(from_legible, ignored)), stops_at_trouble=True)
-        if job.learn or self._equipment.mode.record_to:
+        if job.learn or job.keep_lesson or self._equipment.mode.record_to:
             inputs = browser.context.secrets.redact_fields(job.inputs)
             return Watch(browser, Namer(browser, Templates(job.template or job.task, inputs)))
         return None

@@ -6,7 +6,7 @@ from browser_agent.browser.page.changes import changes_between
 from browser_agent.browser.page.observing import Observation, observe
 from browser_agent.browser.session import Browser
 from browser_agent.browser.wording import tell
-from browser_agent.core.images import Picture
+from browser_agent.core.images import Screenshot
 from browser_agent.model.transcript import Entry
 
 
@@ -22,7 +22,7 @@ class Lookout:
         journal = context.take_journal()
         if page:
             page.url, page.title = context.secrets.redact([page.url, page.title])
-            entry.screenshot = Picture(page.screenshot, "Screenshot") if page.screenshot else None
+            entry.screenshot = Screenshot(page.screenshot, "Screenshot") if page.screenshot else None
             journal.events += changes_between(self._last_page, page, journal, failed=bool(entry.error))
         if len(journal.pictures) > PICTURES_AT_ONCE:
             journal.add(events.PicturesLeftOut(PICTURES_AT_ONCE, len(journal.pictures)))

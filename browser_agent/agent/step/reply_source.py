@@ -2,9 +2,10 @@
 
 from browser_agent.agent.equipment import Equipment
 from browser_agent.browser.page.idling import IdlePage
-from browser_agent.core.rules import RULES
+from browser_agent.core.rules import CURRENT_RULES, RULES, Rules
+from browser_agent.core.screen import Size
 from browser_agent.errors import RunEnded
-from browser_agent.model.asking import LiveModel
+from browser_agent.model.asking import Author
 from browser_agent.model.replies import Reply, names_in_code
 from browser_agent.model.transcript import Transcript
 from browser_agent.replay.divergence import Replay
@@ -16,7 +17,7 @@ MISSING_PAGES_NAMED = 3
 
 
 class ReplySource:
-    def __init__(self, run: RecordedRun, equipment: Equipment, live: LiveModel, secrets: Secrets) -> None:
+    def __init__(self, run: RecordedRun, equipment: Equipment, live: Author, secrets: Secrets) -> None:
         self._run, self._live, self._secrets = run, live, secrets
         self._mode, self._tape, self._browser = equipment.mode, equipment.tape, equipment.browser
         self._notify = equipment.context.notify
@@ -36,6 +37,11 @@ class ReplySource:
     def is_replaying(self) -> bool:
         return self._replay is not None
 
+    @property
+    def opening_rules(self) -> Rules:
+        saved = self._replay and self._replay.step(0)
+        return RULES[saved.rules] if saved else CURRENT_RULES
+
     def start(self) -> None:
         if self._replay:
             self._diverge_if(self._replay.check_task(), 0, "before step 1")
@@ -53,10 +59,12 @@ class ReplySource:
         self._browser.refs.recorded = saved.refs if saved else {}
         if saved:
             self._browser.context.clock.sleep(saved.pause)
-            return Reply("\n".join(saved.reply), saved.cut_off, saved=True, pause=saved.pause, rules=RULES[saved.rules])
+            text, rules, extent = "\n".join(saved.reply), RULES[saved.rules], saved.extent and Size(*saved.extent)
+            return Reply(text, saved.cut_off, saved=True, pause=saved.pause, rules=rules, extent=extent)
         idle_page = IdlePage(self._browser) if self._mode.record_to else None
         reply = self._live.reply_to(transcript)
         reply.pause = idle_page.seconds_of_change() if idle_page else 0
+        self._run.model = self._live.name
         return reply
 
     def notes_for_live_model(self) -> list[str]:
@@ -76,6 +84,7 @@ class ReplySource:
             # The code has to run again, also where a secret happens to be spelt like one of its names.
             seen.reply = self._secrets.sparing(names_in_code(reply)).redact(reply.text).split("\n")
         seen.cut_off, seen.pause, seen.rules = reply.cut_off, reply.pause, reply.rules.number
+        seen.extent = None if reply.extent == self._browser.context.viewport else reply.extent
         self._run.steps.append(seen)
         if replay := self._replay:
             self._diverge_if(replay.check_step(seen, error), seen.number, f"at step {seen.number}")

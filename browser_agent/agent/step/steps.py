@@ -18,7 +18,6 @@ from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, GaveUp, RunEnded, StepTimedOut
 from browser_agent.execution.executor import Answer, Outcome
 from browser_agent.model.replies import Action, Reply, parse_reply
-from browser_agent.model.spending import cost_of
 from browser_agent.model.transcript import Entry, Transcript
 from browser_agent.replay.recorded_run import RecordedStep
 from browser_agent.results import Step
@@ -97,6 +96,7 @@ class Steps:
     def follow(self, code: str, line: int | None, is_saved: bool) -> Underway:
         """A step whose code is a routine's."""
         self.count.taken += 1
+        self.browser.context.extent = None  # A routine counts in pixels, whoever has healed it.
         step = Step(number=self.count.taken, code=code, line=line, saved_reply=is_saved)
         now = Underway(step, Entry(), self._clock.elapsed, Reply(""))
         with self._stored(now):
@@ -109,7 +109,8 @@ class Steps:
 
     def open(self, url: str | None) -> None:
         """Step 0: show the model the start page, or the page that an earlier turn left open."""
-        now = Underway(Step(number=0), Entry(), self._clock.elapsed, Reply(""))
+        now = Underway(Step(number=0), Entry(), self._clock.elapsed, Reply("", rules=self.replies.opening_rules))
+        self.browser.context.rules = now.reply.rules
         with self._action_time(now):
             try:
                 if url:
@@ -125,14 +126,15 @@ class Steps:
         self.transcript.opening = now.entry
 
     def _begin(self, number: int, began: float, reply: Reply, action: Action) -> Underway:
-        self.browser.context.rules, self.count.taken = reply.rules, number
+        context = self.browser.context
+        context.rules, context.extent, self.count.taken = reply.rules, reply.extent, number
         step = Step(
             number=number,
             thought=action.thought,
             code=action.code,
             saved_reply=reply.saved,
             usage=reply.usage,
-            cost_usd=cost_of(self.replies.model_name, reply.usage),
+            cost_usd=reply.cost,
             model_seconds=round(self._clock.elapsed - began, 3),
         )
         return Underway(step, Entry(action.as_reply, error=action.problem), began, reply)
@@ -159,6 +161,9 @@ class Steps:
         self.progress.step_ended(now.step)
 
     def _judge_reply(self, now: Underway, action: Action) -> None:
+        if now.reply.refusal:
+            words = one_line(now.reply.refusal, 300)
+            raise RunEnded("failed", f"The model or its content filter refused to answer: {words}")
         self._unusable_replies = self._unusable_replies + 1 if action.problem else 0
         if self._unusable_replies == UNUSABLE_REPLIES_IN_A_ROW:
             text = now.reply.text.strip()

@@ -1,14 +1,16 @@
 """Key presses."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from selenium.common.exceptions import NoSuchWindowException, UnexpectedAlertPresentException, WebDriverException
 from selenium.webdriver.common.keys import Keys
 
 from browser_agent.browser import events
-from browser_agent.browser.cdp.devtools import Json
-from browser_agent.browser.cdp.tab import DialogOpen, Tab
+from browser_agent.browser.actions.key_events import MODIFIER_BITS, events_for, key_for
+from browser_agent.browser.cdp.tab import DialogOpen, PageChanged, Tab
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.core.clock import in_background
@@ -23,26 +25,9 @@ SPELLED = {name.replace("_", ""): key for name, key in KEY_NAMES.items()} | {
     "ESC": Keys.ESCAPE,
     "DEL": Keys.DELETE,
 }
-MODIFIERS = (Keys.SHIFT, Keys.CONTROL, Keys.ALT, Keys.META)
 # Longer text goes in as a paste would: a key event costs a round trip to the page.
 MOST_KEYSTROKES = 80
 WORDS = re.compile(r"[a-z]{3}")
-SHIFT_BIT = 8
-UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
-PUNCTUATION_KEYS = {
-    " ": ("Space", 32),
-    ";": ("Semicolon", 186),
-    "=": ("Equal", 187),
-    ",": ("Comma", 188),
-    "-": ("Minus", 189),
-    ".": ("Period", 190),
-    "/": ("Slash", 191),
-    "`": ("Backquote", 192),
-    "[": ("BracketLeft", 219),
-    "\\": ("Backslash", 220),
-    "]": ("BracketRight", 221),
-    "'": ("Quote", 222),
-}
 
 
 def press(browser: Browser, key: str) -> None:
@@ -55,26 +40,37 @@ def press(browser: Browser, key: str) -> None:
         # The clipboard would carry the user's own data into a page, or a secret to another host.
         raise ActionFailed("The clipboard is not available. Use write() to type text.")
     tab = ready(browser)
+    perform = partial(_send_keys, tab, key) if browser.is_users_own else _by_driver(browser, tab, key)
+    browser.begin_action()
+    browser.context.journal.add(events.Did("press", what="+".join(NAMES_OF_KEYS.get(part, part) for part in key)))
+    try:
+        with suppress(DialogOpen, UnexpectedAlertPresentException, NoSuchWindowException):
+            perform()
+    except WebDriverException as error:
+        if tab is browser.tab:
+            raise ActionFailed(f"The key could not be pressed: {one_line(error.msg, 150)}") from error
+
+
+def _send_keys(tab: Tab, keys: str) -> None:
+    with suppress(PageChanged):  # The key itself closed the tab.
+        for event in events_for(keys):
+            tab.send("Input.dispatchKeyEvent", **event)
+
+
+def _by_driver(browser: Browser, tab: Tab, key: str) -> Callable[[], None]:
     driver = browser.driver
     from selenium.webdriver import ActionChains  # Slow, until there is a driver.
 
     actions, held = ActionChains(driver), []
     for character in key:
-        if character in MODIFIERS:
+        if character in MODIFIER_BITS:
             actions.key_down(character)
             held.append(character)
         else:
             actions.send_keys(character)
     for modifier in held:
         actions.key_up(modifier)
-    browser.begin_action()
-    browser.context.journal.add(events.Did("press", what="+".join(NAMES_OF_KEYS.get(part, part) for part in key)))
-    try:
-        with suppress(DialogOpen, UnexpectedAlertPresentException, NoSuchWindowException):
-            tab.wait(in_background(actions.perform))
-    except WebDriverException as error:
-        if tab is browser.tab:
-            raise ActionFailed(f"The key could not be pressed: {one_line(error.msg, 150)}") from error
+    return lambda: tab.wait(in_background(actions.perform))
 
 
 def type_text(tab: Tab, text: str) -> None:
@@ -83,21 +79,12 @@ def type_text(tab: Tab, text: str) -> None:
         tab.send("Input.insertText", text=text)
         return
     for position, character in enumerate(text, 1):
-        key = _key_for(character)
+        key = key_for(character)
         tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyDown", text=character, **key)
         released = tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyUp", **key)
         # Chrome keeps keys in order. Fields that format or move on as they are typed into take no words.
         if position == len(text) or not (tab.context.is_exact and WORDS.search(text)):
             tab.main.reply_to(released)
-
-
-def _key_for(character: str) -> Json:
-    """As a US keyboard reports it. Pages filter what is typed by these numbers."""
-    plain = UNSHIFTED.get(character, character.lower())
-    group = "Digit" if plain.isdigit() else "Key"
-    name, number = PUNCTUATION_KEYS.get(plain) or (group + plain.upper(), ord(plain.upper()))
-    modifiers = SHIFT_BIT * (plain != character)
-    return {"key": character, "code": name, "windowsVirtualKeyCode": number, "modifiers": modifiers}
 
 
 def delete_selection(tab: Tab) -> None:

@@ -1,5 +1,6 @@
 """Going to pages, back again, and between tabs."""
 
+import re
 from contextlib import suppress
 from urllib.parse import urljoin
 
@@ -11,10 +12,12 @@ from browser_agent.browser.session import Browser
 from browser_agent.browser.wording import line_for
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
+from browser_agent.safety.logins import split_login
 from browser_agent.safety.policy import HostPolicy, with_scheme
 
 # A download, a 204 answer or a declined "leave this page?" all end a navigation this way.
 NOT_A_PAGE = "net::ERR_ABORTED"
+PROXY_FAULT = re.compile("PROXY|TUNNEL|SOCKS")
 
 
 def go_to(browser: Browser, address: str) -> None:
@@ -22,6 +25,10 @@ def go_to(browser: Browser, address: str) -> None:
     url = urljoin(browser.tab.url, address) if is_relative else with_scheme(address)
     if url != "about:blank" and (refusal := refusal_to_open(url, browser.context.policy)):
         raise ActionFailed(f"Cannot open {one_line(url, 150)}: {refusal}.")
+    context = browser.context
+    if context.rules.keeps_logins_apart and split_login(url)[1]:
+        url = context.logins.take_from(url, context.secrets)
+        browser.connection.interception.update()
     tab = _leaving(browser)
     with suppress(DialogOpen):
         try:
@@ -30,10 +37,17 @@ def go_to(browser: Browser, address: str) -> None:
             raise ActionFailed(f"Cannot open {one_line(url, 150)}: {error.__cause__}.") from error
         if (problem := reply.get("errorText")) and problem != NOT_A_PAGE and "HTTP_RESPONSE_CODE" not in problem:
             settle(browser)
-            cause = _why_blocked(browser, reply.get("loaderId")) or f"{problem.removeprefix('net::')}."
+            cause = _why_blocked(browser, reply.get("loaderId")) or _explained(browser, url, problem)
             raise ActionFailed(f"Could not load {one_line(url, 150)}: {cause}")
         if reply.get("isDownload"):
             tab.expect_more()
+
+
+def _explained(browser: Browser, url: str, problem: str) -> str:
+    cause = problem.removeprefix("net::")
+    if cause == "ERR_CERT_AUTHORITY_INVALID":
+        return f"{cause}. If a private authority signed its certificate, the user has to pass --ca-cert."
+    return f"{cause}{browser.context.route.through(url) if PROXY_FAULT.search(cause) else ''}."
 
 
 def _why_blocked(browser: Browser, navigation: str | None) -> str | None:

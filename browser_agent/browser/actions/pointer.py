@@ -7,7 +7,7 @@ from browser_agent.browser import events
 from browser_agent.browser.actions import choosing
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
 from browser_agent.browser.dom.element import Element
-from browser_agent.browser.dom.geometry import SCREEN, Box
+from browser_agent.browser.dom.geometry import Box
 from browser_agent.browser.page.aiming import Aim, aim_at, mark, try_aim
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
@@ -127,10 +127,10 @@ def _aim(browser: Browser, target: Element | Spot, must_be_enabled: bool) -> Aim
     if isinstance(target, Element):
         return aim_at(browser, target, must_be_enabled)
     x, y = target
-    if not (0 <= x < SCREEN.width and 0 <= y < SCREEN.height):
-        raise ActionFailed(
-            f"Point({x:g}, {y:g}) is outside the {SCREEN.width}×{SCREEN.height} screenshot. Scroll first."
-        )
+    units = browser.context.units
+    if not (0 <= x < units.viewport.width and 0 <= y < units.viewport.height):
+        width, height = units.extent
+        raise ActionFailed(f"Point{units.named(x, y)} is outside the {width}×{height} screenshot. Scroll first.")
     ready(browser)
     return Aim(x, y, Box(x - 10, y - 10, 20, 20))
 
@@ -140,7 +140,7 @@ def _name(browser: Browser, target: Element | Spot) -> str:
         return f"the {target}"
     main = browser.tab.main
     hit = main.call("describePoint", *target)
-    return f"({target[0]:g}, {target[1]:g})" + (f", on the {Element.described(main, hit)}" if hit else "")
+    return browser.context.units.named(*target) + (f", on the {Element.described(main, hit)}" if hit else "")
 
 
 def _move(browser: Browser, x: float, y: float) -> None:

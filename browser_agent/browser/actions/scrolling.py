@@ -2,7 +2,7 @@
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import Frame
-from browser_agent.browser.dom.geometry import SCREEN, Box, children_of, view_of
+from browser_agent.browser.dom.geometry import Box, children_of, view_of
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.errors import ActionFailed
@@ -23,7 +23,7 @@ def scroll(browser: Browser, direction: str, pixels: float) -> None:
     moved = _scroll_within(tab.main, axis, sign * pixels, pointer)
     if moved is None:
         # Maps, PDF viewers and hand-made scrollers listen for the wheel themselves.
-        x, y = browser.pointer if pointer else (SCREEN.width / 2, SCREEN.height / 2)
+        x, y = browser.pointer if pointer else (side / 2 for side in browser.context.viewport)
         wheel = {"deltaX": 0, "deltaY": 0} | {f"delta{axis.upper()}": sign * pixels}
         tab.send("Input.dispatchMouseEvent", type="mouseWheel", x=x, y=y, **wheel)
     elif not moved:

@@ -115,6 +115,18 @@ def _set_picker(field: Element, value: str, facts: Json) -> None:
         raise ActionFailed(f'The page changed the {field} to "{held["shown"]}".')
 
 
+def _type_into_boxes(browser: Browser, field: Element, code: str) -> bool:
+    """A code with one box for each digit, where the page moves the focus on."""
+    for position, digit in enumerate(code):
+        box = focused_field(browser)
+        if box.frame is not field.frame or (position and box.facts["text"]):
+            raise ActionFailed(f"The {field} takes one digit, and the page does not move on to an empty box.")
+        keyboard.type_text(field.frame.tab, digit)
+        browser.context.clock.sleep(ECHO_SECONDS)
+    browser.context.journal.add(events.Did("write", f"the {field} and the boxes after it"))
+    return False
+
+
 def _type(browser: Browser, field: Element, text: str, value: str, replace: bool) -> bool:
     """Whether the field is still there."""
     tab, journal = field.frame.tab, browser.context.journal
@@ -124,6 +136,8 @@ def _type(browser: Browser, field: Element, text: str, value: str, replace: bool
         field.call("unmask")
         # A page that redraws the field on focus has dropped the selection.
         field.call("focus", True)
+    if value != text and value.isdigit() and field.call("compareValue", value, True)["maxLength"] == 1:
+        return _type_into_boxes(browser, field, value)
     if value != text:
         field.call("insertSecret", value, text)
     elif value:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import Json
+from browser_agent.browser.cdp.hidden_page import size_on_chromes_disk
 from browser_agent.browser.dom.element import Element
+from browser_agent.browser.launch.chrome import LocalChrome
 from browser_agent.browser.page.aiming import aim_at, mark
 from browser_agent.browser.page.finding import Query, find
 from browser_agent.browser.page.settling import ready
@@ -54,7 +56,13 @@ def _permitted(browser: Browser, name: str) -> Path:
 
 
 def _as_chrome_sees_it(browser: Browser, path: Path) -> str:
-    if not browser.settings.grid:
+    chrome, devtools = browser.connection.chrome, browser.connection.devtools
+    if isinstance(chrome, LocalChrome):
+        return str(chrome.readable_copy(path))
+    if browser.is_users_own:
+        # Chrome would upload an empty file without a word.
+        if browser.context.clock.call(lambda: size_on_chromes_disk(devtools, str(path))) != path.stat().st_size:
+            raise ActionFailed(f"{path.name} cannot be uploaded: this Chrome cannot read {path}.")
         return str(path)
     archive, driver = io.BytesIO(), browser.driver
     with zipfile.ZipFile(archive, "w") as zipped:

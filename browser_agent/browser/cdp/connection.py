@@ -1,10 +1,13 @@
 """One running Chrome, with everything that listens to it."""
 
 from concurrent.futures import wait
+from functools import partial
 from typing import Any
 
-from browser_agent.browser.cdp.devtools import DevTools, Json
+from browser_agent.browser.cdp.devtools import CommandFailed, DevTools, Json
 from browser_agent.browser.cdp.downloads import Downloads
+from browser_agent.browser.cdp.guest import Guest
+from browser_agent.browser.cdp.hidden_page import fill_storage
 from browser_agent.browser.cdp.interception import Interception
 from browser_agent.browser.cdp.sockets import Sockets
 from browser_agent.browser.cdp.tabs import Tabs
@@ -12,26 +15,33 @@ from browser_agent.browser.cdp.traffic import watch_traffic
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.launch.chrome import LocalChrome
 from browser_agent.browser.launch.grid import GridChrome
+from browser_agent.browser.launch.running_chrome import RunningChrome
+from browser_agent.browser.launch.storage_state import StorageState
 from browser_agent.core.clock import in_background
 from browser_agent.core.imports import preload
+from browser_agent.errors import SetupError
 
 FLUSH_SECONDS = 2
 SAVING_SECONDS = 10
 COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "expires", "partitionKey")
 
+Chrome = LocalChrome | GridChrome | RunningChrome
+
 
 class Connection:
-    def __init__(self, chrome: LocalChrome | GridChrome, context: RunContext) -> None:
+    def __init__(self, chrome: Chrome, context: RunContext) -> None:
         """Starts Chrome, so it is called in the background."""
         preload("selenium.webdriver.chrome.service", "selenium.webdriver.chrome.options", "urllib3")
         self.chrome, self._context = chrome, context
-        self.devtools = DevTools(chrome.start())
-        self.tabs = Tabs(self.devtools, context)
+        self.devtools = DevTools(chrome.start(), context.route)
+        self._guest = Guest(self.devtools, context) if isinstance(chrome, RunningChrome) else None
+        self.tabs = Tabs(self.devtools, context, self._guest)
         watch_traffic(self.tabs)
         self.sockets = Sockets(self.devtools, self.tabs, context)
-        self.downloads = Downloads(self.devtools, context, chrome.downloads, isinstance(chrome, GridChrome))
-        self._interception = Interception(self.devtools, self.tabs, context)
-        self._interception.start()
+        staging = None if isinstance(chrome, RunningChrome) else chrome.downloads
+        self.downloads = Downloads(self.devtools, self.tabs, context, staging)
+        self.interception = Interception(self.devtools, self.tabs, context, is_guest=bool(self._guest))
+        self.interception.start()
         self.downloads.enable(None)
         self.tabs.follow()
 
@@ -45,14 +55,17 @@ class Connection:
         return self._context.clock.wait(self.devtools.send(method, **params))
 
     def open_tab(self) -> None:
-        self.send("Target.createTarget", url="about:blank", browserContextId=self.tabs.browser_context)
+        if self._guest:
+            self._guest.open_tab()
+        else:
+            self.send("Target.createTarget", url="about:blank", browserContextId=self.tabs.browser_context)
 
     def start_afresh(self) -> None:
         """Drop every tab, cookie and stored value by moving to a new browser context."""
         used_context, used_tabs = self.tabs.browser_context, self.tabs.forget_all()
         self.tabs.browser_context = self.send("Target.createBrowserContext")["browserContextId"]
         self.sockets.forget_all()
-        self._interception.start()
+        self.interception.start()
         self.downloads.enable(self.tabs.browser_context)
         self.open_tab()
         if used_context:
@@ -71,6 +84,21 @@ class Connection:
     def add_cookies(self, cookies: list[Json]) -> None:
         self.send("Storage.setCookies", cookies=cookies, browserContextId=self.tabs.browser_context)
 
+    def add_state(self, state: StorageState) -> None:
+        origins = [origin.model_dump() for origin in state.origins]
+        try:
+            self.add_cookies([cookie.for_chrome() for cookie in state.cookies])
+            if origins:
+                self._context.clock.call(partial(fill_storage, self.devtools, self.tabs.browser_context, origins))
+        except CommandFailed as error:
+            raise SetupError(f"Chrome did not take the --storage-state ({error}).") from error
+
     def let_chrome_save_its_profile(self) -> None:
         """The driver waits for Chrome's process to end. The DevTools socket closes before web storage is written."""
         wait([in_background(self.chrome.driver.quit)], SAVING_SECONDS)
+
+    def close(self) -> None:
+        if self._guest:
+            self.tabs.forget_all()
+            self._guest.close_tabs()
+        self.devtools.close()

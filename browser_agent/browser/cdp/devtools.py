@@ -6,8 +6,9 @@ import json
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -15,6 +16,9 @@ import websocket
 
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
+from browser_agent.net.proxies import Proxy
+from browser_agent.net.route import Route
+from browser_agent.safety.policy import is_loopback
 
 Json = dict[str, Any]
 Handler = Callable[[Json, str | None], None]
@@ -29,8 +33,18 @@ class CommandFailed(ActionFailed):
     """Chrome refused a command, usually because its document or tab went away meanwhile."""
 
 
+def _proxy_options(proxy: Proxy | None) -> Json:
+    if proxy is None:
+        # The library reads the environment unless it is given a proxy, and only then heeds the exceptions.
+        return {"http_proxy_host": "unused.invalid", "http_proxy_port": 1, "http_no_proxy": ["*"]}
+    if proxy.scheme != "http":
+        raise SetupError(f"A distant Chrome is reached only through an http:// proxy, which {proxy.source} is not.")
+    login = (proxy.username, proxy.password) if proxy.username else None
+    return {"http_proxy_host": proxy.host, "http_proxy_port": proxy.port, "http_proxy_auth": login}
+
+
 class DevTools:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, route: Route) -> None:
         parts = urlsplit(address)
         login = base64.b64encode(unquote(f"{parts.username}:{parts.password}").encode()).decode()
         try:
@@ -40,11 +54,13 @@ class DevTools:
                 header=[f"Authorization: Basic {login}"] if parts.username else [],
                 suppress_origin=True,
                 skip_utf8_validation=True,
-                http_no_proxy=["127.0.0.1"] if parts.hostname == "127.0.0.1" else None,
+                sslopt={"ca_certs": route.trusted} if route.certificates else {},
+                **_proxy_options(route.to_chrome.proxies.proxy_for(address)),
             )
-        except (OSError, websocket.WebSocketException) as error:
+        except (OSError, ValueError, websocket.WebSocketException) as error:
             raise SetupError(f"Cannot connect to Chrome's DevTools: {one_line(error, 200)}") from error
         self._socket.settimeout(None)
+        self.is_local = is_loopback(parts.hostname or "")
         self._numbers = itertools.count(1)
         self._waiting: dict[int, tuple[str | None, Future[Json]]] = {}
         self._handlers: dict[str, list[Handler]] = defaultdict(list)
@@ -55,6 +71,14 @@ class DevTools:
     def on(self, event: str, handler: Handler) -> None:
         """Handlers run on the reading thread, so they may send but never wait."""
         self._handlers[event].append(handler)
+
+    @contextmanager
+    def listening(self, event: str, handler: Handler) -> Iterator[None]:
+        self._handlers[event] = [*self._handlers[event], handler]
+        try:
+            yield
+        finally:
+            self._handlers[event] = [other for other in self._handlers[event] if other is not handler]
 
     def send(self, method: str, session: str | None = None, /, **params: Any) -> Future[Json]:
         number = next(self._numbers)

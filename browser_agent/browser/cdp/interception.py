@@ -3,11 +3,14 @@
 import base64
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlsplit
 
+from browser_agent.browser.cdp.challenges import Challenges
 from browser_agent.browser.cdp.devtools import DevTools, Json
 from browser_agent.browser.cdp.tab import Frame, Tab
 from browser_agent.browser.cdp.tabs import Tabs
@@ -22,10 +25,13 @@ PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
 class Interception:
-    """One handler on the browser's own session sees every tab, frame and worker."""
+    """One handler on the browser's own session sees every tab, frame and worker. A guest asks its own tabs alone."""
 
-    def __init__(self, devtools: DevTools, tabs: Tabs, context: RunContext) -> None:
-        self._devtools, self._tabs, self._context = devtools, tabs, context
+    def __init__(self, devtools: DevTools, tabs: Tabs, context: RunContext, is_guest: bool) -> None:
+        self._devtools, self._tabs, self._context, self._is_guest = devtools, tabs, context, is_guest
+        self._challenges = Challenges(devtools, context)
+        if is_guest:
+            tabs.on_attach = self._enable
         self._streams: dict[str, bytearray] = {}
         self._headers: defaultdict[tuple[str, int], Headers] = defaultdict(list)
         self._hops: Counter[tuple[str, str]] = Counter()
@@ -37,33 +43,49 @@ class Interception:
     def start(self) -> None:
         for kept in (self._streams, self._headers, self._hops, self._started):
             kept.clear()
-        if self._context.tape or self._context.policy.allowed:
-            self._devtools.send("Fetch.enable", patterns=[{"urlPattern": "http*"}])
+        self.update()
 
-    def _paused(self, event: Json, _: str | None) -> None:
-        tape, held = self._context.tape, {"requestId": event["requestId"]}
+    def update(self) -> None:
+        """Also after a login has been given."""
+        if self._is_guest:
+            for session in self._tabs.sessions:
+                self._enable(session)
+        elif self._context.tape or self._context.policy.allowed or self._challenges.can_be_answered:
+            self._enable(None)
+
+    def _enable(self, session: str | None) -> None:
+        answers = self._challenges.can_be_answered
+        self._devtools.send("Fetch.enable", session, patterns=[{"urlPattern": "http*"}], handleAuthRequests=answers)
+
+    def _paused(self, event: Json, session: str | None) -> None:
+        if session and not self._is_guest:
+            return  # A hidden page answers its own.
+        tape = self._context.tape
+
+        def send(method: str, **params: Any) -> Future[Json]:
+            return self._devtools.send(method, session, requestId=event["requestId"], **params)
+
         if tape and ("responseStatusCode" in event or "responseErrorReason" in event):
-            self._copy(event, tape)
+            self._copy(event, tape, send)
         elif self._context.policy.refusal(event["request"]["url"]):
-            self._devtools.send("Fetch.failRequest", errorReason="BlockedByClient", **held)
+            send("Fetch.failRequest", errorReason="BlockedByClient")
         elif not tape or (response := tape.play(self._request(event))) is None:
             if tape:
                 self._started[event["requestId"]] = time.time()
-            self._devtools.send("Fetch.continueRequest", interceptResponse=tape is not None, **held)
+            send("Fetch.continueRequest", interceptResponse=tape is not None)
         elif response.error:
-            self._devtools.send("Fetch.failRequest", errorReason=response.error, **held)
+            send("Fetch.failRequest", errorReason=response.error)
         else:
             kept = [(name, value) for name, value in response.headers if name.lower() not in TRANSPORT_HEADERS]
-            self._devtools.send(
+            send(
                 "Fetch.fulfillRequest",
                 responseCode=response.status,
                 responsePhrase=PHRASES.get(response.status, "Unknown"),
                 responseHeaders=[{"name": name, "value": line} for name, value in kept for line in value.split("\n")],
                 body=base64.b64encode(response.body).decode(),
-                **held,
             )
 
-    def _copy(self, event: Json, tape: Tape) -> None:
+    def _copy(self, event: Json, tape: Tape, send: Callable[..., Future[Json]]) -> None:
         request = replace(self._request(event), started=self._started.pop(event["requestId"], None))
         status = event.get("responseStatusCode", 0)
         headers = self._headers_of(event.get("networkId") or event["requestId"], "held")
@@ -72,7 +94,7 @@ class Interception:
         def keep(body: bytes | bytearray = b"", left_out: str | None = None) -> None:
             response = Response(status, headers, body, event.get("responseErrorReason"))
             tape.keep(request, replace(response, left_out=left_out) if has_body(request.method, response) else response)
-            self._devtools.send("Fetch.continueRequest", requestId=event["requestId"])
+            send("Fetch.continueRequest")
 
         def keep_body(reply: Future[Json]) -> None:
             if reply.exception():
@@ -90,7 +112,7 @@ class Interception:
         elif event["resourceType"] == "Media":
             keep(left_out="audio or video")
         else:
-            self._devtools.send("Fetch.getResponseBody", requestId=event["requestId"]).add_done_callback(keep_body)
+            send("Fetch.getResponseBody").add_done_callback(keep_body)
 
     def _cookies_set(self, event: Json, _: str | None) -> None:
         if self._context.tape:

@@ -6,9 +6,9 @@ from concurrent.futures import Future
 
 from browser_agent.browser import events, scripts
 from browser_agent.browser.cdp.devtools import DevTools, Json
+from browser_agent.browser.cdp.guest import Guest
 from browser_agent.browser.cdp.tab import EXPECT_SECONDS, Dialog, Frame, Tab
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.launch.chrome_options import HEIGHT, WIDTH
 
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 # A frame loads these with no request to wait for.
@@ -19,8 +19,10 @@ TabHandler = Callable[[Tab, Json, str], None]
 
 
 class Tabs:
-    def __init__(self, devtools: DevTools, context: RunContext) -> None:
-        self._devtools, self._context = devtools, context
+    def __init__(self, devtools: DevTools, context: RunContext, guest: Guest | None) -> None:
+        self._devtools, self._context, self._guest = devtools, context, guest
+        self.on_attach: Callable[[str], None] = lambda _session: None
+        """Called for each page and frame of ours, before it runs."""
         self._by_session: dict[str, Tab] = {}
         self.open: list[Tab] = []
         self.current: Tab | None = None
@@ -49,7 +51,7 @@ class Tabs:
 
     def follow(self) -> None:
         # A shared worker belongs to no tab. It is followed only to say that a recording lacks its sockets.
-        kinds = ("page", "shared_worker") if self._context.tape else ("page",)
+        kinds = ("page", "shared_worker") if self._context.tape and not self._guest else ("page",)
         self._devtools.send("Target.setAutoAttach", filter=[{"type": kind} for kind in kinds], **AUTO_ATTACH).result()
 
     def on(self, event: str, handler: TabHandler) -> None:
@@ -58,6 +60,19 @@ class Tabs:
                 handler(tab, params, session)
 
         self._devtools.on(event, deliver)
+
+    @property
+    def sessions(self) -> list[str]:
+        """Of pages and frames."""
+        return [session for session in list(self._by_session) if session not in self.workers]
+
+    def resize(self) -> None:
+        for tab in self.open:
+            self._set_size(tab.session)
+
+    def _set_size(self, session: str) -> None:
+        size = self._context.viewport._asdict()
+        self._devtools.send("Emulation.setDeviceMetricsOverride", session, **size, deviceScaleFactor=1, mobile=False)
 
     def switch(self, tab: Tab) -> None:
         self.current = tab
@@ -73,6 +88,10 @@ class Tabs:
         target, session = event["targetInfo"], event["sessionId"]
         tab = self._by_session.get(parent_session or "") if target["type"] in ("iframe", "worker") else None
         is_ours = self.browser_context in (None, target.get("browserContextId"))
+        is_hidden_page = target["type"] == "other" and not parent_session
+        if self._guest and not (is_hidden_page or tab or self._is_new_tab_of_guest(self._guest, event)):
+            self._guest.let_go(session, parent_session)
+            return
         if target["type"] in WORKERS:
             self.workers.add(session)
             if not tab and self._context.tape:
@@ -85,6 +104,10 @@ class Tabs:
             if target["type"] == "iframe":
                 _moved_to_own_process(tab, target, session)
         self._devtools.send("Runtime.runIfWaitingForDebugger", session)
+
+    def _is_new_tab_of_guest(self, guest: Guest, event: Json) -> bool:
+        is_known = any(tab.id == event["targetInfo"]["targetId"] for tab in self.open)
+        return not is_known and guest.claims(event["targetInfo"], is_new=event["waitingForDebugger"])
 
     def _add_tab(self, target: Json, session: str) -> Tab:
         tab = Tab(self._devtools, self._context, target, session)
@@ -107,8 +130,11 @@ class Tabs:
             # What comes from a cache never passes the tape.
             send("Network.setCacheDisabled", cacheDisabled=True)
             send("Network.setBypassServiceWorker", bypass=True)
+        if self._guest:
+            self._guest.guard(session, kind)
         if kind not in ("page", "iframe"):
             return
+        self.on_attach(session)
         send("Page.enable")
         send("Runtime.enable")
         add_script = "Page.addScriptToEvaluateOnNewDocument"
@@ -124,7 +150,7 @@ class Tabs:
         # With no filter: Chrome also holds a service worker that a filter leaves out, and nothing would let it go.
         send("Target.setAutoAttach", **AUTO_ATTACH)
         if kind == "page":
-            send("Emulation.setDeviceMetricsOverride", width=WIDTH, height=HEIGHT, deviceScaleFactor=1, mobile=False)
+            self._set_size(session)
             send("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def _detached(self, event: Json, _: str | None) -> None:

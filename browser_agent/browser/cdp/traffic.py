@@ -81,6 +81,8 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
         if event["type"] == "Document" or event["type"] in CALLS:
             journal.add(events.HttpError(url, request.navigation, response["status"], response["statusText"]))
         journal.console_error(f"{problem} from {url}")
+    if request.is_navigation and response["status"] == 401:
+        _report_if_login_needed(tab, url, header(list(response["headers"].items()), "www-authenticate"))
     if response["mimeType"] == "text/event-stream":
         tab.requests.pop(event["requestId"], None)
     elif event["type"] == "Fetch" and "no-store" in header(list(response["headers"].items()), "cache-control"):
@@ -90,6 +92,12 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
     if event["type"] == "Document" and is_link_local(reached) and not tab.context.policy.names(request.url):
         tab.devtools.send("Page.navigate", tab.session, url="about:blank")
         journal.add(events.Blocked(url, request.navigation, "its host has a link-local address"))
+
+
+def _report_if_login_needed(tab: Tab, url: str, challenge: str) -> None:
+    if challenge.lower().startswith(("basic", "digest")) and not tab.context.logins.has_one_for(url):
+        parts = urlsplit(url)
+        tab.context.journal.add(events.LoginNeeded(f"{parts.scheme}://{parts.netloc}"))
 
 
 def _data_received(tab: Tab, event: Json, _: str) -> None:

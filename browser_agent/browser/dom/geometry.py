@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from browser_agent.browser.cdp.tab import Frame, PageChanged, Tab
-from browser_agent.browser.launch.chrome_options import HEIGHT, WIDTH
 
 MOST_FRAMES = 40
 SMALLEST_FRAME = 4
@@ -29,7 +28,8 @@ class Box(NamedTuple):
         return self.width * self.height
 
 
-SCREEN = Box(0, 0, WIDTH, HEIGHT)
+def screen_of(tab: Tab) -> Box:
+    return Box(0, 0, *tab.context.viewport)
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,13 @@ class View:
     """A frame as it is placed on the screen now."""
 
     frame: Frame
-    box: Box = SCREEN
-    scale: float = 1
-    visible: Box = SCREEN
+    box: Box
+    scale: float
+    visible: Box
+
+    @classmethod
+    def of_page(cls, tab: Tab) -> "View":
+        return cls(tab.main, screen_of(tab), 1, screen_of(tab))
 
     def to_screen(self, box: Box) -> Box:
         x, y, width, height = (value * self.scale for value in box)
@@ -57,7 +61,7 @@ class View:
 
 
 def view_of(frame: Frame) -> View:
-    view = view_of(frame.parent).of_child(frame) if frame.parent else View(frame)
+    view = view_of(frame.parent).of_child(frame) if frame.parent else View.of_page(frame.tab)
     if view is None:
         raise PageChanged("The frame that held the element is no longer shown.")
     return view
@@ -79,7 +83,7 @@ def views(tab: Tab) -> list[View]:
         for child_view in sorted(filter(None, inner), key=lambda placed: (placed.box.y, placed.box.x)):
             yield from descend(child_view)
 
-    return list(descend(View(tab.main)))
+    return list(descend(View.of_page(tab)))
 
 
 def call_each(shown: list[View], function: str, *arguments: object) -> Iterator[tuple[View, Any]]:

@@ -1,5 +1,6 @@
 """Starting and ending one Chrome on a Selenium Grid."""
 
+import os
 import re
 import secrets
 import subprocess
@@ -8,6 +9,7 @@ import threading
 import time
 from concurrent.futures import wait
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
@@ -18,6 +20,7 @@ from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
 from browser_agent.net.exchanges import Traffic
 from browser_agent.net.fetching import root_cause
+from browser_agent.net.route import Route
 from browser_agent.safety.policy import without_login
 from browser_agent.settings import Settings
 
@@ -50,7 +53,7 @@ for session in sessions:
 class SessionWatchdog:
     """A process that ends one session, unless it is dismissed first."""
 
-    def __init__(self, grid: str) -> None:
+    def __init__(self, grid: str, route: Route) -> None:
         self.session_name = f"browser-agent {secrets.token_hex(6)}"
         try:
             self._process = subprocess.Popen(
@@ -59,6 +62,7 @@ class SessionWatchdog:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 bufsize=0,
+                env=os.environ | route.as_variables(grid),
                 start_new_session=True,
             )
         except OSError as error:
@@ -82,8 +86,8 @@ class SessionWatchdog:
 class GridChrome:
     driver: "WebDriver"
 
-    def __init__(self, settings: Settings, traffic: Traffic) -> None:
-        self._settings, self._traffic = settings, traffic
+    def __init__(self, settings: Settings, traffic: Traffic, route: Route) -> None:
+        self._settings, self._traffic, self._route = settings, traffic, route
         self._grid = str(settings.grid)
         self._name = f"The Grid at {without_login(self._grid)}"
         self._ended = threading.Event()
@@ -97,7 +101,7 @@ class GridChrome:
     def start(self) -> str:
         """Get a session and return the address of its DevTools socket. `end` may be called meanwhile."""
         preload("selenium.webdriver.remote.webdriver")
-        watchdog = SessionWatchdog(self._grid)
+        watchdog = SessionWatchdog(self._grid, self._route.to_chrome)
         try:
             self.driver = self._wait_for_session(watchdog.session_name)
         except TimeoutError:
@@ -128,17 +132,21 @@ class GridChrome:
         # Packages, not their `exceptions` modules: importing those first can deadlock with another thread's imports.
         import urllib3
         from selenium.common import WebDriverException
-        from selenium.webdriver import Remote
+        from selenium.webdriver import Proxy, Remote
         from selenium.webdriver.remote.client_config import ClientConfig
 
-        options = chrome_options(self._settings, self._traffic)
+        options = chrome_options(self._settings, self._traffic, self._route)
         options.set_capability("se:name", name)
         address, login = without_login(self._grid), urlsplit(self._grid)
         username, password = unquote(login.username or ""), unquote(login.password or "")
+        url = self._route.to_chrome.proxy_url(address)
+        proxy = Proxy({"proxyType": "manual", "httpProxy": url, "sslProxy": url} if url else {"proxyType": "direct"})
+        trusted = str(self._route.trusted) if self._route.certificates else None
+        configured = partial(ClientConfig, address, proxy=proxy, ca_certs=trusted, username=username, password=password)
         deadline = time.monotonic() + self._settings.grid_timeout
         while (seconds_left := deadline - time.monotonic()) > 0:
             # The Grid holds the request in its queue until a slot is free.
-            config = ClientConfig(address, username=username, password=password, timeout=int(seconds_left) + 1)
+            config = configured(timeout=int(seconds_left) + 1)
             try:
                 return Remote(address, options=options, client_config=config)
             except urllib3.exceptions.ReadTimeoutError:

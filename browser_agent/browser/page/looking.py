@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from browser_agent.browser.cdp.tab import PageChanged
 from browser_agent.browser.dom.element import Element
-from browser_agent.browser.dom.geometry import SCREEN, Box
+from browser_agent.browser.dom.geometry import Box, screen_of
 from browser_agent.browser.page.observing import keep_whole_text
 from browser_agent.browser.page.settling import settle
 from browser_agent.browser.session import Browser
@@ -28,8 +28,10 @@ def picture_of(browser: Browser, target: Element | tuple[float, float]) -> Pictu
 
     if not isinstance(target, Element):
         x, y = target
-        box = Box(x - AROUND_A_POINT / 2, y - AROUND_A_POINT / 2, AROUND_A_POINT, AROUND_A_POINT).within(SCREEN)
-        return picture(_capture(browser, box), f"The page around ({x:g}, {y:g})")
+        box = Box(x - AROUND_A_POINT / 2, y - AROUND_A_POINT / 2, AROUND_A_POINT, AROUND_A_POINT)
+        return picture(
+            _capture(browser, box.within(screen_of(tab))), f"The page around {browser.context.units.named(x, y)}"
+        )
     label = f"The {target.role} that you asked to see"
     # A lazily loaded picture is not fetched until it nears the view.
     target.call("reveal", "nearest")
@@ -52,7 +54,7 @@ def _capture(browser: Browser, box: Box) -> bytes:
     scrolled = tab.send("Page.getLayoutMetrics")["cssVisualViewport"]
     scale = min(LARGEST_ZOOM, images.LONGEST_SIDE / max(box.width, box.height))
     clip = box._replace(x=max(0, box.x + scrolled["pageX"]), y=max(0, box.y + scrolled["pageY"]))._asdict()
-    beyond = box.within(SCREEN).area < 0.9 * box.area
+    beyond = box.within(screen_of(tab)).area < 0.9 * box.area
     reply = tab.send(
         "Page.captureScreenshot", format="jpeg", clip=clip | {"scale": scale}, captureBeyondViewport=beyond
     )

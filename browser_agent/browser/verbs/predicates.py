@@ -122,7 +122,8 @@ class PagePredicate(Predicate):
 
     @_uses_page
     def _box(self) -> Box:
-        return self._element().box
+        box, units = self._element().box, self._browser.context.units
+        return Box(*units.from_pixels(box.x, box.y), *units.from_pixels(box.width, box.height))
 
     @_uses_page
     def _fact(self, name: str) -> Any:

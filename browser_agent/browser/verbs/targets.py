@@ -33,7 +33,7 @@ class Target:
 
     def locate(self) -> Element | Spot:
         if isinstance(self.given, tuple) and len(self.given) == 2:
-            spot = float(self.given[0]), float(self.given[1])
+            spot = self.browser.context.units.to_pixels(float(self.given[0]), float(self.given[1]))
             self.browser.context.witness.aimed(self, spot)
             return spot
         return self.element()

@@ -1,5 +1,6 @@
 """`web_search` and `image_search`: a search engine's results, as the model is shown them."""
 
+import math
 from functools import partial
 
 from browser_agent.browser.context import RunContext
@@ -9,11 +10,13 @@ from browser_agent.core.clock import in_background
 from browser_agent.core.images import Picture
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
-from browser_agent.net.exchanges import SearchHit
+from browser_agent.net.exchanges import Search, SearchHit
 from browser_agent.net.fetching import fetch_image
-from browser_agent.net.search_engines import ask_engine
+from browser_agent.net.search_engines import EngineBusy, ask_engine
 
 RESULT_PICTURE_SIDE = 768
+RETRY_WAITS, LONGEST_WAIT = (1, 4), 20
+AFTER_A_FAILURE = "Try again later, or go_to a site and use its own search."
 WHAT_TO_TRY = "Try other words, or go_to a site and use its own search."
 
 
@@ -49,7 +52,7 @@ class WebSearch:
 
     def _fetch(self, hit: SearchHit) -> bytes:
         def jpeg_at(url: str) -> bytes:
-            data = fetch_image(url, self._context.policy, self._tape)
+            data = fetch_image(url, self._context)
             return images.encode(images.decode(data, url, RESULT_PICTURE_SIDE))
 
         try:
@@ -63,11 +66,27 @@ class WebSearch:
         query = " ".join(str(query).split())
         if not query:
             raise ActionFailed("A search needs some words.")
-        live = partial(self._context.clock.call, partial(ask_engine, self._engine, self._context.policy, kind, query))
+        live = partial(self._ask_patiently, kind, query)
         found = self._tape.search(kind, query, live) if self._tape else live()
         if found.error:
-            raise ActionFailed(f"The search failed: {found.error}. {WHAT_TO_TRY}")
+            raise ActionFailed(f"The search failed: {found.error}. {AFTER_A_FAILURE}")
         return [SearchHit(**self._context.secrets.redact_fields(hit.model_dump())) for hit in found.hits]
+
+    def _ask_patiently(self, kind: str, query: str) -> Search:
+        context, waits = self._context, list(RETRY_WAITS)
+        while True:
+            try:
+                hits = context.clock.call(partial(ask_engine, self._engine, context, kind, query))
+            except EngineBusy as busy:
+                wait = max(waits.pop(0), busy.retry_after) if waits else math.inf
+                if wait > min(LONGEST_WAIT, context.clock.step_seconds_left / 2):
+                    return Search(kind=kind, query=query, error=f"{busy}. That says nothing of what there is to find")
+                context.notify(f"The search failed: {context.secrets.redact(str(busy))}. Retrying in {wait:g} s.")
+                context.clock.sleep(wait)
+            except ActionFailed as error:
+                return Search(kind=kind, query=query, error=str(error))
+            else:
+                return Search(kind=kind, query=query, hits=hits)
 
 
 def _nothing(kind: str, query: str) -> str:

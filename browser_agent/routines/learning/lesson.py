@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from browser_agent.core.screen import DEFAULT_VIEWPORT, Size
 from browser_agent.core.wildcards import legible
 from browser_agent.results import Result
 from browser_agent.routines.deeds import Deed, Statement, Trouble
@@ -33,6 +34,7 @@ class Lesson:
     secrets: Secrets
     tools: Collection[str]
     """The names of functions that are not ours."""
+    viewport: Size
 
     def __post_init__(self) -> None:
         """A call whose address does not exist, on a run that ended well all the same, is a broken tracker's."""
@@ -106,6 +108,7 @@ class Lesson:
             inputs=list(self.namer.templates.inputs),
             secrets=sorted(placeholders & {secret.name for secret in self.secrets.typeable}),
             ignore_errors=list(dict.fromkeys(map(legible, self.ignored))),
+            viewport=None if self.viewport == DEFAULT_VIEWPORT else str(self.viewport),
         )
         return f"{header.as_source()}\n\n{body}"
 
