@@ -8,7 +8,7 @@ from browser_agent.model.providers import api_keys
 from browser_agent.net.proxies import Proxies
 from browser_agent.replay.mode import Mode
 from browser_agent.replay.recording import Recording
-from browser_agent.safety.one_time_codes import generator_of, is_one_time
+from browser_agent.safety.one_time_codes import CodeGenerator, is_one_time
 from browser_agent.safety.redaction import Secret, Secrets, parse_secret
 from browser_agent.settings import Settings, environment
 
@@ -37,7 +37,7 @@ def secrets_of(settings: Settings, model: Any = None, recording: Recording | Non
 
 def _check_generator(name: str, address: str) -> None:
     try:
-        generator_of(address)
+        CodeGenerator.parse(address)
     except ValueError as error:
         raise SetupError(f"The secret {name} {error}.") from None
 

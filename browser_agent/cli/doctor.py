@@ -38,6 +38,8 @@ def doctor(
             passed, detail = True, check(settings)
         except (SetupError, RunEnded, ActionFailed) as error:
             passed, detail = False, str(error)
+        if not detail:
+            continue
         findings.append({"check": name, "ok": passed, "detail": detail})
         if not as_json:
             print_out(f"{'ok  ' if passed else 'FAIL'}  {name}: {detail}")
@@ -70,10 +72,11 @@ def _model(settings: Settings) -> str:
 
 
 def _network(settings: Settings) -> str:
+    """Empty if there is nothing to say."""
     from browser_agent.net.route import Route
 
     route = Route.of(settings)
-    ways = [f"through {proxy}" for proxy in route.proxies.all] or ["no proxy"]
+    ways = [f"through {proxy}" for proxy in route.proxies.all]
     return ", ".join([*ways, *([f"also trusting {settings.ca_cert}"] if route.certificates else [])])
 
 

@@ -18,7 +18,7 @@ from browser_agent.model.replies import Reply
 from browser_agent.model.small_context import TOKENS_PER_PICTURE
 from browser_agent.model.spending import Spending
 from browser_agent.model.transcript import Message, Transcript, pictures_in, text_in
-from browser_agent.model.waits import LONGEST_ASKED_WAIT, Patience
+from browser_agent.model.waits import ATTEMPTS, LONGEST_ASKED_WAIT, Patience
 from browser_agent.settings import Settings
 
 CHARACTERS_PER_TOKEN = 4
@@ -107,7 +107,8 @@ class LiveModel:
             raise _KeepsFailing(fault, f"{message} Gave up after {patience.attempts} attempts.")
         if fault.is_rate_limit:
             self.spending.hold_off(wait)
-        self.context.notify(f"{message} Retrying in {wait:.3g} s (attempt {patience.attempts + 1}).")
+        most = "" if fault.is_rate_limit else f" of {ATTEMPTS}"
+        self.context.notify(f"{message} Retrying in {wait:.3g} s (attempt {patience.attempts + 1}{most}).")
         self.context.clock.sleep(wait)
 
     def _reply(self, endpoint: Endpoint, sent: list[Message], completion: Completion) -> Reply:

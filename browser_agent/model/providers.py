@@ -23,6 +23,8 @@ def model_name(settings: Settings, model: Any = None) -> str:
 
 
 def check_configured(settings: Settings) -> None:
+    if settings.api_key and not settings.api_key.get_secret_value().isascii():
+        raise SetupError("The model's key has a character that no key has, such as a curly quote. Paste it again.")
     if settings.provider == "openai" and not (settings.api_key or settings.base_url):
         raise SetupError(
             "No model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a compatible server, in the "
@@ -91,12 +93,13 @@ def _litellm(name: str, settings: Settings, key: str | None, route: Route) -> An
 
     litellm.suppress_debug_info = True
     options: dict[str, Any] = {"flatten_messages_as_text": False, "timeout": settings.model_timeout, "max_retries": 0}
+    model = smolagents.LiteLLMModel(name, settings.base_url, key, **options)
     if not route.is_plain:
         # Providers that it reaches through OpenAI's SDK take the first, and all others the second.
         litellm.client_session = client = _routed(httpx.Client, route, timeout=settings.model_timeout)
         if not _is_reached_through_sdk(name, settings.base_url):
-            options["client"] = HTTPHandler(client=client)
-    return smolagents.LiteLLMModel(name, settings.base_url, key, **options)
+            model.kwargs["client"] = HTTPHandler(client=client)
+    return model
 
 
 def _is_reached_through_sdk(name: str, base_url: str | None) -> bool:
@@ -114,6 +117,8 @@ def _hugging_face(name: str, settings: Settings, key: str | None, route: Route) 
     import smolagents
     from huggingface_hub.utils._http import default_client_factory
 
+    # Or it fetches a list of coding assistants, in order to report which one it runs under.
+    huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
     if not route.is_plain:
         kind = get_type_hints(default_client_factory)["return"]
         huggingface_hub.set_client_factory(lambda: _routed(kind, route, follow_redirects=True, timeout=None))

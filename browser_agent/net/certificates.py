@@ -18,7 +18,8 @@ def read_certificates(path: Path) -> list[bytes]:
     """In DER, from a file of PEM blocks or from the one binary certificate that Windows exports."""
     data = read_bytes(path, MAX_MEGABYTES)
     try:
-        certificates = [base64.b64decode(block) for block in PEM.findall(data)] or [data]
+        # Windows PowerShell writes PEM as UTF-16.
+        certificates = [base64.b64decode(block) for block in PEM.findall(data.replace(b"\0", b""))] or [data]
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=b"".join(certificates))
     except (ValueError, ssl.SSLError) as error:
         raise SetupError(f"--ca-cert {path} holds no certificate that can be read. Export it as PEM or DER.") from error

@@ -1,6 +1,7 @@
 """The way out of this machine, for every HTTP client that we use: its proxies, and the authorities that it trusts."""
 
 import ssl
+import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -8,10 +9,12 @@ from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import urlsplit
 
 from browser_agent.core.imports import preload
 from browser_agent.net.certificates import read_certificates, write_bundle
 from browser_agent.net.proxies import Proxies
+from browser_agent.safety.policy import is_loopback
 from browser_agent.settings import Settings, environment
 
 if TYPE_CHECKING:
@@ -44,8 +47,13 @@ class Route:
         return replace(self, proxies=Proxies.of(None, environment())) if self.proxies.is_chosen else self
 
     def proxy_url(self, url: str) -> str | None:
-        proxy = self.proxies.proxy_for(url)
-        return proxy.url if proxy else None
+        if self.proxies.all:
+            proxy = self.proxies.proxy_for(url)
+            return proxy.url if proxy else None
+        # Windows and macOS have settings of their own, which Chrome reads by itself.
+        host, scheme = urlsplit(url).hostname or "", urlsplit(url).scheme
+        system = None if is_loopback(host) else urllib.request.getproxies().get(scheme)
+        return None if not system or urllib.request.proxy_bypass(host) else system
 
     def as_variables(self, url: str) -> dict[str, str]:
         """For `requests` in another process, to reach this address as we would."""

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus, unquote
 
 from browser_agent.errors import ActionFailed
-from browser_agent.safety.one_time_codes import fresh_code, generator_of, is_one_time
+from browser_agent.safety.one_time_codes import CodeGenerator, is_one_time
 from browser_agent.safety.policy import HostPattern
 
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
@@ -71,7 +71,7 @@ class Secrets:
         real_keys = (key for key in api_keys if len(key) >= SHORTEST_REAL_KEY and key.lower() not in DUMMY_KEYS)
         hidden = dict.fromkeys(real_keys, "[API key]")
         for secret in self.typeable:
-            seeds = [generator_of(secret.value).secret] if is_one_time(secret.value) else []
+            seeds = [CodeGenerator.parse(secret.value).seed] if is_one_time(secret.value) else []
             hidden |= dict.fromkeys([secret.value, *seeds], placeholder(secret.name))
         self._hidden = _Hidden(hidden)
         self._spared: frozenset[str] = frozenset()
@@ -106,7 +106,8 @@ class Secrets:
         return user, password
 
     def _current_code(self, secret: Secret) -> str:
-        code = generator_of(secret.value).at(0) if secret.is_stand_in else fresh_code(secret.value, self.wait_for_code)
+        generator = CodeGenerator.parse(secret.value)
+        code = generator.code_of(0) if secret.is_stand_in else generator.fresh_code(self.wait_for_code)
         # Not within a longer number. Fields often show a code in two groups.
         start, end = code[: len(code) // 2], code[len(code) // 2 :]
         self._hidden.add(rf"(?:(?<![\d.])|(?<=%\d\d)){start}(?:[ +-]|%20)?{end}(?!\d)", placeholder(secret.name))

@@ -23,7 +23,7 @@ def test_a_run_browses_answers_and_stores_each_step(model, site):
     result = browser_agent.run("What does she wear?", url=site.page("<a href=/heron>Heron</a>"))
 
     assert (result.status, result.answer, result.error, result.steps) == ("done", "A silver circlet", None, 2)
-    assert result.usage.model_dump() == {"input_tokens": 200, "output_tokens": 20}
+    assert result.usage.model_dump() == {"input_tokens": 200, "output_tokens": 20, "cached_tokens": 0}
     assert result.cost_usd > 0
     first, second = model.requests
     assert first.text.index("Task: What does she wear?") < first.text.index("search_item_ctrl_f")
@@ -36,12 +36,12 @@ def test_a_run_browses_answers_and_stores_each_step(model, site):
     assert [Image.open(stored.path / step.screenshot).size for step in stored.steps()] == [(1280, 900)] * 3
 
 
-def test_a_long_run_sends_task_images_once_and_two_screenshots(model, site):
+def test_a_long_run_sends_task_images_once_and_the_latest_screenshot(model, site):
     url = site.page("<p>" + "Many words. " * 3000)
     model.script(*["scroll_down(100)"] * 6, "final_answer('ok')")
     browser_agent.run("Look", url=url, images=[Image.new("RGB", (50, 60), "red")])
 
-    assert [len(request.screenshots) for request in model.requests] == [1, 2, 2, 2, 2, 2, 2]
+    assert [len(request.screenshots) for request in model.requests] == [1] * 7
     assert {[image.size for image in request.images].count((50, 60)) for request in model.requests} == {1}
     assert len({json.dumps([r.messages[0], r.messages[1]["content"][:3]]) for r in model.requests}) == 1
     assert model.requests[-1].text.count("Text in view") == 1

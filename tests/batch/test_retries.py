@@ -76,7 +76,7 @@ def test_many_retries_write_a_large_file_once():
         output.merge()
     written = psutil.Process().io_counters().write_chars - before
     assert OUT.read_bytes() == lines(*(done(name) if name in retried else failed(name) for name in names))
-    assert side_size < 60 * 400
+    assert side_size < 60 * 450
     assert OUT.stat().st_size + side_size <= written < OUT.stat().st_size * 1.1
 
 

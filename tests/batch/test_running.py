@@ -81,7 +81,7 @@ def test_results_that_no_longer_fit_the_input_are_kept_and_named(batch):
     assert "keep their old results: 1" in batch.notices[1]
 
 
-@pytest.mark.parametrize("budget", [{"max_tokens": 300}, {"max_cost": 0.001}])
+@pytest.mark.parametrize("budget", [{"max_tokens": 300}, {"max_cost": 0.0008}])
 def test_a_budget_stops_the_batch_and_the_row_that_it_cut_short_continues(batch, model, budget):
     batch.write(*"abc")
     model.respond = lambda request: "print(1)" if request.step == 1 else "final_answer('ok')"

@@ -52,7 +52,9 @@ def test_hidden_text_is_skipped_and_matches_are_counted(browse):
 
 def test_the_match_is_highlighted(browse):
     browse("<h1>Silver circlet</h1>", "search_item_ctrl_f('circlet')")
-    before, after = ({c for _, c in shot.getcolors(10**6)} for shot in browse.requests[-1].screenshots)
+    before, after = (
+        {c for _, c in shot.getcolors(10**6)} for (shot,) in (request.screenshots for request in browse.requests)
+    )
     assert [any(r > 240 and 130 < g < 170 and b < 80 for r, g, b in colours) for colours in (before, after)] == [
         False,
         True,

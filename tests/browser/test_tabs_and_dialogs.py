@@ -20,7 +20,7 @@ def test_a_new_tab_is_followed_and_go_back_returns_to_its_opener(browse, site, o
     assert "A new tab opened" in steps[1].observation
     assert 'Tabs: "Test page", "Second" (this one)' in steps[1].observation
     assert "Tabs:" not in steps[2].observation
-    assert len(browse.requests[-1].screenshots) == 2
+    assert [len(request.screenshots) for request in browse.requests] == [1, 1, 1]
 
 
 def test_switch_to_by_title_and_by_window(browse, site):

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -41,9 +42,9 @@ from browser_agent.cli.main import main
 main()
 """)
     assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr == "`mcp` needs an extra: pip install 'browser-agent[mcp]'.\n"
+    assert re.fullmatch(r'`mcp` needs an extra: pip install .*"[./].*\[mcp\]".*\n', done.stderr)
 
 
 def test_kernel_agent_without_its_extra_names_the_remedy():
     done = python("import sys; sys.modules['agentkernel'] = None; import browser_agent.integrations.agent_kernel")
-    assert "pip install 'browser-agent[agentkernel]'" in done.stderr.splitlines()[-1]
+    assert re.search(r'pip install .*"[./].*\[agentkernel\]"', done.stderr.splitlines()[-1])

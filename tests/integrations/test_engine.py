@@ -47,7 +47,7 @@ def test_a_host_holds_a_conversation_by_the_documented_definition(example, comma
     last = model.requests[-1]
     assert all(text in last.text for text in ("- Open the cloakroom", "It is open", "--help"))
     assert [request.headers.get("cookie") for request in site.received if request.path == "/"] == [None, "ticket=41"]
-    assert (last.body["model"], last.headers["authorization"]) == ("openai|gpt-4o", "Bearer key-of-the-host")
+    assert (last.body["model"], last.headers["authorization"]) == ("openai|gpt-6.1-sol", "Bearer key-of-the-host")
 
 
 @pytest.mark.parametrize("message", ["hi", "--help", "--", "-", "--model", "--model=x", "-x y", ""])

@@ -25,7 +25,7 @@ def run(**options):
 def test_a_passing_fault_is_retried_visibly(model, fault):
     model.script(fault, ANSWER)
     assert run(progress=(notices := Notices()), model_timeout=3).answer == "ok"
-    assert "attempt 2 of 5" in notices.lines[0]
+    assert "(attempt 2" in notices.lines[0]
 
 
 def test_retry_after_is_honoured(model):

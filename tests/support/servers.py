@@ -200,15 +200,17 @@ class ScriptedModel(Server):
     Set `respond` to such a function to answer every request with it instead.
     """
 
-    def __init__(self, *replies):
+    def __init__(self, *replies, **options):
         self.replies, self.respond, self.requests = list(replies), None, []
-        super().__init__()
+        super().__init__(**options)
         self.base_url = f"{self.origin}/v1"
 
     def script(self, *replies):
         self.replies += replies
 
     def answer(self, received):
+        if received.method != "POST":
+            return Http(status=404)
         request = ModelRequest(received)
         self.requests.append(request)
         reply = self.respond or (self.replies.pop(0) if self.replies else api_error(400, "The script has run out."))

@@ -65,6 +65,8 @@ class DevTools:
         self._waiting: dict[int, tuple[str | None, Future[Json]]] = {}
         self._handlers: dict[str, list[Handler]] = defaultdict(list)
         self.connected = True
+        self.hidden_pages: set[str] = set()
+        """Targets that are ours, but no tabs."""
         self.on("Target.detachedFromTarget", self._abandon_session)
         threading.Thread(target=self._read, name="devtools", daemon=True).start()
 

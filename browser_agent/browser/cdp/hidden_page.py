@@ -20,6 +20,7 @@ Send = Callable[..., Json]
 def _hidden_page(devtools: DevTools, browser_context: str | None = None) -> Iterator[tuple[Send, str]]:
     made = devtools.send("Target.createTarget", url="about:blank", hidden=True, browserContextId=browser_context)
     page = made.result()["targetId"]
+    devtools.hidden_pages.add(page)
     try:
         session = devtools.send("Target.attachToTarget", targetId=page, flatten=True).result()["sessionId"]
         yield lambda method, **params: devtools.send(method, session, **params).result(), session

@@ -88,8 +88,10 @@ class Tabs:
         target, session = event["targetInfo"], event["sessionId"]
         tab = self._by_session.get(parent_session or "") if target["type"] in ("iframe", "worker") else None
         is_ours = self.browser_context in (None, target.get("browserContextId"))
-        is_hidden_page = target["type"] == "other" and not parent_session
-        if self._guest and not (is_hidden_page or tab or self._is_new_tab_of_guest(self._guest, event)):
+        if target["targetId"] in self._devtools.hidden_pages:
+            self._devtools.send("Runtime.runIfWaitingForDebugger", session)
+            return
+        if self._guest and not (tab or self._is_new_tab_of_guest(self._guest, event)):
             self._guest.let_go(session, parent_session)
             return
         if target["type"] in WORKERS:
