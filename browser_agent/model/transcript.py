@@ -58,6 +58,7 @@ class Entry:
     pictures: list[Picture] = field(default_factory=list)
     rewritten: str | None = None
     """What a step callback put in place of the observation."""
+    is_text_unchanged: bool = False
 
     def describe(self, age: int = 0) -> str:
         if self.rewritten is not None:
@@ -77,7 +78,9 @@ class Entry:
             lines.append(f"URL: {one_line(page.url, 500 if age == 0 else 150)}\nTitle: {one_line(page.title, 150)}")
             if age == 0:
                 lines += page.status
-                in_view = {"Controls": page.controls, "Text": page.text}
+                # Beside a whole part of the page, the few lines in view are not worth sending again.
+                is_needless = self.is_text_unchanged and page.text and len(self.output) > RECENT_OUTPUT_LIMIT
+                in_view = {"Controls": page.controls, "Text": "(as before)" if is_needless else page.text}
                 lines += [f"{name} in view:\n{text}" for name, text in in_view.items() if text]
         return list(filter(None, lines))
 

@@ -64,6 +64,16 @@ def test_the_screenshot_before_is_sent_only_where_the_page_is_drawn():
     assert counts == [1, 1, 2, 2, 1]
 
 
+def test_unchanged_text_is_not_repeated_beside_a_long_output():
+    page = Observation("https://a.example/", text="In view")
+    told = [
+        Entry(output="x" * size, page=page, is_text_unchanged=same).describe()
+        for size, same in [(5000, True), (5000, False), (50, True)]
+    ]
+    assert ["In view" in text for text in told] == [False, True, True]
+    assert "(as before)" in told[0]
+
+
 def test_with_room_for_one_picture_the_tasks_own_is_kept_and_the_model_told():
     transcript = Transcript("System", [], "Task", [Picture(BLANK, "Guest photo")])
     transcript.add(entry(1))

@@ -23,6 +23,7 @@ class Lookout:
         if page:
             page.url, page.title = context.secrets.redact([page.url, page.title])
             entry.screenshot = Screenshot(page.screenshot, "Screenshot") if page.screenshot else None
+            entry.is_text_unchanged = self._last_page is not None and self._last_page.text == page.text
             journal.events += changes_between(self._last_page, page, journal, failed=bool(entry.error))
         if len(journal.pictures) > PICTURES_AT_ONCE:
             journal.add(events.PicturesLeftOut(PICTURES_AT_ONCE, len(journal.pictures)))
