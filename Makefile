@@ -31,17 +31,19 @@ node_modules/.installed: package.json
 
 install: chrome $(VENV)/.installed-$(EXTRAS)
 
-# Not empty if the environment is missing, half made, or of too old a Python. It is then made anew.
-UNFIT := $(shell test -x $(BIN)/pip && $(BIN)/python $(NEW_ENOUGH) || echo unfit)
+# Not empty if the environment is missing, or of too old a Python. It is then made anew.
+UNFIT := $(shell $(BIN)/python $(NEW_ENOUGH) || echo unfit)
 
 unfit:
 	@$(PYTHON) $(NEW_ENOUGH) || { echo "browser-agent needs Python 3.11 or newer, and $(PYTHON) is not." \
 		"Install one, or name it: make PYTHON=/path/to/python" >&2; exit 1; }
 	@test -z "$$(ls -A $(VENV) 2>/dev/null)" || test -f $(VENV)/pyvenv.cfg \
 		|| { echo "$(VENV) is not a virtual environment." >&2; exit 1; }
-	@$(PYTHON) -m venv --clear $(VENV) || { $(call apt,python3-venv) && $(PYTHON) -m venv --clear $(VENV); }
+	@test ! -f $(VENV)/pyvenv.cfg || echo "The Python of $(VENV) is too old or gone, so it is made anew."
+	@$(PYTHON) -m venv --clear --without-pip $(VENV)
 
 $(VENV)/.installed-%: pyproject.toml $(UNFIT)
+	@test -x $(BIN)/pip || $(ADD_PIP) || { $(call apt,python3-venv) && $(ADD_PIP); }
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 
@@ -50,5 +52,6 @@ chrome:
 	@command -v chromedriver >/dev/null || command -v google-chrome >/dev/null || ! test -f /etc/debian_version \
 		|| grep -q ubuntu /etc/os-release || { $(call apt,chromium chromium-driver fonts-liberation); }
 
+ADD_PIP = $(BIN)/python -m ensurepip --default-pip >/dev/null
 SUDO := $(shell test "$$(id -u)" = 0 || echo sudo)
 apt = $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1)

@@ -55,9 +55,7 @@ def test_make_neither_makes_nor_keeps_an_environment_of_too_old_a_python(tmp_pat
 
     # Stand-ins: an old Python fails the check of its version, and the new one's pip installs nothing.
     old, pip = program(tmp_path / ".venv/bin/python", "exit 1"), program(tmp_path / ".venv/bin/pip", "true")
-    new = program(
-        tmp_path / "new", f'[ "$1" = -c ] && exit; {sys.executable} "$@" --without-pip; ln -s $(which true) {pip}'
-    )
+    new = program(tmp_path / "new", f'[ "$1" = -c ] && exit; {sys.executable} "$@"; ln -s $(which true) {pip}')
     for name in ("pyproject.toml", ".venv/pyvenv.cfg", ".venv/.installed-test"):
         (tmp_path / name).touch()
     assert "needs Python 3.11 or newer" in make(old).stderr

@@ -25,6 +25,7 @@ from browser_agent.core.imports import preload
 from browser_agent.core.text import counted
 from browser_agent.errors import GaveUp, Obstacle, RunEnded, SetupError, Status
 from browser_agent.model.asking import LiveModel
+from browser_agent.model.prices import Charge
 from browser_agent.model.spending import Spending
 from browser_agent.model.transcript import Transcript
 from browser_agent.replay.recorded_run import RecordedRun
@@ -36,6 +37,11 @@ from browser_agent.storage.folder import RunFolder, RunInfo
 MISSES_NAMED = 5
 
 
+def _charge(result: Result, charge: Charge) -> None:
+    total = Charge(result.usage, result.cost_usd) + charge
+    result.usage, result.cost_usd = total.usage, total.cost and round(total.cost, 8)
+
+
 class Tally(Progress):
     """Adds up the steps on their way to the caller's Progress."""
 
@@ -43,11 +49,9 @@ class Tally(Progress):
         self._result, self._progress = result, progress
 
     def replied(self, step: Step) -> None:
-        result = self._result
-        result.steps, result.usage = step.number, result.usage + step.usage
-        result.saved_replies += step.saved_reply
-        if step.cost_usd is not None:
-            result.cost_usd = round((result.cost_usd or 0) + step.cost_usd, 8)
+        self._result.steps = step.number
+        self._result.saved_replies += step.saved_reply
+        _charge(self._result, Charge(step.usage, step.cost_usd))
         self._progress.replied(step)
 
     def step_ended(self, step: Step) -> None:
@@ -65,8 +69,8 @@ class Run:
         self._images = [picture for picture, _ in loaded]
         task, url = context.secrets.redact(job.task), context.secrets.redact(job.url)
         inputs = context.secrets.redact_fields(job.inputs)
-        model = LiveModel(equipment.endpoints, settings, context, spending, cache(self._use_the_wait))
-        live = job.author(context) if job.author else model
+        self._model = LiveModel(equipment.endpoints, settings, context, spending, cache(self._use_the_wait))
+        live = job.author(context) if job.author else self._model
         self._recorded = RecordedRun(
             kind=job.kind,
             task=task,
@@ -108,7 +112,6 @@ class Run:
         except RunEnded as ended:
             self._end(ended.status, str(ended))
             self._result.gave_up = isinstance(ended, GaveUp)
-            self._result._met_obstacle = isinstance(ended, Obstacle)
         except (OSError, SetupError) as error:
             self._fail(error)
         except KeyboardInterrupt as interrupt:
@@ -169,7 +172,11 @@ class Run:
 
         left, before = self._settings.max_steps - self._model_steps, steps.count.taken
         agent = BrowsingCodeAgent(model, self._equipment, steps, self._code.execute)
-        accepted = agent.work_on(steps.transcript.task, left) if left else None
+        try:
+            accepted = agent.work_on(steps.transcript.task, left) if left else None
+        except Obstacle:  # Noted here, since a routine that cannot be healed ends as `diverged`.
+            self._result._met_obstacle = True
+            raise
         self._model_steps += steps.count.taken - before
         if not accepted:
             allowed = counted(self._settings.max_steps, "step")
@@ -202,6 +209,7 @@ class Run:
         """If something cannot be stored the run has failed, but its answer is still returned."""
         result, digest = self._result, self._transcript.digest() if self._transcript else ""
         self._recorded.status, self._folder.info.model = result.status, self._author or self._replies.model_name
+        _charge(result, self._model.take_unreported())
         result.divergence = (self._routine or self._replies).divergence
         try:
             self._learn()

@@ -33,7 +33,9 @@ def doctor(
         "Network": _network,
     }
     findings = []
-    for name, check in (checks | ({"Model call": _model_call} if ask else {})).items():
+    if ask:
+        checks |= {"Model call": _model_call} | ({"Fallback call": _fallback_call} if settings.fallback_model else {})
+    for name, check in checks.items():
         try:
             passed, detail = True, check(settings)
         except (SetupError, RunEnded, ActionFailed) as error:
@@ -84,3 +86,9 @@ def _model_call(settings: Settings) -> str:
     from browser_agent.cli.eye_test import try_model
 
     return try_model(settings, CHECK_SECONDS)
+
+
+def _fallback_call(settings: Settings) -> str:
+    from browser_agent.model.providers import settings_for_fallback
+
+    return _model_call(settings_for_fallback(settings).model_copy(update={"model": settings.fallback_model}))

@@ -18,6 +18,7 @@ from browser_agent.agent.progress import Progress
 from browser_agent.agent.prompting import instructions, prompt, standing_guidance
 from browser_agent.agent.tasks import task_job
 from browser_agent.answers.shapes import schema_shape
+from browser_agent.api import routine as routine_apart
 from browser_agent.core.clock import Cancellation
 from browser_agent.core.files import cannot_write
 from browser_agent.core.images import Picture, Screenshot
@@ -38,6 +39,7 @@ from browser_agent.storage.report import write_report
 # A client has limits of its own, and pays for its own steps.
 MOST_STEPS = 500
 UNNAMED_TASK = "Browse as the MCP client directs."
+ONLY_WHAT_RAN = "Only code that acts is saved, so a sign-in is part of it only if it happens in this task."
 NOT_FOR_VERBS = ("no_browser", "step", "replay", "max_tokens", "max_cost")
 
 
@@ -68,7 +70,7 @@ def _server(settings: Settings, folder: RoutineFolder, runs: ClientRuns) -> MCPS
     acts_on_the_web = ToolAnnotations(read_only_hint=False, open_world_hint=True)
     # Clients cut a long description, and not all of them show a server's instructions.
     verbs = instructions(settings, secrets)
-    untold = [guide, verbs, f"If you mean to call save_routine afterwards: {prompt('learn')}"]
+    untold = [guide, verbs, f"If you mean to call save_routine afterwards: {prompt('learn')} {ONLY_WHAT_RAN}"]
 
     async def answer(work: Callable[[], CallToolResult]) -> CallToolResult:
         async with one_at_a_time:
@@ -149,10 +151,10 @@ def _server(settings: Settings, folder: RoutineFolder, runs: ClientRuns) -> MCPS
         ] = None,
         schema: Schema = None,
     ) -> CallToolResult:
-        """Repeat a saved job with new inputs, in the same browser, with its present logins.
+        """Repeat a saved job with new inputs. One that signs in gets a new browser; any other runs in yours.
 
-        It stops as `diverged` where the site is not as expected. It may have submitted something by then, so look
-        with run_code instead of calling it again.
+        It stops as `diverged` where the site is not as expected. It may have submitted something by then, so do not
+        simply call it again.
         """
 
         def work() -> CallToolResult:
@@ -160,7 +162,11 @@ def _server(settings: Settings, folder: RoutineFolder, runs: ClientRuns) -> MCPS
 
             def follow(cancellation: Cancellation, progress: Progress) -> Result:
                 options: dict[str, Any] = {"inputs": inputs, "url": url, "schema": schema}
-                return runs.agent.routine(loaded, **options, cancellation=cancellation, progress=progress)
+                options |= {"cancellation": cancellation, "progress": progress}
+                # It expects a login form, which a browser that is signed in does not show.
+                if loaded.secrets and not (settings.profile or settings.cdp_url):
+                    return routine_apart(loaded, settings=settings, **options)
+                return runs.agent.routine(loaded, **options)
 
             return _reply(runs.follow(follow), runs.sight)
 
@@ -197,7 +203,8 @@ def _reply(turn: Turn, sight: Sight) -> CallToolResult:
     if not result:
         return CallToolResult(content=content or [_text("No page is open yet.")], is_error=bool(step and step.error))
     reply = tool_result(result, None)
-    reply.content += [*map(_text, _with_report(turn)), *content]
+    place = f", on {step.url}" if step and step.url else ""
+    reply.content += [*map(_text, [f"The run ended as {result.status}{place}.", *_with_report(turn)]), *content]
     return reply
 
 

@@ -1,8 +1,9 @@
 """Getting a reply from a live model, with bounded and visible retries."""
 
+import math
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
@@ -49,7 +50,7 @@ class LiveModel:
     while_waiting: Callable[[], None]
     _have_replied: dict[str, None] = field(default_factory=dict)
     _unreported: Charge = field(default_factory=Charge)
-    """A call that broke off is paid for too, and is reported with the next reply."""
+    """A call that broke off is paid for too, and is reported with the next reply or at the end."""
 
     @property
     def name(self) -> str:
@@ -70,11 +71,15 @@ class LiveModel:
                 self.context.notify(f"{failure} {others[0].name} takes over.")
                 self.endpoints = others
 
+    def take_unreported(self) -> Charge:
+        charge, self._unreported = self._unreported, Charge()
+        return charge
+
     def _persist(self, endpoint: Endpoint, transcript: Transcript, patience: Patience) -> Reply:
         model, clock = endpoint.model, self.context.clock
         while True:
             self._wait_for_turn()
-            sent = endpoint.sight.fit(transcript.messages(endpoint.context.layout_for(transcript)))
+            sent = endpoint.context.request_for(transcript)
             began = clock.elapsed
             try:
                 completion = clock.wait(in_background(partial(ask, model, sent, endpoint.marker)), self.while_waiting)
@@ -83,7 +88,11 @@ class LiveModel:
                     self._pay(endpoint, endpoint.charge_for(Completion("", error.usage)))
                 fault = diagnose(error, endpoint.name, self.settings.provider, endpoint.through)
             else:
-                return self._reply(endpoint, sent, completion)
+                self._take_in(endpoint, sent, completion)
+                # The server has only now shown that it had no room for all of the pictures.
+                if len(pictures_in(sent)) > (endpoint.sight.most_pictures or math.inf):
+                    continue
+                return self._reply(endpoint, completion)
             if remedy := _adapt(fault, endpoint, transcript, sent):
                 self.context.notify(remedy)
             else:
@@ -101,7 +110,8 @@ class LiveModel:
         if fault.response != "retry":
             raise _KeepsFailing(fault, message)
         if (fault.retry_after or 0) > LONGEST_ASKED_WAIT:
-            raise _KeepsFailing(fault, f"{message} It asks for a wait of {fault.retry_after:.0f} s; try again then.")
+            message = f"{message} It asks for a wait of {fault.retry_after:.0f} s; try again then."
+            raise _KeepsFailing(replace(fault, lies_with="model"), message)
         wait = patience.next_wait(fault.retry_after, fault.is_rate_limit, was_silent)
         if wait is None:
             raise _KeepsFailing(fault, f"{message} Gave up after {patience.attempts} attempts.")
@@ -111,7 +121,7 @@ class LiveModel:
         self.context.notify(f"{message} Retrying in {wait:.3g} s (attempt {patience.attempts + 1}{most}).")
         self.context.clock.sleep(wait)
 
-    def _reply(self, endpoint: Endpoint, sent: list[Message], completion: Completion) -> Reply:
+    def _take_in(self, endpoint: Endpoint, sent: list[Message], completion: Completion) -> None:
         charge = endpoint.charge_for(completion)
         self._pay(endpoint, charge)
         if not charge.usage.total:  # A server that reports no usage must not make a budget boundless.
@@ -120,8 +130,10 @@ class LiveModel:
         learning = partial(endpoint.context.learn_from, sent, completion, charge.usage.input_tokens)
         if warning := self.context.clock.call(learning):
             self.context.notify(warning)
+
+    def _reply(self, endpoint: Endpoint, completion: Completion) -> Reply:
         self._have_replied[endpoint.name] = None
-        charge, self._unreported = self._unreported, Charge()
+        charge = self.take_unreported()
         return Reply(
             completion.text,
             completion.cut_off,

@@ -15,7 +15,7 @@ from browser_agent.model.faults import ErrorInReply
 from browser_agent.model.transcript import Message, Part
 
 MARKS = {"cache_control": {"type": "ephemeral"}, "prompt_cache_breakpoint": {"mode": "explicit"}}
-FILTERED = ("content_filter", "refusal", "safety", "prohibited_content")
+FILTERED = ("content_filter", "refusal", "safety", "prohibited_content", "recitation", "blocklist", "spii")
 
 
 @dataclass
@@ -100,6 +100,8 @@ def _check(response: Any, usage: dict[str, Any]) -> None:
         raise ErrorInReply(error, usage)
     if "error" in (_field(choice, "finish_reason"), _field(choice, "native_finish_reason")):
         raise ErrorInReply("the reply broke off with an error", usage)
+    if choice is None and usage:
+        raise ErrorInReply("the answer holds no reply", usage)
     if choice is None:
         raise ValueError(f"the server's answer is not a chat completion: {response}")
 

@@ -22,7 +22,7 @@ class Endpoint:
         self.marker = families.cache_marker(name)
         self.sight = Sight(name, settings.coordinates)
         is_local = bool(self.base_url or given is not None or name.startswith(("ollama", "lm_studio")))
-        self.context = ContextWatch(name, self.base_url, route, is_local and not families.is_hosted(name))
+        self.context = ContextWatch(self.sight, self.base_url, route, is_local and not families.is_hosted(name))
 
     @cached_property
     def model(self) -> Any:
@@ -44,4 +44,6 @@ class Endpoint:
 def endpoints_of(settings: Settings, route: Route, given: Any = None) -> list[Endpoint]:
     """The model, then its fallback."""
     first = Endpoint(providers.model_name(settings, given), settings, route, given)
-    return [first, Endpoint(settings.fallback_model, settings, route)] if settings.fallback_model else [first]
+    if not settings.fallback_model:
+        return [first]
+    return [first, Endpoint(settings.fallback_model, providers.settings_for_fallback(settings), route)]

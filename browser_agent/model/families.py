@@ -9,16 +9,16 @@ from browser_agent.core.screen import GRID, Size
 CacheMarker = Literal["cache_control", "prompt_cache_breakpoint"]
 
 HOSTED = re.compile(r"claude|gemini|gpt-\d|\bo\d\b")
-GPT_VERSION = re.compile(r"gpt-(\d)(?:\.(\d+))?(?!\d)")
+GPT_VERSION = re.compile(r"gpt-(\d)(?:[._-](\d\d?))?(?!\d)")
 FIRST_WITH_BREAKPOINTS = (5, 6)
-ON_A_GRID = re.compile(r"gemini|qwen(?!2[._-]?5)")
+ON_A_GRID = re.compile(r"gemini|qwen(?!/|-?2[._-]?5)")
 # OpenAI cuts their pictures into tiles, after shrinking them.
-TILED = re.compile(r"gpt-4(o|-turbo|\.1(?!-mini|-nano))|gpt-5(\.1)?(?![.\d]|-mini|-nano)|\bo[13]\b")
+TILED = re.compile(r"gpt-4(o|-turbo|[._-]?1(?!-mini|-nano))|gpt-5([._-]1)?(?![.\d]|[_-]\d\b|-mini|-nano)|\bo[13]\b")
 TILED_LONG_SIDE, TILED_SHORT_SIDE = 2048, 768
 # A patch's side, and the most patches and the longest side that every model of the family takes unshrunk.
 PATCHES = {
     re.compile(r"claude"): (28, 1568, 1568),
-    re.compile(r"qwen2[._-]?5"): (28, 1280, 2048),
+    re.compile(r"qwen-?2[._-]?5"): (28, 1280, 2048),
     re.compile(r"gpt-\d|\bo4\b"): (32, 1536, 2048),
 }
 

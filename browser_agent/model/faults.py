@@ -12,11 +12,13 @@ from browser_agent.net.fetching import root_cause
 
 TOO_LONG = re.compile(
     r"context.(length|window|size)|too (long|large)|too many tokens|maximum.*tokens|token count.*exceeds"
+    r"|reduce the length|max_tokens must be at least|tokens.{0,40}must be <="
 )
 # Such a request would be refused however long we waited.
 OVER_THE_RATE = re.compile(r"request (is )?too large|reduce your message size|tokens must be reduced")
 TOO_MANY_PICTURES = re.compile(
     r"too many images|image count|at most \d+ image|number of (allowed )?images|(only|up to|more than) (one|\d+) image"
+    r"|single image"
 )
 PICTURE_LIMIT = re.compile(r"(?:limit|at most|up to|more than|maximum|max)\D{0,25}(\d+)")
 PICTURE_TOO_LARGE = re.compile(r"image.{0,60}(exceed|too (large|big))|exceed.{0,30}image|image.{0,30}below \d+ ?mb")
@@ -24,7 +26,14 @@ FILTERED = re.compile(
     r"content.?(policy|filter|management)|safety system|usage polic|moderation|flagged|prohibited.content"
 )
 BAD_KEY = re.compile(r"api.key (not valid|expired)|api_key_invalid|(invalid|incorrect|a valid).api.key")
-NO_CREDIT = re.compile(r"insufficient.(quota|credit|balance)|credit balance is too low")
+NO_CREDIT = re.compile(
+    r"insufficient.(quota|credit|balance)|credit balance is too low|credits are depleted"
+    r"|billing.(not.active|hard limit)|specified (\w+ )?api usage limits"
+)
+SHUT_OUT = re.compile(r"organization has been disabled|location is not supported|unsupported.country|firewall")
+# No wait that a run can afford gets past these.
+QUOTA_SPENT = re.compile(r"per.?day|limit: 0\b")
+BAD_PICTURE = re.compile(r"unsupported image|invalid.image|image.(format|parse)")
 NO_MARKERS = re.compile(r"prompt_cache|cache_control")
 NO_IMAGES = re.compile(
     r"image input|(not |un)(support|accept).*(image|\bvision|multi-?modal)|content must be a string"
@@ -34,11 +43,13 @@ NO_IMAGES = re.compile(
 LASTING = re.compile(rf"context.(length|window|size)|{NO_IMAGES.pattern}|{TOO_MANY_PICTURES.pattern}")
 NO_SUCH_MODEL = re.compile(
     r"(model|deployment).*(not.?found|does not exist)|(unknown|invalid|no such) model|not a valid model"
+    r"|decommissioned|model.*(deprecated|retired|no longer available)|access to (the )?model"
 )
 NO_CONNECTION = re.compile(r"Connect|Timeout|Protocol|ReadError|Proxy")
 NEVER_CONNECTED = ("ConnectError", "ProxyError")
 KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "huggingface": "HF_TOKEN"}
-OVERLOADED = 529
+# Groq and Anthropic have their own statuses for being overloaded.
+RATE_LIMITS = (429, 498, 529)
 
 Response = Literal["retry", "shrink", "fewer pictures", "smaller pictures", "no markers", "stop"]
 
@@ -82,18 +93,23 @@ def diagnose(error: Exception, model: str, provider: str, through: str = "") -> 
     words = f"{detail} {getattr(error, 'code', '')}".lower()
     if status < 500 and status not in (401, 429) and FILTERED.search(words):
         return Fault("stop", f"The provider's content filter refused the request. ({said})", lies_with="content")
-    if status in (401, 403) or BAD_KEY.search(words):
+    if status < 500 and SHUT_OUT.search(words):
+        return Fault("stop", f"The provider does not serve this account from here. ({said})", lies_with="account")
+    if status == 401 or (status == 403 and not NO_SUCH_MODEL.search(words)) or BAD_KEY.search(words):
         remedy = f"Check {KEY_VARIABLES.get(provider, 'it')}."
         return Fault("stop", f"The model server refused the key. {remedy} ({said})", lies_with="account")
     if status == 402 or NO_CREDIT.search(everything):
         return Fault("stop", f"The model account is out of credit. ({said})", lies_with="account")
     if status == 429 and OVER_THE_RATE.search(words):
         return Fault("shrink", f"One request is more than this account may send to {model} in a minute. ({said})")
+    wait = asked_wait(chain, everything)
+    # Gemini asks for a wait of seconds also when the day's quota is spent.
+    if status == 429 and QUOTA_SPENT.search(everything) and (wait is None or "quotafailure" in everything):
+        return Fault("stop", f"The quota for {model} is used up. ({said})", lies_with="model")
     # Local servers answer 500 for a request that can never work; any other 5xx is passing, whatever its words.
-    if status in (408, 409, 429) or (status >= 500 and not (status == 500 and LASTING.search(words))):
-        return Fault(
-            "retry", f"The model server answered {said}", asked_wait(chain, everything), status in (429, OVERLOADED)
-        )
+    if status in (408, 409, *RATE_LIMITS) or (status >= 500 and not (status == 500 and LASTING.search(words))):
+        is_rate_limit = status in RATE_LIMITS or "overloaded_error" in everything  # LiteLLM makes that a 500.
+        return Fault("retry", f"The model server answered {said}", wait, is_rate_limit)
     return _refusal(status, words, said, model)
 
 
@@ -107,7 +123,7 @@ def _refusal(status: int, words: str, said: str, model: str) -> Fault:
         return Fault("smaller pictures", f"A picture is too large for {model}. ({said})")
     if status == 413 or TOO_LONG.search(words):
         return Fault("shrink", f"The request is too long for {model}. Use a model with a longer context. ({said})")
-    if NO_IMAGES.search(words) and not NO_SUCH_MODEL.search(words):
+    if NO_IMAGES.search(words) and not (NO_SUCH_MODEL.search(words) or BAD_PICTURE.search(words)):
         remedy = "Choose a vision model with --model."
         return Fault("stop", f"{model} does not take images. {remedy} ({said})", lies_with="model")
     if status == 404 or NO_SUCH_MODEL.search(words):
@@ -141,7 +157,7 @@ def _is_silence(error: BaseException) -> bool:
 
 def _body_of(error: Exception) -> Any:
     """The OpenAI SDK parses it. LiteLLM has it somewhere inside its message."""
-    if isinstance(body := getattr(error, "body", None), dict | list):
+    if isinstance(body := getattr(error, "body", None), dict | list | str) and body:
         return body
     if start := re.search(r'\[?\s*\{\s*"', text := str(error)):
         with suppress(ValueError):

@@ -33,7 +33,7 @@ def charge_for(reported: Mapping[str, Any], models: list[str], base_url: str | N
     # Gemini counts its thinking in the total alone.
     received = max(_number(reported, "completion_tokens"), _number(reported, "total_tokens") - sent)
     usage = Usage(input_tokens=sent, output_tokens=received, cached_tokens=read)
-    if isinstance(stated := reported.get("cost"), int | float):
+    if isinstance(stated := reported.get("cost", reported.get("estimated_cost")), int | float):
         # With the user's own key, OpenRouter's `cost` is its fee alone.
         upstream = (reported.get("cost_details") or {}).get("upstream_inference_cost") if reported.get("is_byok") else 0
         return Charge(usage, stated + (upstream or 0))

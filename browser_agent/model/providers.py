@@ -5,7 +5,7 @@ import re
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, get_type_hints
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from browser_agent.core.imports import defer_init, preload
 from browser_agent.core.installing import install_line
@@ -49,6 +49,15 @@ def api_keys(settings: Settings, model: Any) -> list[str]:
     return [key for key in keys if isinstance(key, str)]
 
 
+def settings_for_fallback(settings: Settings) -> Settings:
+    name, first = str(settings.fallback_model), model_name(settings)
+    if settings.base_url:  # Azure's dated addresses name the deployment.
+        address = re.sub("(?<=/openai/deployments/)[^/?]+", lambda _: quote(name, safe=""), settings.base_url)
+        return settings.model_copy(update={"base_url": address})
+    is_other_company = settings.provider == "litellm" and name.partition("/")[0] != first.partition("/")[0]
+    return settings.model_copy(update={"api_key": None}) if is_other_company else settings
+
+
 def build_model(name: str, settings: Settings, route: Route) -> Any:
     key = settings.api_key.get_secret_value() if settings.api_key else None
     build = {"openai": _openai, "litellm": _litellm, "huggingface": _hugging_face}[settings.provider]
@@ -58,9 +67,9 @@ def build_model(name: str, settings: Settings, route: Route) -> Any:
 def openai_address(base_url: str) -> tuple[str, dict[str, str]]:
     """The client's base URL and query. People paste a whole endpoint, as Azure's portal shows it, or a bare host."""
     parts = urlsplit(base_url)
-    path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    if not path and AZURE_HOST.search(parts.hostname or ""):
-        path = "/openai/v1"
+    path = re.sub("(/chat/completions|/responses)?/*$", "", parts.path, count=1)
+    if parts.path.rstrip("/") == "/openai/responses" or (not path and AZURE_HOST.search(parts.hostname or "")):
+        return parts._replace(path="/openai/v1", query="").geturl(), {}
     return parts._replace(path=path, query="").geturl(), dict(parse_qsl(parts.query))
 
 

@@ -1,16 +1,19 @@
 """Servers that drop the oldest messages of a long request without a word, as Ollama does. They keep the system's."""
 
+import math
+import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from urllib.parse import urljoin
 
 from browser_agent.model.calling import Completion
+from browser_agent.model.sight import Sight
 from browser_agent.model.transcript import Layout, Message, Transcript, pictures_in, text_in
 from browser_agent.net.route import Route
 
 SMALLEST_CONTEXT, ENOUGH_CONTEXT = 4096, 16384
-# Lists of controls take more tokens than prose does. No tokenizer gets by with fewer than the second figure allows.
-CHARACTERS_PER_TOKEN, MOST_CHARACTERS_PER_TOKEN = 3, 6
+# Lists of controls take more tokens than prose does.
+CHARACTERS_PER_TOKEN = 3
 TOKENS_PER_PICTURE, TOKENS_FOR_REPLY = 1100, 200
 SHORTEST_OUTPUT = 1000
 OLLAMA_FINGERPRINT, OLLAMA_ADDRESS, OLLAMA_SECONDS = "fp_ollama", "http://localhost:11434", 3
@@ -23,7 +26,7 @@ def tokens_in(messages: list[Message]) -> int:
 
 @dataclass
 class ContextWatch:
-    model: str
+    sight: Sight
     base_url: str | None
     route: Route
     may_drop: bool
@@ -31,17 +34,20 @@ class ContextWatch:
     """In tokens, once the server has shown it to be small."""
     _has_asked: bool = False
 
-    def layout_for(self, transcript: Transcript) -> Layout:
+    @property
+    def model(self) -> str:
+        return self.sight.model
+
+    def request_for(self, transcript: Transcript) -> list[Message]:
         """A request that may be cut has its task in the system message. Later ones keep it there, for the cache."""
-        layout = transcript.layout
-        if self.may_drop and (self.context or tokens_in(transcript.messages(layout)) > SMALLEST_CONTEXT):
-            layout = transcript.layout = Layout(pins_task=True)
-        if self.context and tokens_in(transcript.messages(layout)) > self.context:
-            cramped = replace(layout, output_limit=0)
-            system, *_, latest = transcript.messages(cramped)
-            room = (self.context - TOKENS_FOR_REPLY - tokens_in([system, latest])) * CHARACTERS_PER_TOKEN
-            return replace(cramped, output_limit=max(SHORTEST_OUTPUT, room))
-        return layout
+        if self.may_drop and (self.context or tokens_in(transcript.messages()) > SMALLEST_CONTEXT):
+            transcript.layout = Layout(pins_task=True)
+        request = self.sight.fit(transcript.messages())
+        if not self.context or tokens_in(request) <= self.context:
+            return request
+        system, *_, latest = self.sight.fit(transcript.messages(Layout(pins_task=True, output_limit=0)))
+        room = (self.context - TOKENS_FOR_REPLY - tokens_in([system, latest])) * CHARACTERS_PER_TOKEN
+        return self.sight.fit(transcript.messages(Layout(pins_task=True, output_limit=max(SHORTEST_OUTPUT, room))))
 
     def learn_from(self, sent: list[Message], completion: Completion, counted: int) -> str | None:
         """Returns what the user should be told. `counted` is the server's count of the request's tokens."""
@@ -50,14 +56,18 @@ class ContextWatch:
         if is_ollama and not self._has_asked:
             self._has_asked, context = True, self._ask_ollama()
             if context and context < ENOUGH_CONTEXT:
-                self.context = context
-                loss = "so longer requests lose their older steps and part of what was read"
+                self._take_as_small(context)
+                loss = "so longer requests lose their older steps and part of what was read, and pictures are joined"
                 return f"Ollama gives {self.model} a context of {context:,} tokens, {loss}. {REMEDY}"
         if self.may_drop and not self.context and _was_cut(sent, counted):
-            self.context = SMALLEST_CONTEXT * -(-counted // SMALLEST_CONTEXT)
+            self._take_as_small(SMALLEST_CONTEXT * math.ceil(counted / SMALLEST_CONTEXT))
             read = f"{counted:,} tokens of a request of about {tokens_in(sent):,}"
             return f"The model server read only {read}, and dropped its older steps. Raise its context length. {REMEDY}"
         return None
+
+    def _take_as_small(self, context: int) -> None:
+        self.context, room = context, max(2, context // 2 // TOKENS_PER_PICTURE)
+        self.sight.most_pictures = min(room, self.sight.most_pictures or room)
 
     def _ask_ollama(self) -> int | None:
         address = urljoin(f"{(self.base_url or OLLAMA_ADDRESS).removesuffix('/v1')}/", "api/ps")
@@ -73,8 +83,6 @@ class ContextWatch:
 
 
 def _was_cut(sent: list[Message], counted: int) -> bool:
-    """A count below even the system message's is no count of this request at all."""
-    fewest = len(text_in(sent)) // MOST_CHARACTERS_PER_TOKEN + TOKENS_PER_PICTURE // 4 * len(pictures_in(sent))
-    system = len(text_in(sent[:1])) // MOST_CHARACTERS_PER_TOKEN
-    is_far_too_long = counted <= SMALLEST_CONTEXT and tokens_in(sent) > 1.5 * SMALLEST_CONTEXT
-    return tokens_in(sent) > SMALLEST_CONTEXT and system <= counted and (counted < fewest or is_far_too_long)
+    """Every word takes a token at least. A count below even the system message's is no count of this request."""
+    in_system, in_all = (len(re.findall(r"\w+", text_in(messages))) for messages in (sent[:1], sent))
+    return tokens_in(sent) > SMALLEST_CONTEXT and in_system <= counted < in_all

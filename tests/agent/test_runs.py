@@ -1,7 +1,6 @@
 """The Python interface, end to end."""
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -181,20 +180,6 @@ def test_any_smolagents_model_gets_image_objects():
     assert browser_agent.run("Size?", model=Local(), images=[Image.new("L", (7, 5))], no_browser=True).answer == [
         [7, 5]
     ]
-
-
-@pytest.mark.parametrize(("provider", "name"), [("huggingface", "org/vlm"), ("litellm", "openai/vlm")])
-def test_other_providers_get_the_pictures_and_not_the_openai_key(model, monkeypatch, provider, name):
-    if provider == "litellm" and not find_spec("litellm"):
-        pytest.skip("the litellm extra is not installed")
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-for-openai-only")
-    monkeypatch.setenv("BROWSER_AGENT_API_KEY", "own-key")
-    model.script("final_answer('seen')")
-    options = {"provider": provider, "model": name, "base_url": model.base_url, "no_browser": True}
-    assert browser_agent.run("Look", images=[Image.new("L", (7, 5))], **options).answer == "seen"
-    assert [image.size for image in model.requests[0].images] == [(7, 5)]
-    assert model.requests[0].headers["authorization"] == "Bearer own-key"
-    assert model.requests[0].body["model"].endswith("vlm")
 
 
 @pytest.mark.parametrize(

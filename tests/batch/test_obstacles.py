@@ -1,6 +1,7 @@
 """What would fail every row stops the batch, and leaves its rows."""
 
 import resource
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +16,7 @@ from tests.support.servers import api_error
         (api_error(401, "Incorrect API key"), "refused the key"),
         (gemini_error(400, "API key expired."), "refused the key"),
         (api_error(429, "insufficient_quota"), "out of credit"),
+        (api_error(429, "Limit on requests per day. Please try again in 7m12s."), "wait of 432 s"),
         (api_error(404, "No such model"), "does not know the model"),
     ],
 )
@@ -27,6 +29,14 @@ def test_a_fault_of_the_account_stops_the_batch_at_once(batch, model, fault, cau
     assert cause in stopped.error and "same command continues" in stopped.error
     model.respond = answer
     assert batch.run(no_browser=True).answer["done"] == 6
+
+
+def test_a_bad_key_stops_a_batch_that_heals(batch, model):
+    Path("broken.py").write_text("Config.implicit_wait_secs = 0\nclick(guest)")
+    batch.write(*({"id": name, "guest": name} for name in "abc"))
+    model.respond = lambda _: api_error(401, "Incorrect API key")
+    stopped = batch.run(routine=Path("broken.py"), heal=True)
+    assert (batch.column("status"), stopped.answer["left"]) == ({"a": "diverged"}, 2)
 
 
 def test_a_refusal_fails_only_its_row(batch, model):

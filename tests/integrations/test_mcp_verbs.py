@@ -68,7 +68,8 @@ async def test_a_client_browses_answers_saves_a_routine_and_repeats_it(example, 
         assert "Saved as the routine book" in text_of(await client.call_tool("save_routine", {"name": "book"}))
         again = await client.call_tool("routine", {"name": "book", "inputs": {"guest": "Kiln Warden"}})
         assert again.structured_content["answer"] == "Table for Kiln Warden"
-        assert "Kiln Warden" in text_of(await code("pass"))
+        assert f"ended as done, on {site.url('/book')}" in text_of(again)
+        assert "Table for Night Heron" in text_of(await code("pass"))  # It signs in, so it had a browser of its own.
 
     bookings = [request.query for request in site.received if request.path == "/book"]
     assert bookings == [{"guest": guest, "pin": "hunter2-pin"} for guest in ("Night Heron", "Kiln Warden")]

@@ -56,6 +56,13 @@ def test_a_wait_behind_litellm_is_kept(claude):
 
 
 @needs_litellm
+def test_an_overload_behind_litellm_counts_as_a_rate_limit(claude):
+    claude.replies = [anthropic_error(529, "overloaded_error", "Overloaded"), ANSWER]
+    run(progress=(notices := Notices()), **claude.options)
+    assert notices.lines[0].endswith("(attempt 2).")
+
+
+@needs_litellm
 def test_anthropics_lasting_faults(claude):
     claude.replies = [
         claude.message("", "refusal"),
@@ -124,3 +131,17 @@ def test_proxy_variables_spare_loopback(model, monkeypatch, provider, name):
         monkeypatch.setenv("HTTP_PROXY", not_a_proxy.origin)
         assert run(provider=provider, model=name, base_url=model.base_url, api_key="key").answer == "ok"
     assert not_a_proxy.received == []
+
+
+@pytest.mark.parametrize(
+    ("provider", "name"), [("huggingface", "org/vlm"), pytest.param("litellm", "openai/vlm", marks=needs_litellm)]
+)
+def test_other_providers_get_the_pictures_and_not_the_openai_key(model, monkeypatch, provider, name):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-for-openai-only")
+    monkeypatch.setenv("BROWSER_AGENT_API_KEY", "own-key")
+    model.script("final_answer('seen')")
+    options = {"provider": provider, "model": name, "base_url": model.base_url, "no_browser": True}
+    assert browser_agent.run("Look", images=[Image.new("L", (7, 5))], **options).answer == "seen"
+    assert [image.size for image in model.requests[0].images] == [(7, 5)]
+    assert model.requests[0].headers["authorization"] == "Bearer own-key"
+    assert model.requests[0].body["model"].endswith("vlm")

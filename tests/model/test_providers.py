@@ -9,7 +9,7 @@ from PIL import Image
 import browser_agent
 from browser_agent import BrowserAgent, Settings, SetupError
 from browser_agent.model.prices import charge_for, is_priced
-from browser_agent.model.providers import openai_address
+from browser_agent.model.providers import openai_address, settings_for_fallback
 from browser_agent.model.waits import Patience, asked_wait
 from browser_agent.settings import DEFAULT_MODEL
 from tests.support.documented import as_documented
@@ -54,6 +54,7 @@ def test_the_address_in_azures_portal_works_as_it_is(model):
         "azure-key",
     )
     assert result.cost_usd == pytest.approx(100 * 2e-6 + 10 * 10e-6)
+    assert openai_address("https://a/openai/responses?api-version=1") == ("https://a/openai/v1", {})
     assert openai_address("https://desk.openai.azure.com") == ("https://desk.openai.azure.com/openai/v1", {})
 
 
@@ -111,6 +112,14 @@ def test_a_rate_limit_is_sat_out_for_a_minute(asked, is_rate_limit, total):
         (api_error(400, "The prompt triggered Azure OpenAI's content management policy."), "content filter"),
         (api_error(404, "The API deployment for this resource does not exist."), "Check --model"),
         (api_error(400, "Could not process image"), "rejected the request. (HTTP 400: Could not process image)"),
+        (Http({"error": "The context length of only 4096 is too small"}, 400), "too long for gpt"),
+        (Http("No such route here", 400), "(HTTP 400: No such route here)"),
+        (api_error(400, "You uploaded an unsupported image. Make sure your image is valid."), "rejected the request"),
+        (api_error(403, "Project `p` does not have access to model `m`"), "Check --model"),
+        (api_error(400, "The model `m` has been decommissioned"), "Check --model"),
+        (api_error(429, "Rate limit exceeded: free-models-per-day"), "is used up"),
+        (gemini_error(400, "User location is not supported for the API use."), "does not serve this account"),
+        (completion("", "recitation"), "refused to answer: recitation"),
         (refusal("I can't help with that."), "refused to answer: I can't help with that."),
         (completion("", "content_filter"), "refused to answer: content_filter"),
     ],
@@ -138,6 +147,20 @@ def test_an_error_inside_a_200_is_retried_and_paid_for(model, fault):
     result = run(progress=(notices := Notices()))
     assert (result.answer, result.usage.total) == ("ok", 220 if "usage" in fault.body else 110)
     assert "HTTP 502" in notices.lines[0]
+
+
+def test_calls_that_no_reply_follows_are_in_the_result(model):
+    model.script(with_fields(broken_off(), usage={"prompt_tokens": 7, "cost": 0.05}))
+    result = run(max_cost=0.01)
+    assert (result.status, result.usage.total, result.cost_usd) == ("budget", 7, 0.05)
+
+
+def test_a_fallback_has_its_own_deployment_and_never_another_companys_key():
+    dated = Settings(base_url="https://a/openai/deployments/one?api-version=1", fallback_model="two")
+    assert settings_for_fallback(dated).base_url == "https://a/openai/deployments/two?api-version=1"
+    claude = Settings(provider="litellm", model="anthropic/one", api_key="key", fallback_model="anthropic/two")
+    assert settings_for_fallback(claude).api_key
+    assert not settings_for_fallback(claude.changed(fallback_model="openai/two")).api_key
 
 
 def test_a_request_over_the_rate_is_shrunk_and_not_waited_on(model):
@@ -239,7 +262,7 @@ def test_a_server_that_takes_no_cache_markers_gets_none(model):
 
 @pytest.mark.parametrize("says_who_it_is", [True, False])
 def test_ollama_keeps_the_task_and_the_user_is_told(says_who_it_is):
-    reads = [f"print('Page {number}. ' * 1200)" for number in range(3)]
+    reads = [f"print('Page {number}. ' * 1240)" for number in range(3)]
     with Ollama(*reads, ANSWER, says_who_it_is=says_who_it_is) as server:
         options = {"base_url": server.base_url, "model": "llava", "images": PHOTOS[0]}
         browser_agent.run("Count the herons", progress=(notices := Notices()), **options)
@@ -247,6 +270,18 @@ def test_ollama_keeps_the_task_and_the_user_is_told(says_who_it_is):
     assert re.search(r"Page 2\..*more characters.*Task image 1:\n\[picture\]", server.read[3], re.DOTALL)
     (notice,) = notices.lines
     assert "OLLAMA_CONTEXT_LENGTH" in notice
+
+
+def test_ollama_is_asked_again_if_it_had_no_room_for_the_pictures():
+    with Ollama("final_answer('blind')", ANSWER) as server:
+        assert run(base_url=server.base_url, model="llava", images=PHOTOS * 2).answer == "ok"
+    assert all(f"Task image {number}" in server.read[1] for number in range(1, 7))
+
+
+def test_a_server_whose_pictures_are_cheap_is_not_taken_to_cut(model):
+    model.respond = lambda request: code(ANSWER, usage=(len(request.text) // 4 + 64 * len(request.images), 1))
+    run("Count the herons. " * 400, model="gemma-3", images=PHOTOS * 2, progress=(notices := Notices()))
+    assert (notices.lines, len(model.requests)) == ([], 1)
 
 
 def test_an_ollama_with_room_is_left_alone():

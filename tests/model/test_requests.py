@@ -47,9 +47,13 @@ def test_what_is_written_to_the_cache_is_read_by_the_next_request(model, name, c
     ("name", "marker"),
     [
         ("openai/gpt-5.6-luna", "prompt_cache_breakpoint"),
+        ("gpt-5-6", "prompt_cache_breakpoint"),
         ("gpt-6-astra", "prompt_cache_breakpoint"),
         ("us.anthropic.claude-opus-5", "cache_control"),
-        *((name, None) for name in ("gpt-4o", "gpt-5.5", "gpt-35-turbo", "gpt-oss-120b", "gemini-3.8-flash")),
+        *(
+            (name, None)
+            for name in ("gpt-4o", "gpt-5-2025-08-07", "gpt-5.5", "gpt-35-turbo", "gpt-oss-120b", "gemini-3.8-flash")
+        ),
     ],
 )
 def test_only_models_that_know_a_marker_get_it(name, marker):
@@ -93,6 +97,9 @@ def test_with_room_for_one_picture_the_tasks_own_is_kept_and_the_model_told():
         ("google/gemini-3.8-flash", "auto", (1280, 900), (1280, 900), (1000, 1000)),
         ("Qwen/Qwen3-VL-8B-Instruct", "auto", (1280, 900), (1280, 900), (1000, 1000)),
         ("qwen2.5vl", "auto", (1280, 900), (1176, 827), (1176, 827)),
+        ("qwen/qwen-2.5-vl-7b-instruct", "auto", (1280, 900), (1176, 827), (1176, 827)),
+        ("gpt-5-2", "auto", (1280, 900), (1280, 900), (1280, 900)),
+        ("gpt-5-2025-08-07", "auto", (1280, 900), (1280, 900), (1092, 768)),
         ("gemini-3.8-flash", "pixels", (1280, 900), (1280, 900), (1280, 900)),
         ("doorman", "grid", (1280, 900), (1280, 900), (1000, 1000)),
         ("doorman", "640x450", (1280, 900), (1280, 900), (640, 450)),
@@ -111,7 +118,9 @@ def test_a_point_on_a_grid_lands_and_is_kept_by_a_recording_and_a_routine(model,
     )
     url = site.page(f"{canvas}<b style='position:fixed;left:400px;top:150px;pointer-events:none'>Mark</b>")
     model.script(
-        "click(Point(250, 500))", "mark = Text('Mark')\nclick(Point(mark.x, mark.y + 250))", "final_answer('ok')"
+        "click(Point(250, 500))",
+        "mark = Text('Mark')\nclick(Point(mark.x, mark.y + 100) + (0, 150))",
+        "final_answer('ok')",
     )
     with BrowserAgent(Settings(model="gemini-3.8-flash", viewport="800x600", record="tape")) as agent:
         result = agent.run("Click", url=url, learn="clicks.py")
@@ -154,4 +163,5 @@ def test_doctor_tests_pointing_and_names_the_setting(model, name, extent, remedy
         with pytest.raises(SetupError, match=remedy):
             try_model(Settings(model=name), 60)
     else:
-        assert "pointed within" in try_model(Settings(model=name), 60)
+        assert "pointed within" in try_model(Settings(model=name, record="tape"), 60)
+        assert not Path("tape").exists()

@@ -25,7 +25,9 @@ def as_routine(lesson: Lesson) -> Script:
     for line in lines:
         _keep_answer(line.node, is_computed)
     if not (is_computed and any(called_name(node) == "final_answer" for line in lines for node in ast.walk(line.node))):
-        lines.append(Line(call_to("final_answer", ast.Constant(None)), [TYPED_ANSWER]))
+        # The prompt asks for "done" where the task has no answer.
+        has_answer = lesson.result.answer != "done"
+        lines.append(Line(call_to("final_answer", ast.Constant(None)), [TYPED_ANSWER] if has_answer else []))
     imports = {line.source: line for line in lines if isinstance(line.node, ast.Import)}
     lines = [
         *imports.values(),
