@@ -181,6 +181,10 @@ class BrowserAgent:
         )
         return self._do(job, settings, own, progress)
 
+    def check_job(self, job: Job) -> None:
+        """Raise the SetupError that `carry_out` would."""
+        self._runner.check(job, self.settings, Spending())
+
     def carry_out(self, job: Job, cancellation: Cancellation, progress: Progress) -> Result:
         """For integrations that make their own jobs."""
         return self._do(job, self.settings, self._new_cancellation(cancellation), progress)

@@ -25,7 +25,7 @@ from browser_agent.core.files import read_text
 from browser_agent.core.screen import Size, Viewport
 from browser_agent.core.text import describe_invalid
 from browser_agent.errors import SetupError
-from browser_agent.safety.policy import HostPattern
+from browser_agent.safety.policy import HostPattern, HostPolicy
 from browser_agent.safety.redaction import parse_secret
 
 DEFAULT_MODEL = "gpt-6.1-sol"
@@ -63,7 +63,7 @@ def _web_address(value: str) -> str:
 
 def _devtools_address(value: str) -> str:
     address = value if "://" in value else f"http://{'127.0.0.1:' if value.isdigit() else ''}{value}"
-    if not re.match(r"(http|ws)s?://[^/]", address):
+    if HostPolicy().refusal(address):
         raise ValueError("must be an address such as http://127.0.0.1:9222, or a ws:// or wss:// one")
     return address
 

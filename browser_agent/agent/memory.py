@@ -37,6 +37,8 @@ class Memory:
                 if not browser.was_used_directly:
                     url, cookies = conversation.page(browser.context.secrets)
                     browser.cookies_to_restore += [] if browser.is_users_own else cookies
+                    browser.has_conversations_cookies = conversation.url is not None
+                    browser.context.logins.restore(conversation.logins, browser.context.secrets)
             self._conversation = conversation
             yield None if browser.settings.no_browser else url
 
@@ -60,7 +62,7 @@ class Memory:
             cookies = conversation.cookies if browser.is_users_own else running.cookies()
             if cookies is not None:
                 conversation.keep_page(tab.url, cookies, secrets)
-                conversation.login = browser.context.logins.to_store_with(tab.url)
+                conversation.logins |= browser.context.logins.storable
         if self._file:
             self._file.save(conversation)
 

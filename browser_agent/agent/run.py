@@ -31,6 +31,7 @@ from browser_agent.model.transcript import Transcript
 from browser_agent.replay.recorded_run import RecordedRun
 from browser_agent.results import Interrupted, Result, Step
 from browser_agent.routines.learning.lesson import Lesson
+from browser_agent.safety.logins import split_login
 from browser_agent.settings import Settings
 from browser_agent.storage.folder import RunFolder, RunInfo
 
@@ -132,7 +133,11 @@ class Run:
         context.witness = self._code.watch or context.witness
         equipment.executor.give(job.variables)
         has_page = bool(start_url) or equipment.browser.in_use
-        self._start_url = start_url or (equipment.browser.tab.url if has_page and self._code.watch else None)
+        page = start_url or (equipment.browser.tab.url if has_page and self._code.watch else "")
+        login = split_login(page)[1]
+        self._start_url = page if login else context.logins.put_into(page) or None
+        if ":" in login and "{{" not in context.secrets.redact(login):
+            self._progress.notice("The password in the address is stored with the run. A --secret would hide it.")
         self._transcript = self._new_transcript(has_page)
         steps = Steps(
             check_answer=job.check,
@@ -207,6 +212,8 @@ class Run:
 
     def _store(self) -> None:
         """If something cannot be stored the run has failed, but its answer is still returned."""
+        if self._result.status in ("interrupted", "timeout"):
+            self._equipment.browser.stop_loading()
         result, digest = self._result, self._transcript.digest() if self._transcript else ""
         self._recorded.status, self._folder.info.model = result.status, self._author or self._replies.model_name
         _charge(result, self._model.take_unreported())

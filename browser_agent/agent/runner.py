@@ -31,7 +31,7 @@ class Runner:
         self, job: Job, settings: Settings, spending: Spending, progress: Progress, cancellation: Cancellation
     ) -> Result:
         """`settings` may differ from the agent's own in its limits."""
-        self._check(job, settings, spending)
+        self.check(job, settings, spending)
         equipment, browser = self._equipment, self._equipment.browser
         try:
             with (
@@ -78,7 +78,7 @@ class Runner:
         finally:
             self._one_at_a_time.release()
 
-    def _check(self, job: Job, settings: Settings, spending: Spending) -> None:
+    def check(self, job: Job, settings: Settings, spending: Spending) -> None:
         equipment = self._equipment
         may_ask_model = settings.heal if job.routine else equipment.mode.may_ask_model and not job.author
         if job.routine:

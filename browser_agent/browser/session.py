@@ -22,6 +22,7 @@ from browser_agent.core.screen import Size
 from browser_agent.core.text import one_line
 from browser_agent.errors import RunEnded, SetupError
 from browser_agent.net.exchanges import Traffic
+from browser_agent.safety.logins import Logins
 from browser_agent.settings import Settings
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class Browser:
         self.cookies_to_restore: list[Json] = open_profile(settings.profile) if settings.profile else []
         self._state = read_storage_state(settings.storage_state) if settings.storage_state else None
         self._needs_state = self._state is not None
+        self.has_conversations_cookies = False
+        """Whether `cookies_to_restore` are all that an earlier turn left, which may have signed out."""
         self.losses = 0
         self._forget_actions()
 
@@ -129,6 +132,11 @@ class Browser:
         self.action_began, self.unsettled_action, self.hovering = time.monotonic(), True, False
         self.context.journal.acted |= should_change_page
 
+    def stop_loading(self) -> None:
+        """A page that never comes would hold up every command of the next run."""
+        if (running := self.running) and (tab := running.tabs.current) and tab.navigation:
+            tab.stop_loading()
+
     def let_person_choose_files(self, allowed: bool) -> None:
         self.connection.devtools.send("Page.setInterceptFileChooserDialog", self.tab.session, enabled=not allowed)
 
@@ -158,7 +166,7 @@ class Browser:
         self.cookies_to_restore = open_profile(self.settings.profile) if self.settings.profile else []
         self._needs_state = self._state is not None
         self._forget_actions()
-        self.context.logins.written.clear()
+        self.context.logins = Logins()
         self.context.take_journal()
 
     def close(self) -> None:
@@ -193,9 +201,10 @@ class Browser:
         if self.cookies_to_restore and self.settings.profile:
             connection.add_cookies(self.cookies_to_restore)
         if self._state and self._needs_state:
-            connection.add_state(self._state)
-            if self._state.losses:
-                self.context.notify(f"Not taken from {self.settings.storage_state}: {', '.join(self._state.losses)}.")
+            refused = connection.add_state(self._state, with_cookies=not self.has_conversations_cookies)
+            if losses := [*self._state.losses, *(f"the cookie {name}, which Chrome refuses" for name in refused)]:
+                self.context.notify(f"Not taken from {self.settings.storage_state}: {', '.join(losses)}.")
+        self.has_conversations_cookies = False
         if self.cookies_to_restore and not self.settings.profile:
             connection.add_cookies(self.cookies_to_restore)
 

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM, both as KeyboardInterrupt on the main thread."""
+"""Ctrl-C, SIGTERM and the closing of the terminal, all as KeyboardInterrupt on the main thread."""
 
 import _thread
 import signal
@@ -19,6 +19,8 @@ class _Signalled(KeyboardInterrupt):
 def _on_signals(handler: Callable[[int, FrameType | None], None]) -> None:
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+        signal.signal(signal.SIGHUP, handler)
 
 
 def hold_signals() -> None:

@@ -20,12 +20,14 @@ class Rules:
     """Whether predicates take `within`."""
     keeps_logins_apart: bool = False
     """Whether the login in an address answers the site's challenge, as against staying part of the address."""
+    starts_past_dialogs: bool = False
+    """Whether opening a start page dismisses a dialog that an earlier task left open."""
 
 
 _FIRST = Rules()
 _SECOND = replace(_FIRST, number=2, prefers_python_block=True, deepest_answer=64, reads_links_in_drawings=True)
 _THIRD = replace(_SECOND, number=3, can_give_up=True, finds_within_rows=True)
-_FOURTH = replace(_THIRD, number=4, keeps_logins_apart=True)
+_FOURTH = replace(_THIRD, number=4, keeps_logins_apart=True, starts_past_dialogs=True)
 
 RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH)}
 CURRENT_RULES = RULES[max(RULES)]

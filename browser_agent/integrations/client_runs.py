@@ -22,6 +22,8 @@ from browser_agent.routines.learning.lesson import Lesson
 from browser_agent.routines.learning.script import Script
 from browser_agent.settings import Settings
 
+UNNAMED_TASK = "Browse as the MCP client directs."
+
 
 @dataclass
 class Turn:
@@ -76,7 +78,7 @@ class _Run(Progress):
 
 
 class ClientRuns:
-    """Its methods wait, and take turns. Only `interrupt` may be called meanwhile."""
+    """Its methods wait, and take turns. Only `cancel` and `close` may be called meanwhile."""
 
     def __init__(self, settings: Settings) -> None:
         self.agent = BrowserAgent(settings)
@@ -90,10 +92,13 @@ class ClientRuns:
 
     def start(self, job: Job, client: str) -> Turn:
         def keep_lesson(lesson: Lesson, why_not: str | None) -> None:
-            self._lesson = lesson, why_not
+            # A look at the page after a task must not take that task's place.
+            if job.task != UNNAMED_TASK or any(statement.deeds for statement in lesson.statements[1:]):
+                self._lesson = lesson, why_not
 
         run = _Run(client, self.sight)
         job = replace(job, author=run.in_context, keep_lesson=keep_lesson)
+        self.agent.check_job(job)  # Before an unfinished task is ended for its sake.
         return self._begin(run, lambda: self.agent.carry_out(job, run.cancellation, run))
 
     def follow(self, routine: Callable[[Cancellation, Progress], Result]) -> Turn:
@@ -101,14 +106,15 @@ class ClientRuns:
         return self._begin(run, lambda: routine(run.cancellation, run))
 
     def step(self, code: str, thought: str = "") -> Turn:
-        assert self._run
-        if self._run.running.done():
-            self._run.notice("Your code was not run, since the task had ended. Send it again to begin another.")
+        run = self._run
+        assert run
+        if run.running.done():
+            run.notice("Your code was not run, since the task had ended. Send it again to begin another.")
         else:
             block = code if code.lstrip().startswith("```") else f"```python\n{code}\n```"
             # One line, and with no marks of code, so that nothing in it can be taken for the code.
-            self._run.say(f"{one_line(thought, 2000).replace('```', '').replace('<', '‹')}\n{block}")
-        return self._next_turn()
+            run.say(f"{one_line(thought, 2000).replace('```', '').replace('<', '‹')}\n{block}")
+        return self._next_turn(run)
 
     def script(self) -> Script:
         """Of the latest task."""
@@ -118,6 +124,10 @@ class ClientRuns:
         if why_not := why_not or why_not_to_learn(lesson):
             raise SetupError(f"{why_not}, so no routine was saved.")
         return script_of(lesson)
+
+    def cancel(self) -> None:
+        if run := self._run:
+            run.cancellation.cancel()
 
     def interrupt(self) -> None:
         """Returns once any open run has been saved. The browser stays."""
@@ -134,11 +144,9 @@ class ClientRuns:
         self.interrupt()
         run.begin(work)
         self._run = run
-        return self._next_turn()
+        return self._next_turn(run)
 
-    def _next_turn(self) -> Turn:
-        run = self._run
-        assert run
+    def _next_turn(self, run: _Run) -> Turn:
         try:
             turn = run.next_turn()
         except BaseException:

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -19,12 +20,12 @@ from browser_agent.agent.prompting import instructions, prompt, standing_guidanc
 from browser_agent.agent.tasks import task_job
 from browser_agent.answers.shapes import schema_shape
 from browser_agent.api import routine as routine_apart
-from browser_agent.core.clock import Cancellation
+from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
 from browser_agent.core.files import cannot_write
 from browser_agent.core.images import Picture, Screenshot
 from browser_agent.core.text import one_line, well_formed
 from browser_agent.errors import SetupError
-from browser_agent.integrations.client_runs import ClientRuns, Turn
+from browser_agent.integrations.client_runs import UNNAMED_TASK, ClientRuns, Turn
 from browser_agent.integrations.mcp_calls import tool_result
 from browser_agent.integrations.mcp_routines import RoutineFolder
 from browser_agent.integrations.mcp_server import Inputs, Schema, StrictServer, Url, offer_listing, run_server
@@ -38,7 +39,6 @@ from browser_agent.storage.report import write_report
 
 # A client has limits of its own, and pays for its own steps.
 MOST_STEPS = 500
-UNNAMED_TASK = "Browse as the MCP client directs."
 ONLY_WHAT_RAN = "Only code that acts is saved, so a sign-in is part of it only if it happens in this task."
 NOT_FOR_VERBS = ("no_browser", "step", "replay", "max_tokens", "max_cost")
 
@@ -74,14 +74,24 @@ def _server(settings: Settings, folder: RoutineFolder, runs: ClientRuns) -> MCPS
 
     async def answer(work: Callable[[], CallToolResult]) -> CallToolResult:
         async with one_at_a_time:
+            working = in_background(work)
             try:
-                return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
+                await anyio.to_thread.run_sync(wait, [working], abandon_on_cancel=True)
+                return working.result()
             except SetupError as error:
                 return CallToolResult(content=[_text(str(error))], is_error=True)
             except anyio.get_cancelled_exc_class():
                 with anyio.CancelScope(shield=True):
+                    while not working.done():  # It may not have begun its run yet.
+                        runs.cancel()
+                        await anyio.sleep(POLL_SECONDS)
                     await anyio.to_thread.run_sync(runs.interrupt)
                 raise
+
+    def with_guide(reply: CallToolResult) -> CallToolResult:
+        reply.content[:0] = map(_text, untold)
+        untold.clear()
+        return reply
 
     @server.tool(title="Start a task", annotations=acts_on_the_web)
     async def start_task(
@@ -97,11 +107,10 @@ def _server(settings: Settings, folder: RoutineFolder, runs: ClientRuns) -> MCPS
         def work() -> CallToolResult:
             job = _job(task, url, inputs, schema, cite)
             reply = _reply(runs.start(job, _name_of(context)), runs.sight)
-            reply.content[:0] = map(_text, [*untold, job.prompt(secrets)])
-            untold.clear()
+            reply.content.insert(0, _text(job.prompt(secrets)))
             return reply
 
-        return await answer(work)
+        return with_guide(await answer(work))
 
     @server.tool(
         title="Act in the browser",
@@ -121,7 +130,7 @@ def _server(settings: Settings, folder: RoutineFolder, runs: ClientRuns) -> MCPS
             turn.notices[:0] = [] if turn is opening else opening.notices
             return _reply(turn, runs.sight)
 
-        return await answer(work)
+        return with_guide(await answer(work))
 
     @server.tool(title="Save the task as a routine", annotations=ToolAnnotations(read_only_hint=False))
     async def save_routine(

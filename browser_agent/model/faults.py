@@ -88,7 +88,7 @@ def diagnose(error: Exception, model: str, provider: str, through: str = "") -> 
     if not isinstance(status, int):
         return Fault("stop", f"The model call failed: {detail}")
     if status == 407:
-        return Fault("stop", f"The login was refused{through.replace('through', 'by', 1)}.", lies_with="account")
+        return _wants_login(through)
     everything, said = f"{detail} {body or error}".lower(), f"HTTP {status}: {detail}"
     words = f"{detail} {getattr(error, 'code', '')}".lower()
     if status < 500 and status not in (401, 429) and FILTERED.search(words):
@@ -132,13 +132,18 @@ def _refusal(status: int, words: str, said: str, model: str) -> Fault:
     return Fault("stop", f"The model server rejected the request. ({said})")
 
 
+def _wants_login(through: str) -> Fault:
+    proxy = through.removeprefix(" through ") or "a proxy"
+    return Fault("stop", f"The login for {proxy} is missing or wrong.", lies_with="account")
+
+
 def _unanswered(chain: list[BaseException], through: str) -> Fault:
     cause = root_cause(chain[0])
     if "CERTIFICATE_VERIFY_FAILED" in cause:
         remedy = "If a private authority signed it, pass --ca-cert."
         return Fault("stop", f"The model server's certificate is not trusted ({cause}). {remedy}", lies_with="account")
     if through and re.search(r"\b407\b|username/password", cause):
-        return Fault("stop", f"The login was refused{through.replace('through', 'by', 1)}.", lies_with="account")
+        return _wants_login(through)
     is_unreachable = any(type(each).__name__ in NEVER_CONNECTED for each in chain)
     message = f"The model server did not answer{through} ({cause}). Check its address."
     return Fault("retry", message, lies_with="model" if is_unreachable else "request")

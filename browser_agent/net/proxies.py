@@ -9,7 +9,7 @@ from typing import Self
 from urllib.parse import quote, unquote, urlsplit
 
 from browser_agent.errors import SetupError
-from browser_agent.safety.policy import host_and_port, is_loopback
+from browser_agent.safety.policy import canonical_host, host_and_port, is_loopback
 
 PORTS = {"http": 80, "https": 443, "socks5": 1080}
 SOCKS_NAMES = ("socks", "socks5", "socks5h")
@@ -37,7 +37,7 @@ class Proxy:
         username, _, password = login.partition(":")
         try:
             parts = urlsplit(f"//{place}")
-            host, port = parts.hostname or "", parts.port or PORTS[scheme]
+            host, port = canonical_host(parts.hostname or ""), parts.port or PORTS[scheme]
         except ValueError:
             host = ""
         if not re.fullmatch(r"[\w.:-]+", host) or parts.path.strip("/"):

@@ -86,7 +86,8 @@ def _searxng(base: str, route: Route, kind: str, query: str) -> list[SearchHit]:
         ) as reply:
             _check_status(reply.status_code, reply.headers.get("Retry-After", ""))
             answer = reply.json()
-        hits = [_hit(found, found["url"], "content", "img_src", "thumbnail_src") for found in answer["results"]]
+        linked = (found for found in answer["results"] if found.get("url"))
+        hits = [_hit(found, found["url"], "content", "img_src", "thumbnail_src") for found in linked]
         failed = ", ".join(": ".join(map(str, engine)) for engine in answer.get("unresponsive_engines") or [])
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ActionFailed("the search server's answer is not SearXNG's JSON") from error

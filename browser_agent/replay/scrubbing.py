@@ -14,7 +14,9 @@ from browser_agent.replay.recording import Recording
 from browser_agent.safety.redaction import Secrets
 
 PLACEHOLDER = "redacted-by-browser-agent"
-CREDENTIAL_HEADER = re.compile(r"(proxy-)?authorization|.*(api[-_]?key|token|secret|csrf|xsrf).*", re.I)
+CREDENTIAL_HEADER = re.compile(
+    r"(proxy-)?authorization|.*(api[-_]?key|token|secret|csrf|xsrf).*|x-.*(session|auth|jwt).*", re.I
+)
 # Other cookie values are settings, words or paths, which turn up in requests by coincidence.
 SHORTEST_TOKEN = 12
 TOKEN = re.compile(rf"(?!/|https?:|redacted-)\S{{{SHORTEST_TOKEN},}}")

@@ -1,12 +1,13 @@
 """HTTP authentication: the login part of an address, kept for that origin alone."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from browser_agent.errors import ActionFailed
 from browser_agent.safety.one_time_codes import is_one_time
-from browser_agent.safety.policy import host_and_port
+from browser_agent.safety.policy import HostPattern, host_and_port
 from browser_agent.safety.redaction import PLACEHOLDER, Secrets
 
 LOGIN_PART = re.compile(r"(https?://)([^/?#\\]*)@", re.IGNORECASE)
@@ -32,6 +33,8 @@ def revealed(url: str, secrets: Secrets) -> str:
 class Logins:
     written: dict[str, str] = field(default_factory=dict)
     """By origin, as the address had them: with placeholders."""
+    _in_chrome: set[str] = field(default_factory=set)
+    """Chrome goes on sending these origins their login without asking us."""
 
     def take_from(self, url: str, secrets: Secrets) -> str:
         """The address without its login, which now holds for its origin."""
@@ -44,7 +47,9 @@ class Logins:
                 if is_one_time(values[name]):
                     raise ActionFailed(f"{name} is a one-time code, and HTTP authentication is sent many times.")
             secrets.fill_login(login, bare)
-            self.written[_origin(bare)] = login
+            if (origin := _origin(bare)) in self._in_chrome and self.written[origin] != login:
+                raise ActionFailed(f"The browser is signed in to {origin} already, and cannot change its login.")
+            self.written[origin] = login
         return bare
 
     def has_one_for(self, url: str) -> bool:
@@ -54,11 +59,27 @@ class Logins:
         login = self.written.get(_origin(url))
         return secrets.fill_login(login, url) if login else None
 
-    def to_store_with(self, url: str) -> str:
-        """The login for this address, if its password is a secret's placeholder."""
-        login = self.written.get(_origin(url), "") if url.startswith("http") else ""
-        return login if PLACEHOLDER.fullmatch(login.split(":", 1)[-1]) else ""
+    def note_answer(self, url: str, was_refused: bool) -> None:
+        (self._in_chrome.discard if was_refused else self._in_chrome.add)(_origin(url))
+
+    def forget_answers(self) -> None:
+        self._in_chrome.clear()
+
+    @property
+    def storable(self) -> dict[str, str]:
+        """Those that have their password in a secret."""
+        return {at: login for at, login in self.written.items() if PLACEHOLDER.fullmatch(login.split(":", 1)[-1])}
+
+    def restore(self, stored: dict[str, str], secrets: Secrets) -> None:
+        """Those whose secrets have been granted again."""
+        for origin, login in stored.items():
+            with suppress(ActionFailed):
+                self.take_from(with_login(origin, login), secrets)
+
+    def put_into(self, url: str) -> str:
+        return with_login(url, self.storable.get(_origin(url), "")) if url.startswith("http") else url
 
 
 def _origin(url: str) -> str:
-    return "{}://{}:{}".format(urlsplit(url).scheme, *host_and_port(url))
+    host, port = host_and_port(url)
+    return f"{urlsplit(url).scheme}://{HostPattern(host, port=port)}"

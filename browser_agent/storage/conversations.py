@@ -13,7 +13,6 @@ from pydantic import BaseModel
 from browser_agent.core.clock import Clock
 from browser_agent.core.files import cannot_write, read_versioned, write_atomically
 from browser_agent.errors import SetupError
-from browser_agent.safety.logins import with_login
 from browser_agent.safety.redaction import PLACEHOLDER, Secrets
 
 MAX_MEGABYTES = 1000
@@ -40,8 +39,8 @@ class Conversation(BaseModel):
     images: list[SavedImage] = []
     """Those of the latest turn that had any, for questions that follow on."""
     url: str | None = None
-    login: str = ""
-    """For HTTP authentication at `url`, with its password as a placeholder."""
+    logins: dict[str, str] = {}
+    """For HTTP authentication, by origin, with each password as a placeholder."""
     cookies: list[Cookie] = []
 
     def keep_page(self, url: str, cookies: list[Cookie], secrets: Secrets) -> None:
@@ -54,9 +53,7 @@ class Conversation(BaseModel):
         """Without what needs a secret that this turn has not been given."""
         url = self.url and secrets.reveal(self.url, self.url)
         cookies = [_changed(cookie, secrets.reveal, secrets) for cookie in self.cookies]
-        granted = {secret.name for secret in secrets.typeable if url and secret.host.matches(url)}
-        login = self.login if granted.issuperset(PLACEHOLDER.findall(self.login)) else ""
-        return with_login(url, login) if url and _is_whole(url) else None, list(filter(_is_whole, cookies))
+        return url if _is_whole(url) else None, list(filter(_is_whole, cookies))
 
 
 def _is_whole(stored: object) -> bool:

@@ -8,6 +8,11 @@ import browser_agent
 from tests.support.servers import Http
 
 
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr("browser_agent.browser.verbs.web_search.RETRY_WAITS", (0.01, 0.01))
+
+
 def search(model, code, **options):
     model.script(code, "final_answer('ok')")
     browser_agent.run("Search", **options)
@@ -45,6 +50,11 @@ def test_image_search_shows_four_captioned_pictures_and_skips_bad_ones(model, si
         ("<html>", "not SearXNG's JSON"),
         ({"results": []}, "nothing was found"),
         (Http(reset=True), "did not answer"),
+        (Http(status=429), "it is limiting requests"),
+        (
+            {"results": [], "unresponsive_engines": [["brave", "too many requests"]]},
+            "failed (brave: too many requests)",
+        ),
     ],
 )
 def test_a_failed_search_says_why_and_what_to_try(model, site, answer, reason):
@@ -52,6 +62,16 @@ def test_a_failed_search_says_why_and_what_to_try(model, site, answer, reason):
     told = search(model, "web_search('heron')", search=site.origin).latest
     assert reason in told
     assert "use its own search" in told
+
+
+def test_a_rate_limit_is_waited_out(model, site):
+    answers = [
+        Http(status=429, headers={"Retry-After": "1"}),
+        {"results": [{"title": "No link"}, {"title": "Heron", "url": "https://a.example"}]},
+    ]
+    site.routes["/search"] = lambda _: answers.pop(0)
+    assert "1. Heron" in search(model, "web_search('heron')", search=site.origin).latest
+    assert site.received[1].time - site.received[0].time >= 1
 
 
 def test_duckduckgo_alone_is_asked_through_ddgs(model, monkeypatch):
@@ -69,6 +89,6 @@ def test_duckduckgo_alone_is_asked_through_ddgs(model, monkeypatch):
     assert "1. duckduckgo\n   https://codex.example/\n   heron" in told
     assert "may be limiting requests" in told
     assert (
-        "not among the allowed hosts"
-        in search(model, "web_search('x')", search="duckduckgo", allow=["127.0.0.1"]).latest
+        "html.duckduckgo.com is not among the allowed hosts"
+        in search(model, "web_search('x')", search="duckduckgo", allow=["duckduckgo.com"]).latest
     )

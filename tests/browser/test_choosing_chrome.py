@@ -53,14 +53,14 @@ def test_a_snap_works_in_the_folder_that_it_shares(install, site, tmp_path, home
     install("chromium", f'echo "$@" > {tmp_path}/flags; exec "$REAL" "$@"', tmp_path / "snap/bin")
     site.routes["/list.txt"] = Http("guests", headers={"Content-Disposition": "attachment"})
     url = site.page(
-        "<a href=/list.txt>List</a><input type=file onchange='this.files[0].text().then(ev)'><script>ev(navigator.userAgent)</script>"
+        "<a href=/list.txt>List</a><input type=file onchange='this.files[0].text().then(ev)'><script>ev(navigator.language)</script>"
     )
     (tmp_path / "ticket.txt").write_text("admit one")
-    with BrowserAgent(Settings(file="ticket.txt", chrome_arg="--user-agent=Doorman")) as agent:
+    with BrowserAgent(Settings(file="ticket.txt", chrome_arg="--accept-lang=de")) as agent:
         agent.page.go_to(url)
         agent.page.attach_file("ticket.txt")
         agent.page.click("List")
         assert list(binaries.snap_folder().glob("*/uploads/*/ticket.txt"))
     assert f"--user-data-dir={tmp_path}/snap/chromium/common/" in Path("flags").read_text()
-    assert ((home / "downloads/list.txt").read_text(), site.events) == ("guests", ["Doorman", "admit one"])
+    assert ((home / "downloads/list.txt").read_text(), site.events) == ("guests", ["de", "admit one"])
     assert list(binaries.snap_folder().iterdir()) == []

@@ -14,6 +14,7 @@ from browser_agent import BrowserAgent, Settings, SetupError
 from browser_agent.browser.launch.storage_state import read_storage_state
 from browser_agent.safety.one_time_codes import CodeGenerator
 from tests.support.notices import Notices
+from tests.support.processes import wait_for
 from tests.support.servers import Http, Site
 
 PASSWORD, SEED = "s@me:p/ss#1 ü", "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
@@ -56,7 +57,7 @@ def test_a_login_and_a_code_are_used_hidden_replayed_and_learnt(model, site, hom
         for hidden in (SEED, "p/ss", HEADER[6:], f" {codes[0]} ", f"={codes[0]}")
         if hidden.encode() in everything
     ]
-    assert json.loads((home / "conversations/desk.json").read_text())["login"] == "clerk:{{GATE}}"
+    assert json.loads((home / "conversations/desk.json").read_text())["logins"] == {site.origin: "clerk:{{GATE}}"}
     site.stop()
     assert browser_agent.run("Sign in", url=url, replay="tape").answer == "Welcome"
 
@@ -100,6 +101,35 @@ def test_the_codes_of_rfc_6238(algorithm, length, code):
     )
 
 
+def test_a_login_past_a_service_worker_is_kept_learnt_and_never_swapped_or_hammered(model, site, monkeypatch):
+    monkeypatch.setenv("GATE", PASSWORD)
+    site.routes["/worker.js"] = Http(
+        "onfetch = (e) => e.respondWith(fetch(e.request))", headers={"Content-Type": "text/javascript"}
+    )
+    site.routes["/gate"] = behind_a_gate("<h1>In</h1>")
+    url = site.page(
+        "<script>navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => ev('ready'))</script>"
+    )
+    model.respond = lambda _: "final_answer(S('h1').value)"
+
+    def gate(login, host="127.0.0.1"):
+        return site.url("/gate", host).replace("//", f"//{login}@")
+
+    with BrowserAgent(Settings(secret="GATE@127.0.0.1", max_steps=1)) as agent:
+        agent.page.go_to(url)
+        wait_for(lambda: site.events)
+        agent.page.go_to(gate("clerk:{{GATE}}"))
+        with pytest.raises(browser_agent.ActionFailed, match="cannot change its login"):
+            agent.page.go_to(gate("admin:{{GATE}}"))
+        assert agent.run("Read", learn="read.py").answer == "In"
+        assert gate("clerk:{{GATE}}") in Path("read.py").read_text()
+        agent.close()
+        assert agent.run("Read again").answer == "In"
+        for _ in range(5):
+            agent.page.go_to(gate("clerk:wrong", "localhost"))
+    assert sum(request.headers.get("authorization", HEADER) != HEADER for request in site.received) == 3
+
+
 def test_no_code_is_used_twice():
     generator, waits = CodeGenerator.parse(f"otpauth://totp/a?secret={SEED}BBBB&period=1"), []
 
@@ -128,7 +158,7 @@ def test_a_storage_state_signs_in_after_every_reset(model, site):
     store = {"name": "users", "keyPath": "id", "indexes": [], "records": [{"value": {"id": 1, "name": "Heron"}}]}
     origin = {"origin": site.origin, "localStorage": [{"name": "token", "value": "</script>\"'"}]}
     origin["indexedDB"] = [{"name": "auth", "version": 2, "stores": [store]}]
-    state = {"cookies": [cookie("session", -1), cookie("old", 5)], "origins": [origin]}
+    state = {"cookies": [cookie("session", -1), cookie("old", 5), cookie("a;b", -1)], "origins": [origin]}
     Path("state.json").write_text(json.dumps(state), encoding="utf-8-sig")
     url = site.page("""<script>indexedDB.open('auth').onsuccess = ({target}) => target.result.transaction('users').objectStore('users').get(1)
     .onsuccess = ({target}) => { document.body.textContent = target.result.name + localStorage.token; localStorage.token = ' used' }</script>""")
@@ -141,7 +171,7 @@ def test_a_storage_state_signs_in_after_every_reset(model, site):
         answers.append(agent.run("Who?", url=url).answer)
     assert answers == ["Heron</script>\"'", "Heron used", "Heron</script>\"'"]
     assert [request.headers["cookie"] for request in site.received if request.path == "/"] == ["session=1"] * 3
-    assert notices.lines[0].endswith("state.json: 1 expired cookie.")
+    assert notices.lines[0].endswith("state.json: 1 expired cookie, the cookie a;b, which Chrome refuses.")
 
 
 @pytest.mark.parametrize(

@@ -143,6 +143,12 @@ def test_an_option_that_cannot_hold_is_named(option):
         Settings(cdp_url="9222", **option)
 
 
+@pytest.mark.parametrize("address", ["http://[::1", "127.0.0.1:99999", "ftp://a"])
+def test_a_bad_address_is_named(address):
+    with pytest.raises(SetupError, match="cdp_url: must be an address"):
+        Settings(cdp_url=address)
+
+
 def test_a_server_that_is_no_chrome_is_named_without_its_token(model, site):
     result = browser_agent.run("Go", url=site.url(), cdp_url=f"{site.origin}?token=hunter2")
     assert (

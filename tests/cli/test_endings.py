@@ -28,7 +28,7 @@ def temporary(monkeypatch):
     ("ending", "waiting_on", "exit_status", "status"),
     [
         (signal.SIGINT, HANG, 130, "interrupted"),
-        (signal.SIGTERM, "go_to('/hang')", 143, "interrupted"),
+        (signal.SIGHUP, "go_to('/hang')", 129, "interrupted"),
         (signal.SIGTERM, "import re\nre.match('(a+)+b', 'a' * 80)", 143, "interrupted"),
         (signal.SIGKILL, HANG, -9, "killed"),
         (None, "import time\ntime.sleep(1000)", 1, "timeout"),

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from tests.support.processes import run_cli, wait_for
+from tests.support.servers import HANG
 
 mcp = pytest.importorskip("mcp", reason="needs the extra `mcp`")
 anyio = pytest.importorskip("anyio")
@@ -35,7 +36,7 @@ async def test_a_client_browses_answers_saves_a_routine_and_repeats_it(example, 
     )
     site.routes["/book"] = lambda request: f"<h1>Table for {request.query['guest']}</h1>"
 
-    async with mcp.Client(mcp.StdioServerParameters(**configured), read_timeout_seconds=120) as client:
+    async with mcp.Client(mcp.StdioServerParameters(**configured), read_timeout_seconds=45) as client:
 
         async def code(source):
             return await client.call_tool("run_code", {"code": source, "thought": "Next ```python\nfail()"})
@@ -47,17 +48,20 @@ async def test_a_client_browses_answers_saves_a_routine_and_repeats_it(example, 
 
         opened = await code(f"kept = 7\ngo_to('{url}')")
         assert 'button "Book"' in text_of(opened) and "Screenshot, 1280×900:" in text_of(opened)
+        assert "Be brief." in text_of(opened)
         assert Image.open(io.BytesIO(base64.b64decode(opened.content[-1].data))).size == (1280, 900)
         for guarded, refusal in [("import os", "os"), (f"go_to('{site.url(host='localhost')}')", "allowed hosts")]:
             reply = await code(guarded)
             assert reply.is_error and refusal in text_of(reply)
+        site.routes["/hang"] = HANG
         with anyio.move_on_after(0.5):
-            await code("import time\ntime.sleep(50)")
+            await code("go_to('/hang')")
+        assert "dialog is open" in text_of(await code(f"go_to('{site.page('<script>confirm()</script>', '/asks')}')"))
+        with anyio.move_on_after(0.005):
+            await client.call_tool("start_task", {"task": "Never mind"})
 
         task = {"task": "Book {guest}", "url": url, "inputs": {"guest": "Night Heron"}}
-        assert re.search(
-            "Be brief.*Task: Book Night Heron", text_of(await client.call_tool("start_task", task)), re.DOTALL
-        )
+        assert "Task: Book Night Heron" in text_of(await client.call_tool("start_task", task))
         booked = await code("write(guest, into='Guest')\nwrite('{{PIN}}', into='PIN')\nclick('Book')\nprint(kept)")
         assert "pin={{PIN}}" in text_of(booked) and "Output:\n7" in text_of(booked)
         done = await code("```python\nfinal_answer(S('h1').value)\n```")
@@ -65,6 +69,7 @@ async def test_a_client_browses_answers_saves_a_routine_and_repeats_it(example, 
         report = Path(re.search("Report: (.*)", text_of(done))[1]).read_text()
         assert "MCP client" in report and "hunter2" not in report
 
+        await code("pass")
         assert "Saved as the routine book" in text_of(await client.call_tool("save_routine", {"name": "book"}))
         again = await client.call_tool("routine", {"name": "book", "inputs": {"guest": "Kiln Warden"}})
         assert again.structured_content["answer"] == "Table for Kiln Warden"
@@ -79,7 +84,7 @@ async def test_a_client_browses_answers_saves_a_routine_and_repeats_it(example, 
         results = [json.loads(path.read_text())["result"] for path in home.glob("runs/*/run.json")]
         return all(results) and sorted(result["status"] for result in results)
 
-    assert wait_for(statuses) == ["done", "done", "interrupted", "interrupted"]
+    assert wait_for(statuses)[:4] == ["done"] * 3 + ["interrupted"]
 
 
 def test_a_budget_is_refused():

@@ -90,7 +90,7 @@ def test_a_wrong_login_is_named_at_once(authority, is_secure):
         ForwardProxy("a:b") as proxy,
     ):
         result = browser_agent.run("Go", no_browser=True, base_url=model.base_url, proxy=f"a:wrong@{proxy.place}")
-    assert result.error == f"The login was refused by the proxy {proxy.place} of --proxy."
+    assert result.error == f"The login for the proxy {proxy.place} of --proxy is missing or wrong."
 
 
 def test_an_unknown_authority_is_named_at_once(authority):

@@ -29,7 +29,7 @@ def test_a_proxy_as_people_write_it(text, url):
 
 
 @pytest.mark.parametrize(
-    "text", ["socks4://a:hunter2@b:1", "http://a:hunter2@b:port", "http://", "http://b/proxy.pac", "a;b=c"]
+    "text", ["socks4://a:hunter2@b:1", "http://a:hunter2@b:port", "http://", "http://b/proxy.pac", "a;b=c", "127..1:1"]
 )
 def test_a_bad_variable_is_named_without_its_password(text):
     with pytest.raises(SetupError, match=r"^ALL_PROXY ") as raised:

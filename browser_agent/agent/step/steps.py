@@ -222,7 +222,7 @@ class Steps:
     def _warn_of_repeat(self, now: Underway) -> None:
         entry, page = now.entry, now.entry.page
         outcome = (now.step.code, entry.output, entry.error, page and (page.url, page.status, page.text))
-        if now.step.code and (times := self._recent.count(outcome)):
+        if now.step.code not in ("", "pass") and (times := self._recent.count(outcome)):
             entry.advice.append(f"You have repeated this code {times + 1} times with the same result. Try another way.")
         self._recent = [*self._recent, outcome][-REPEATS_REMEMBERED:]
 

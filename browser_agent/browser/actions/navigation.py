@@ -5,6 +5,7 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from browser_agent.browser import events
+from browser_agent.browser.actions import dialogs
 from browser_agent.browser.cdp.devtools import BrowserLost
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged, Tab
 from browser_agent.browser.page.settling import ready, settle
@@ -17,7 +18,7 @@ from browser_agent.safety.policy import HostPolicy, with_scheme
 
 # A download, a 204 answer or a declined "leave this page?" all end a navigation this way.
 NOT_A_PAGE = "net::ERR_ABORTED"
-PROXY_FAULT = re.compile("PROXY|TUNNEL|SOCKS")
+PROXY_FAULT = re.compile("PROXY|TUNNEL|SOCKS|AUTH")
 
 
 def go_to(browser: Browser, address: str) -> None:
@@ -28,6 +29,7 @@ def go_to(browser: Browser, address: str) -> None:
     context = browser.context
     if context.rules.keeps_logins_apart and split_login(url)[1]:
         url = context.logins.take_from(url, context.secrets)
+    if context.logins.written:
         browser.connection.interception.update()
     tab = _leaving(browser)
     with suppress(DialogOpen):
@@ -64,6 +66,8 @@ def _why_blocked(browser: Browser, navigation: str | None) -> str | None:
 
 def open_start_page(browser: Browser, url: str) -> None:
     try:
+        if browser.in_use and browser.context.rules.starts_past_dialogs and browser.tab.dialog:
+            dialogs.answer(browser, "", accept=False)  # An earlier task left it open.
         go_to(browser, url)
     except BrowserLost:  # A warm Chrome can die between two runs.
         browser.replace_if_lost()

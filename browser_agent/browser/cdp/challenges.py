@@ -1,16 +1,21 @@
 """Answering a site or a proxy that asks for HTTP authentication."""
 
+from collections import Counter
 from urllib.parse import urlsplit
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import DevTools, Json
 from browser_agent.browser.context import RunContext
 
+# A page that polls must not lock the account. One refusal can also be of a right login, on a path closed to it.
+MOST_REFUSALS = 3
+
 
 class Challenges:
     def __init__(self, devtools: DevTools, context: RunContext) -> None:
         self._devtools, self._context = devtools, context
         self._answered: set[tuple[str, str]] = set()
+        self._refusals: Counter[tuple[str, tuple[str, str]]] = Counter()
         devtools.on("Fetch.authRequired", self._asked)
 
     @property
@@ -23,12 +28,15 @@ class Challenges:
         attempt = (event["requestId"], challenge["origin"])
         if not login:
             answer = {"response": "Default"}
-        elif attempt in self._answered:
+        elif attempt in self._answered or self._refusals[asker, login] >= MOST_REFUSALS:
+            self._refusals[asker, login] += 1
             self._context.journal.add(events.LoginRefused(asker))
             answer = {"response": "CancelAuth"}
         else:
             self._answered.add(attempt)
             answer = {"response": "ProvideCredentials", "username": login[0], "password": login[1]}
+        if login and challenge.get("source") != "Proxy":
+            self._context.logins.note_answer(url, was_refused=answer["response"] == "CancelAuth")
         self._devtools.send(
             "Fetch.continueWithAuth", session, requestId=event["requestId"], authChallengeResponse=answer
         )

@@ -84,14 +84,20 @@ class Connection:
     def add_cookies(self, cookies: list[Json]) -> None:
         self.send("Storage.setCookies", cookies=cookies, browserContextId=self.tabs.browser_context)
 
-    def add_state(self, state: StorageState) -> None:
-        origins = [origin.model_dump() for origin in state.origins]
+    def add_state(self, state: StorageState, with_cookies: bool) -> list[str]:
+        """Returns the names of the cookies that Chrome refused."""
+        origins, refused = [origin.model_dump() for origin in state.origins], []
+        for cookie in state.cookies if with_cookies else []:
+            try:
+                self.add_cookies([cookie.for_chrome()])
+            except CommandFailed:
+                refused.append(cookie.name)
         try:
-            self.add_cookies([cookie.for_chrome() for cookie in state.cookies])
             if origins:
                 self._context.clock.call(partial(fill_storage, self.devtools, self.tabs.browser_context, origins))
         except CommandFailed as error:
             raise SetupError(f"Chrome did not take the --storage-state ({error}).") from error
+        return refused
 
     def let_chrome_save_its_profile(self) -> None:
         """The driver waits for Chrome's process to end. The DevTools socket closes before web storage is written."""

@@ -30,8 +30,7 @@ class Interception:
     def __init__(self, devtools: DevTools, tabs: Tabs, context: RunContext, is_guest: bool) -> None:
         self._devtools, self._tabs, self._context, self._is_guest = devtools, tabs, context, is_guest
         self._challenges = Challenges(devtools, context)
-        if is_guest:
-            tabs.on_attach = self._enable
+        tabs.on_attach = self._prepare
         self._streams: dict[str, bytearray] = {}
         self._headers: defaultdict[tuple[str, int], Headers] = defaultdict(list)
         self._hops: Counter[tuple[str, str]] = Counter()
@@ -43,15 +42,22 @@ class Interception:
     def start(self) -> None:
         for kept in (self._streams, self._headers, self._hops, self._started):
             kept.clear()
+        self._context.logins.forget_answers()
         self.update()
 
     def update(self) -> None:
         """Also after a login has been given."""
-        if self._is_guest:
-            for session in self._tabs.sessions:
-                self._enable(session)
-        elif self._context.tape or self._context.policy.allowed or self._challenges.can_be_answered:
+        for session in self._tabs.sessions:
+            self._prepare(session)
+        is_needed = self._context.tape or self._context.policy.allowed or self._challenges.can_be_answered
+        if is_needed and not self._is_guest:
             self._enable(None)
+
+    def _prepare(self, session: str) -> None:
+        if self._is_guest:
+            self._enable(session)
+        if self._challenges.can_be_answered:  # A challenge to a service worker's request never reaches us.
+            self._devtools.send("Network.setBypassServiceWorker", session, bypass=True)
 
     def _enable(self, session: str | None) -> None:
         answers = self._challenges.can_be_answered

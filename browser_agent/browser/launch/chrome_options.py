@@ -48,16 +48,19 @@ PREFERENCES = {
 
 
 def check_options(settings: Settings, route: Route) -> None:
-    is_guarded = settings.allow or (settings.replay and not settings.live_site)
+    is_replay = settings.replay and not settings.live_site
+    is_guarded, takes_proxy = settings.allow or is_replay, not settings.cdp_url and (settings.heal or not is_replay)
     for name in (flag.partition("=")[0] for flag in settings.chrome_arg):
         if not name.startswith("--"):
-            raise SetupError(f"--chrome-arg takes one of Chrome's flags, as in --chrome-arg=--lang=de, not {name!r}.")
+            raise SetupError(
+                f"--chrome-arg takes one of Chrome's flags, as in --chrome-arg=--accept-lang=de, not {name!r}."
+            )
         if name in OWN_FLAGS:
             raise SetupError(f"--chrome-arg cannot set {name}. {OWN_FLAGS[name]}")
         if is_guarded and ROUTING_FLAGS.match(name):
             raise SetupError(f"--chrome-arg {name} would get round --allow or --replay. For a proxy, use --proxy.")
     for proxy in _proxies_for_chrome(settings, route.proxies).all:
-        if proxy.scheme == "socks5" and proxy.username and not settings.cdp_url:
+        if proxy.scheme == "socks5" and proxy.username and takes_proxy:
             raise SetupError(
                 f"Chrome cannot sign in to a SOCKS proxy, and {proxy.source} has a login. Use an HTTP one."
             )
