@@ -9,6 +9,10 @@ class SetupError(Exception):
     """Bad usage, settings or input. The message names the cause and the remedy in one line."""
 
 
+class ChromeIsGone(SetupError):
+    """The running Chrome that was named does not answer."""
+
+
 class ActionFailed(Exception):
     """An action could not be done. The message goes back to the model."""
 

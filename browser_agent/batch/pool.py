@@ -17,7 +17,7 @@ from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
 from browser_agent.core.files import is_disk_full
 from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
-from browser_agent.errors import SetupError, Status
+from browser_agent.errors import ChromeIsGone, SetupError, Status
 from browser_agent.results import Result, Usage
 from browser_agent.storage.report import write_report
 
@@ -121,7 +121,7 @@ class Pool:
                 return
             result = worker.attempt(assignment)
         except SetupError as error:
-            if is_disk_full(error):
+            if is_disk_full(error) or isinstance(error, ChromeIsGone):
                 self._stop(str(error))
                 return
             result = Result(status="failed", error=f"Row {row.number}: {error}")

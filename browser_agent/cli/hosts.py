@@ -100,8 +100,8 @@ def mcp(
     """Serve `browse`, `verify` and `routine` over MCP, on standard input and output."""
     if not find_spec("mcp"):
         raise SetupError(f"`mcp` needs an extra: {install_line('mcp')}")
-    from browser_agent.integrations.mcp_server import serve
-    from browser_agent.integrations.mcp_verbs import serve_verbs
+    from browser_agent.integrations.mcp.server import serve
+    from browser_agent.integrations.mcp.verbs import serve_verbs
 
     settings = Settings(**options, heal=heal or None)
     if verbs and (unfit := "--gallery" if gallery else "--heal" if settings.heal else None):

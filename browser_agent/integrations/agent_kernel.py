@@ -39,8 +39,8 @@ class KernelAgent:
     ) -> None:
         """A session's Chrome is closed after `idle_seconds` without a turn. The rest is as for `BrowserAgent`."""
         self.settings = settings or Settings()
-        if self.settings.profile:
-            raise SetupError("KernelAgent cannot use a profile: every session would share its logins.")
+        if self.settings.profile or self.settings.cdp_url:
+            raise SetupError("KernelAgent cannot use a profile or a cdp_url: every session would share its logins.")
         if not 0 <= idle_seconds <= threading.TIMEOUT_MAX:
             raise SetupError(f"idle_seconds must be a finite number, 0 or more, not {idle_seconds}.")
         self.name, self.description = name, description

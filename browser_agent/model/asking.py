@@ -52,6 +52,10 @@ class LiveModel:
     _unreported: Charge = field(default_factory=Charge)
     """A call that broke off is paid for too, and is reported with the next reply or at the end."""
 
+    def __post_init__(self) -> None:
+        for endpoint in self.endpoints:
+            endpoint.sight.scale = 1  # It was an earlier task that needed them smaller.
+
     @property
     def name(self) -> str:
         return ", then ".join(self._have_replied) or self.endpoints[0].name
@@ -127,6 +131,8 @@ class LiveModel:
         if not charge.usage.total:  # A server that reports no usage must not make a budget boundless.
             guess = endpoint.charge_for(Completion("", _estimate(sent, completion.text)))
             self.spending.add(endpoint.name, guess.usage, guess.cost if charge.cost is None else 0)
+        elif charge.cost is None:  # The server was expected to state it.
+            self.spending.check_enforceable(endpoint.name)
         learning = partial(endpoint.context.learn_from, sent, completion, charge.usage.input_tokens)
         if warning := self.context.clock.call(learning):
             self.context.notify(warning)

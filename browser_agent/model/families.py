@@ -1,4 +1,4 @@
-"""What a model's name tells of it: how it is asked to cache, and how it points. docs/models.md has the sources."""
+"""What a model's name tells of it: how it is asked to cache, and how it points."""
 
 import math
 import re

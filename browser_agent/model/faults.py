@@ -31,7 +31,6 @@ NO_CREDIT = re.compile(
     r"|billing.(not.active|hard limit)|specified (\w+ )?api usage limits"
 )
 SHUT_OUT = re.compile(r"organization has been disabled|location is not supported|unsupported.country|firewall")
-# No wait that a run can afford gets past these.
 QUOTA_SPENT = re.compile(r"per.?day|limit: 0\b")
 BAD_PICTURE = re.compile(r"unsupported image|invalid.image|image.(format|parse)")
 NO_MARKERS = re.compile(r"prompt_cache|cache_control")
@@ -103,9 +102,9 @@ def diagnose(error: Exception, model: str, provider: str, through: str = "") -> 
     if status == 429 and OVER_THE_RATE.search(words):
         return Fault("shrink", f"One request is more than this account may send to {model} in a minute. ({said})")
     wait = asked_wait(chain, everything)
-    # Gemini asks for a wait of seconds also when the day's quota is spent.
-    if status == 429 and QUOTA_SPENT.search(everything) and (wait is None or "quotafailure" in everything):
-        return Fault("stop", f"The quota for {model} is used up. ({said})", lies_with="model")
+    if status == 429 and QUOTA_SPENT.search(everything):
+        response: Response = "stop" if wait is None else "retry"
+        return Fault(response, f"The quota for {model} is used up. ({said})", wait, True, lies_with="model")
     # Local servers answer 500 for a request that can never work; any other 5xx is passing, whatever its words.
     if status in (408, 409, *RATE_LIMITS) or (status >= 500 and not (status == 500 and LASTING.search(words))):
         is_rate_limit = status in RATE_LIMITS or "overloaded_error" in everything  # LiteLLM makes that a 500.

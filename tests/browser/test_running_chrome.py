@@ -149,9 +149,11 @@ def test_a_bad_address_is_named(address):
         Settings(cdp_url=address)
 
 
-def test_a_server_that_is_no_chrome_is_named_without_its_token(model, site):
-    result = browser_agent.run("Go", url=site.url(), cdp_url=f"{site.origin}?token=hunter2")
-    assert (
-        result.error
-        == f"--cdp-url 127.0.0.1:{site.port} does not answer as Chrome does. Give its ws:// address instead."
-    )
+def test_what_is_wrong_with_the_chrome_is_named_before_a_run_and_without_its_token(chrome, model, site):
+    with pytest.raises(SetupError, match=f"^--cdp-url 127.0.0.1:{site.port} does not answer as Chrome does"):
+        browser_agent.run("Go", cdp_url=f"{site.origin}?token=hunter2")
+    with pytest.raises(SetupError, match="--headed cannot hold"):
+        browser_agent.run("Go", cdp_url=chrome.url, headed=True)
+    site.stop()
+    with pytest.raises(SetupError, match="No Chrome answers"):
+        browser_agent.run("Go", cdp_url=site.origin)

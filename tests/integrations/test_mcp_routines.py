@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from browser_agent import SetupError
-from browser_agent.integrations.mcp_routines import RoutineFolder
+from browser_agent.integrations.mcp.routines import RoutineFolder
 from tests.integrations.test_mcp import connect
 from tests.integrations.test_pytest_live import BOOK, bookings, shop
 

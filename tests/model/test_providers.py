@@ -173,8 +173,10 @@ def test_a_request_over_the_rate_is_shrunk_and_not_waited_on(model):
 
 def test_a_picture_that_is_too_large_is_sent_smaller(model):
     model.script(api_error(400, "messages.0.content.2.image.source.base64: image exceeds 5 MB maximum"), ANSWER)
-    assert run(images=PHOTOS[0], progress=(notices := Notices())).answer == "ok"
-    assert [request.images[0].size for request in model.requests] == [(900, 600), (630, 420)]
+    model.script(ANSWER)
+    with BrowserAgent(Settings(no_browser=True), progress=(notices := Notices())) as agent:
+        assert [agent.run("Go", images=PHOTOS[0]).answer for _ in range(2)] == ["ok", "ok"]
+    assert [request.images[0].size for request in model.requests] == [(900, 600), (630, 420), (900, 600)]
     assert "70%" in notices.lines[0]
 
 
@@ -221,6 +223,11 @@ def test_a_call_is_charged_in_full(model, name, reported, usage, cost):
 def test_the_budget_counts_a_stated_cost(model):
     model.respond = lambda _: with_fields(code("pass"), usage={"prompt_tokens": 1, "cost": 0.03})
     assert (run(max_cost=0.05).status, len(model.requests)) == ("budget", 2)
+
+
+def test_a_budget_that_cannot_be_kept_ends_the_run(model):
+    model.script("pass")
+    assert "--max-cost cannot be kept" in run(model="openrouter/unheard-of", max_cost=1).error
 
 
 def test_a_resellers_own_price_counts():

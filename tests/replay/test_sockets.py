@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import browser_agent
-from browser_agent.browser.cdp import socket_waits
+from browser_agent.browser.cdp.sockets import waits as socket_waits
 from browser_agent.storage.folder import StoredRun
 from tests.replay.socket_site import socket_route
 from tests.replay.tapes import edit_pages, recorded_text

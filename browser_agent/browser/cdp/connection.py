@@ -9,7 +9,7 @@ from browser_agent.browser.cdp.downloads import Downloads
 from browser_agent.browser.cdp.guest import Guest
 from browser_agent.browser.cdp.hidden_page import fill_storage
 from browser_agent.browser.cdp.interception import Interception
-from browser_agent.browser.cdp.sockets import Sockets
+from browser_agent.browser.cdp.sockets.following import Sockets
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.cdp.traffic import watch_traffic
 from browser_agent.browser.context import RunContext
@@ -39,7 +39,7 @@ class Connection:
         watch_traffic(self.tabs)
         self.sockets = Sockets(self.devtools, self.tabs, context)
         staging = None if isinstance(chrome, RunningChrome) else chrome.downloads
-        self.downloads = Downloads(self.devtools, self.tabs, context, staging)
+        self.downloads = Downloads(self.devtools, self.tabs, context, staging, chrome.is_local)
         self.interception = Interception(self.devtools, self.tabs, context, is_guest=bool(self._guest))
         self.interception.start()
         self.downloads.enable(None)

@@ -18,7 +18,6 @@ from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.net.proxies import Proxy
 from browser_agent.net.route import Route
-from browser_agent.safety.policy import is_loopback
 
 Json = dict[str, Any]
 Handler = Callable[[Json, str | None], None]
@@ -60,7 +59,6 @@ class DevTools:
         except (OSError, ValueError, websocket.WebSocketException) as error:
             raise SetupError(f"Cannot connect to Chrome's DevTools: {one_line(error, 200)}") from error
         self._socket.settimeout(None)
-        self.is_local = is_loopback(parts.hostname or "")
         self._numbers = itertools.count(1)
         self._waiting: dict[int, tuple[str | None, Future[Json]]] = {}
         self._handlers: dict[str, list[Handler]] = defaultdict(list)

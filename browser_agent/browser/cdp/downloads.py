@@ -23,9 +23,12 @@ LONGEST_STEM = 60
 
 
 class Downloads:
-    def __init__(self, devtools: DevTools, tabs: Tabs, context: RunContext, staging: str | None) -> None:
+    def __init__(
+        self, devtools: DevTools, tabs: Tabs, context: RunContext, staging: str | None, is_local: bool
+    ) -> None:
         """`staging` is a folder on Chrome's machine that is removed with Chrome. The user's own Chrome has none."""
         self._devtools, self._tabs, self._context, self._staging = devtools, tabs, context, staging
+        self._is_local = is_local
         self.under_way: dict[str, tuple[str, float]] = {}
         self._one_at_a_time = threading.Lock()
         devtools.on("Browser.downloadWillBegin", self._began)
@@ -90,7 +93,7 @@ class Downloads:
         unfinished = folder / f".{uuid.uuid4()}"
         try:
             # Even a Chrome on this machine may have a disk of its own, in a snap or a container.
-            if self._devtools.is_local and os.access(source, os.R_OK | os.W_OK):
+            if self._is_local and os.access(source, os.R_OK | os.W_OK):
                 shutil.move(source, unfinished)
             else:
                 copy_from_chrome(self._devtools, source, unfinished)

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.launch import binaries, running_chrome
+from browser_agent.browser.launch import binaries
 from browser_agent.browser.launch.chrome_options import check_options, chrome_options
 from browser_agent.browser.launch.last_words import SANDBOX_REMEDY, last_words
 from browser_agent.browser.launch.local_driver import DRIVER_SECONDS, start_driver
+from browser_agent.browser.launch.running_chrome import RunningChrome
 from browser_agent.core.clock import in_background
 from browser_agent.core.process_group import GroupWithFolder
 from browser_agent.core.text import one_line
@@ -39,7 +40,7 @@ def check_can_start(settings: Settings, route: Route) -> None:
     """The checks that cost nothing, made before any model call."""
     check_options(settings, route)
     if settings.cdp_url:
-        running_chrome.check_fits(settings)
+        RunningChrome(settings, route.to_chrome).check_fits()
     if settings.grid or settings.cdp_url:
         return
     if settings.headed and sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
@@ -57,6 +58,7 @@ class LocalChrome:
     driver: "WebDriver"
     programs: tuple[str, str]
     """Chrome and its driver."""
+    is_local = True
 
     def __init__(self, settings: Settings, traffic: Traffic, context: RunContext) -> None:
         self._settings, self._traffic, self._context = settings, traffic, context

@@ -85,6 +85,7 @@ class SessionWatchdog:
 
 class GridChrome:
     driver: "WebDriver"
+    is_local = False
 
     def __init__(self, settings: Settings, traffic: Traffic, route: Route) -> None:
         self._settings, self._traffic, self._route = settings, traffic, route

@@ -4,8 +4,8 @@ import base64
 from dataclasses import dataclass, field
 
 from browser_agent.browser.cdp.devtools import DevTools, Json
-from browser_agent.browser.cdp.socket_stand_ins import StandIns
-from browser_agent.browser.cdp.socket_waits import SocketWaits
+from browser_agent.browser.cdp.sockets.stand_ins import StandIns
+from browser_agent.browser.cdp.sockets.waits import SocketWaits
 from browser_agent.browser.cdp.tab import Tab
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.context import RunContext

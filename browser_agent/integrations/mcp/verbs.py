@@ -25,10 +25,10 @@ from browser_agent.core.files import cannot_write
 from browser_agent.core.images import Picture, Screenshot
 from browser_agent.core.text import one_line, well_formed
 from browser_agent.errors import SetupError
-from browser_agent.integrations.client_runs import UNNAMED_TASK, ClientRuns, Turn
-from browser_agent.integrations.mcp_calls import tool_result
-from browser_agent.integrations.mcp_routines import RoutineFolder
-from browser_agent.integrations.mcp_server import Inputs, Schema, StrictServer, Url, offer_listing, run_server
+from browser_agent.integrations.mcp.calls import tool_result
+from browser_agent.integrations.mcp.client_runs import UNNAMED_TASK, ClientRuns, Turn
+from browser_agent.integrations.mcp.routines import RoutineFolder
+from browser_agent.integrations.mcp.server import Inputs, Schema, StrictServer, Url, offer_listing, run_server
 from browser_agent.model.sight import Sight
 from browser_agent.results import Result
 from browser_agent.routines.inputs import checked

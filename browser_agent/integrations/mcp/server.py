@@ -18,8 +18,8 @@ from browser_agent.api import BrowserAgent
 from browser_agent.core.clock import Cancellation, in_background
 from browser_agent.errors import SetupError
 from browser_agent.identity.gallery import Gallery
-from browser_agent.integrations.mcp_calls import Calls
-from browser_agent.integrations.mcp_routines import Listing, RoutineFolder
+from browser_agent.integrations.mcp.calls import Calls
+from browser_agent.integrations.mcp.routines import Listing, RoutineFolder
 from browser_agent.results import Result
 from browser_agent.settings import Settings
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from browser_agent.browser import events, scripts
 from browser_agent.browser.cdp.devtools import BrowserLost, DevTools, Json
-from browser_agent.browser.cdp.socket_waits import SocketWaits
+from browser_agent.browser.cdp.sockets.waits import SocketWaits
 from browser_agent.browser.cdp.tab import Tab
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.context import RunContext

@@ -1,0 +1,1 @@
+"""Pages' WebSockets: following them, waiting for their replies, and standing in for a recorded site."""
