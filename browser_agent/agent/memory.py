@@ -59,10 +59,11 @@ class Memory:
             ]
         running = browser.running if browser.in_use else None
         if running and (tab := running.tabs.current):
-            cookies = conversation.cookies if browser.is_users_own else running.cookies()
-            if cookies is not None:
+            conversation.logins |= browser.context.logins.storable
+            if browser.is_users_own:
+                conversation.keep_address(tab.url, secrets)
+            elif (cookies := running.cookies()) is not None:
                 conversation.keep_page(tab.url, cookies, secrets)
-                conversation.logins |= browser.context.logins.storable
         if self._file:
             self._file.save(conversation)
 

@@ -95,7 +95,9 @@ class Route:
         route = self
 
         @cache
-        def by_way_of(proxy: str | None) -> Any:
+        def by_way_of(proxy: str | None, uses_tls: bool) -> Any:
+            if not uses_tls:  # Loading the authorities is slow.
+                return httpx.HTTPTransport(proxy=proxy, verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
             if isinstance(trusted := route.trusted, bool):
                 return httpx.HTTPTransport(proxy=proxy)
             context = ssl.create_default_context(cafile=trusted)
@@ -104,6 +106,8 @@ class Route:
 
         class Routed(httpx.BaseTransport):  # type: ignore[name-defined,misc]
             def handle_request(self, request: Any) -> Any:
-                return by_way_of(route.proxy_url(str(request.url))).handle_request(request)
+                proxy = route.proxy_url(url := str(request.url))
+                uses_tls = any(address.startswith("https") for address in (url, proxy or ""))
+                return by_way_of(proxy, uses_tls).handle_request(request)
 
         return Routed()

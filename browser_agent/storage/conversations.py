@@ -43,9 +43,12 @@ class Conversation(BaseModel):
     """For HTTP authentication, by origin, with each password as a placeholder."""
     cookies: list[Cookie] = []
 
-    def keep_page(self, url: str, cookies: list[Cookie], secrets: Secrets) -> None:
+    def keep_address(self, url: str, secrets: Secrets) -> None:
         """A user name can be a secret and also part of an address or a cookie. It is stored as its placeholder."""
         self.url = secrets.conceal(url, url) if url.startswith("http") else None
+
+    def keep_page(self, url: str, cookies: list[Cookie], secrets: Secrets) -> None:
+        self.keep_address(url, secrets)
         changed = (_changed(cookie, secrets.conceal, secrets) for cookie in cookies)
         self.cookies = [cookie for cookie in changed if None not in cookie.values()]
 

@@ -37,7 +37,8 @@ def temporary(monkeypatch):
 def test_nothing_is_left_behind(model, site, home, temporary, ending, waiting_on, exit_status, status):
     site.routes["/hang"] = HANG
     model.script("print('first')", waiting_on)
-    process = start_cli("run", "Go", "--url", site.page("<p>Hi"), "--json", *([] if ending else ["--timeout", "35"]))
+    arguments = ["--url", site.page("<p>Hi"), "--json", *([] if ending else ["--timeout", "35"])]
+    process = start_cli("run", "Go", *arguments, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
     wait_for(lambda: len(model.requests) == 2)
     if waiting_on is not HANG:
         next(line for line in process.stderr if line.startswith("Step 2"))
