@@ -42,8 +42,10 @@ unfit:
 	@test ! -f $(VENV)/pyvenv.cfg || echo "The Python of $(VENV) is too old or gone, so it is made anew."
 	@$(PYTHON) -m venv --clear --without-pip $(VENV)
 
-$(VENV)/.installed-%: pyproject.toml $(UNFIT)
-	@test -x $(BIN)/pip || $(ADD_PIP) || { $(call apt,python3-venv) && $(ADD_PIP); }
+$(BIN)/pip: $(UNFIT)
+	@test -x $@ || $(ADD_PIP) || { $(call apt,python3-venv) && $(ADD_PIP); }
+
+$(VENV)/.installed-%: pyproject.toml $(UNFIT) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 
