@@ -30,6 +30,7 @@ from browser_agent.integrations.mcp.client_runs import UNNAMED_TASK, ClientRuns,
 from browser_agent.integrations.mcp.routines import RoutineFolder
 from browser_agent.integrations.mcp.server import Inputs, Schema, StrictServer, Url, offer_listing, run_server
 from browser_agent.model.sight import Sight
+from browser_agent.model.transcript import untrusted
 from browser_agent.results import Result
 from browser_agent.routines.inputs import checked
 from browser_agent.routines.saving import write_routine
@@ -40,6 +41,8 @@ from browser_agent.storage.report import write_report
 # A client has limits of its own, and pays for its own steps.
 MOST_STEPS = 500
 ONLY_WHAT_RAN = "Only code that acts is saved, so a sign-in is part of it only if it happens in this task."
+RAN_APART = "It ran in a browser of its own, now closed, so its control numbers are void. Yours is where you left it."
+RAN_WITHOUT_ANSWER = "The routine ran to its end, and each of its checks held. It gives no answer."
 NOT_FOR_VERBS = ("no_browser", "step", "replay", "max_tokens", "max_cost")
 
 
@@ -168,16 +171,22 @@ def _server(settings: Settings, folder: RoutineFolder, runs: ClientRuns) -> MCPS
 
         def work() -> CallToolResult:
             loaded = folder.load(name)
+            # It expects a login form, which a browser that is signed in does not show.
+            is_apart = bool(loaded.secrets) and not (settings.profile or settings.cdp_url)
 
             def follow(cancellation: Cancellation, progress: Progress) -> Result:
                 options: dict[str, Any] = {"inputs": inputs, "url": url, "schema": schema}
                 options |= {"cancellation": cancellation, "progress": progress}
-                # It expects a login form, which a browser that is signed in does not show.
-                if loaded.secrets and not (settings.profile or settings.cdp_url):
+                if is_apart:
                     return routine_apart(loaded, settings=settings, **options)
                 return runs.agent.routine(loaded, **options)
 
-            return _reply(runs.follow(follow), runs.sight)
+            turn = runs.follow(follow)
+            if turn.result and turn.result.status == "done" and turn.result.answer is None:
+                turn.notices.append(RAN_WITHOUT_ANSWER)
+            if is_apart:
+                turn.notices.append(RAN_APART)
+            return _reply(turn, runs.sight)
 
         return await answer(work)
 
@@ -213,7 +222,10 @@ def _reply(turn: Turn, sight: Sight) -> CallToolResult:
         return CallToolResult(content=content or [_text("No page is open yet.")], is_error=bool(step and step.error))
     reply = tool_result(result, None)
     place = f", on {step.url}" if step and step.url else ""
-    reply.content += [*map(_text, [f"The run ended as {result.status}{place}.", *_with_report(turn)]), *content]
+    # An answer, its evidence, the reason for a failure and an address can all quote a page.
+    outcome = [part.text for part in reply.content if part.type == "text"]
+    outcome.append(f"The run ended as {result.status}{place}.")
+    reply.content = [*map(_text, [untrusted("\n".join(outcome)), *_with_report(turn)]), *content]
     return reply
 
 
