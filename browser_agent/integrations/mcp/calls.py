@@ -63,7 +63,7 @@ class Calls:
                 result = await self._run(BrowserAgent(settings, progress=updates), work, updates, report)
         except SetupError as error:
             result = Result(status="failed", error=str(error))
-        return tool_result(result, updates.last_screenshot)
+        return tool_result(result, _content_of(result, updates.last_screenshot))
 
     def stop_all(self) -> None:
         """Returns when every run has been saved and its Chrome closed. Any thread may call this."""
@@ -94,15 +94,21 @@ class Calls:
             self._running.remove(future)
 
 
-def tool_result(result: Result, screenshot: str | None) -> CallToolResult:
-    content: list[ContentBlock] = [TextContent(type="text", text=result.reply_text)]
-    if result.evidence:
-        content.append(TextContent(type="text", text=f"Evidence: {json.dumps(result.evidence, ensure_ascii=False)}"))
-    content += [TextContent(type="text", text=note) for note in notes_on(result)]
+def result_texts(result: Result) -> list[str]:
+    evidence = [f"Evidence: {json.dumps(result.evidence, ensure_ascii=False)}"] if result.evidence else []
+    return [result.reply_text, *evidence, *notes_on(result)]
+
+
+def tool_result(result: Result, content: list[ContentBlock]) -> CallToolResult:
+    return CallToolResult(
+        content=content, structured_content=result.model_dump(mode="json"), is_error=result.status != "done"
+    )
+
+
+def _content_of(result: Result, screenshot: str | None) -> list[ContentBlock]:
+    content: list[ContentBlock] = [TextContent(type="text", text=text) for text in result_texts(result)]
     if screenshot and result.run_dir:
         with suppress(OSError):  # The answer is still worth having if its folder has been pruned.
             jpeg = Path(result.run_dir, screenshot).read_bytes()
             content.append(ImageContent(type="image", data=base64.b64encode(jpeg).decode(), mime_type="image/jpeg"))
-    return CallToolResult(
-        content=content, structured_content=result.model_dump(mode="json"), is_error=result.status != "done"
-    )
+    return content

@@ -25,7 +25,7 @@ from browser_agent.core.files import cannot_write
 from browser_agent.core.images import Picture, Screenshot
 from browser_agent.core.text import one_line, well_formed
 from browser_agent.errors import SetupError
-from browser_agent.integrations.mcp.calls import tool_result
+from browser_agent.integrations.mcp.calls import result_texts, tool_result
 from browser_agent.integrations.mcp.client_runs import UNNAMED_TASK, ClientRuns, Turn
 from browser_agent.integrations.mcp.routines import RoutineFolder
 from browser_agent.integrations.mcp.server import Inputs, Schema, StrictServer, Url, offer_listing, run_server
@@ -220,13 +220,10 @@ def _reply(turn: Turn, sight: Sight) -> CallToolResult:
         content += [_text(f"{picture.label}:"), ImageContent(type="image", data=data, mime_type="image/jpeg")]
     if not result:
         return CallToolResult(content=content or [_text("No page is open yet.")], is_error=bool(step and step.error))
-    reply = tool_result(result, None)
     place = f", on {step.url}" if step and step.url else ""
     # An answer, its evidence, the reason for a failure and an address can all quote a page.
-    outcome = [part.text for part in reply.content if part.type == "text"]
-    outcome.append(f"The run ended as {result.status}{place}.")
-    reply.content = [*map(_text, [untrusted("\n".join(outcome)), *_with_report(turn)]), *content]
-    return reply
+    outcome = untrusted("\n".join([*result_texts(result), f"The run ended as {result.status}{place}."]))
+    return tool_result(result, [*map(_text, [outcome, *_with_report(turn)]), *content])
 
 
 def _pictures_of(turn: Turn) -> list[Picture]:
