@@ -22,12 +22,41 @@ class Rules:
     """Whether the login in an address answers the site's challenge, as against staying part of the address."""
     starts_past_dialogs: bool = False
     """Whether opening a start page dismisses a dialog that an earlier task left open."""
+    names_as_seen: bool = False
+    """Whether controls are listed, named and matched by what a person sees of them, icons and headings included."""
+    reads_what_fields_hold: bool = False
+    """Whether `read_page` gives fields' values, and an editor's text is all of it, not the lines that it draws."""
+    stops_at_refused_submit: bool = False
+    types_every_key: bool = False
+    """Whether any script, and a secret too, is typed with key events."""
+    has_clipboard: bool = False
+    searches_long_lists: bool = False
+    """Whether `select` types into and scrolls a list that does not show the option."""
+    finds_everything: bool = False
+    """Whether searches go past 2,000 matches and 40 frames."""
+    handles_file_dialogs: bool = False
+    """Whether `attach_file` adds to a field and opens choosers, and a Save dialog gives way to a download."""
+    drops_on_late_targets: bool = False
+    """Whether a drag looks again for a target that appears only once it has begun."""
 
 
 _FIRST = Rules()
 _SECOND = replace(_FIRST, number=2, prefers_python_block=True, deepest_answer=64, reads_links_in_drawings=True)
 _THIRD = replace(_SECOND, number=3, can_give_up=True, finds_within_rows=True)
 _FOURTH = replace(_THIRD, number=4, keeps_logins_apart=True, starts_past_dialogs=True)
+_FIFTH = replace(
+    _FOURTH,
+    number=5,
+    names_as_seen=True,
+    reads_what_fields_hold=True,
+    stops_at_refused_submit=True,
+    types_every_key=True,
+    has_clipboard=True,
+    searches_long_lists=True,
+    finds_everything=True,
+    handles_file_dialogs=True,
+    drops_on_late_targets=True,
+)
 
-RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH)}
+RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH, _FIFTH)}
 CURRENT_RULES = RULES[max(RULES)]

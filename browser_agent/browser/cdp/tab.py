@@ -141,9 +141,9 @@ class Frame:
     def _invoke(self, function: str, arguments: tuple[Any, ...], by_value: bool) -> Json:
         reply = self.send(
             "Runtime.callFunctionOn",
-            functionDeclaration="(name, values) => agent[name](...values)",
+            functionDeclaration="(name, values, rules) => agent.follow(rules) ?? agent[name](...values)",
             executionContextId=self._world(),
-            arguments=[{"value": function}, {"value": list(arguments)}],
+            arguments=[{"value": function}, {"value": list(arguments)}, {"value": vars(self.tab.context.rules)}],
             returnByValue=by_value,
             awaitPromise=True,
         )

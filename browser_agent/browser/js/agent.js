@@ -27,6 +27,7 @@ export { hidePopup, popups } from "./popups.js";
 export { doesTheSame, meantByPoint, portrait } from "./portrait.js";
 export { coverOfFrame, reach } from "./reach.js";
 export { contentType, documentBytes, mainHtml, pictureSource } from "./read.js";
+export { follow } from "./rules.js";
 export { scroll, scrollers } from "./scroll.js";
 export { countMatches, matchTops, showMatch, wholeText } from "./search.js";
 export { waysOut } from "./ways_out.js";

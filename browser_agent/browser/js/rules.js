@@ -1,0 +1,8 @@
+// The fields of core/rules.py that the page scripts read. Python sends the running step's with each call.
+
+export const rules = { names_as_seen: true, reads_what_fields_hold: true };
+
+/** @param {typeof rules} given */
+export function follow(given) {
+  Object.assign(rules, given);
+}
