@@ -1,0 +1,3 @@
+import { api, showList } from "../office.js";
+
+showList("files", await api("file"), { File: "name" });
