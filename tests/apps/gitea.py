@@ -100,14 +100,19 @@ class Gitea(App):
             path.parent.mkdir(parents=True, exist_ok=True)
             text = content if isinstance(content, str) else content(self._built_in(name))
             path.write_text(text, encoding="utf-8")
+        self._token = self._install()
+        self.http.headers["Authorization"] = f"token {self._token}"
+        self._serve([*self._command, "web"], env=self._environment, cwd=self.folder)
+        self._seed()
+
+    def _install(self) -> str:
+        """Makes the database, and returns the owner's access token."""
         self._gitea("migrate")
         account = ["--username", OWNER, "--random-password", "--email", f"{OWNER}@marina.invalid"]
         said = self._gitea(
             "admin", "user", "create", *account, "--admin", "--must-change-password=false", "--access-token"
         )
-        self.http.headers["Authorization"] = f"token {token_in(said)}"
-        self._serve([*self._command, "web"], env=self._environment, cwd=self.folder)
-        self._seed()
+        return token_in(said)
 
     def _built_in(self, name: str) -> str:
         # `embedded view` would mix Gitea's warnings into the text.

@@ -1,8 +1,8 @@
-"""Makes the database, seeds it and serves it: `python -m tests.apps.marina DATABASE PORT [MODULE:PATCH]`."""
+"""Seeds a new database and serves it: `python -m tests.apps.marina DATABASE PORT [MODULE:PATCH] [--club]`."""
 
+import argparse
 import pkgutil
 import secrets
-import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -19,12 +19,12 @@ from tests.apps.app import HOST
 CONTRIB = ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")
 
 
-def configure(database: Path) -> None:
+def configure(database: Path, apps: list[str]) -> None:
     settings.configure(
         SECRET_KEY=secrets.token_hex(),
         ALLOWED_HOSTS=[HOST],
         ROOT_URLCONF="tests.apps.marina.urls",
-        INSTALLED_APPS=["tests.apps.marina", *(f"django.contrib.{name}" for name in CONTRIB)],
+        INSTALLED_APPS=[*apps, *(f"django.contrib.{name}" for name in CONTRIB)],
         MIDDLEWARE=[
             "django.middleware.security.SecurityMiddleware",
             "django.contrib.sessions.middleware.SessionMiddleware",
@@ -52,21 +52,29 @@ def configure(database: Path) -> None:
         DEFAULT_AUTO_FIELD="django.db.models.AutoField",
         # The default hasher would add half a second of noise to every timed login.
         PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
+        MEDIA_ROOT=database.parent / "media",
         STATIC_URL="/static/",
         TIME_ZONE="UTC",
     )
     django.setup()
 
 
-def main(database: str, port: str, patch: str | None = None) -> None:
-    configure(Path(database))
+def main(database: str, port: str, patch: str | None, club: bool) -> None:
+    apps = ["tests.apps.marina", "tests.apps.marina.club"] if club else ["tests.apps.marina"]
+    configure(Path(database), apps)
     call_command("migrate", run_syncdb=True, verbosity=0)
     with transaction.atomic():
-        import_module("tests.apps.marina.seed").seed()  # Models can be imported only once Django is set up.
+        for app in apps:
+            import_module(f"{app}.seed").seed()  # Models can be imported only once Django is set up.
     if patch:
         pkgutil.resolve_name(patch)(import_module("tests.apps.marina.admin"))
     run(HOST, int(port), StaticFilesHandler(get_wsgi_application()), threading=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser()
+    parser.add_argument("database")
+    parser.add_argument("port")
+    parser.add_argument("patch", nargs="?")
+    parser.add_argument("--club", action="store_true")
+    main(**vars(parser.parse_args()))
