@@ -1,5 +1,7 @@
 import io
+import json
 import shutil
+import signal
 import time
 
 import pytest
@@ -28,6 +30,80 @@ def test_each_key_can_be_piped(model, site):
     assert "first ran: click('C')" in told[5]
     assert 'Target: the button "A"' in done.stderr
     assert "\n2\n" in done.stderr
+
+
+def test_blocks_and_mistakes_can_be_piped_to_the_prompt(model):
+    model.script("final_answer(total)")
+    lines = ["p", "total = sum([1,", "", "2])", "1 +* 2", "for n in (10, 20):", "    total += n", "", "", ""]
+    done = run_cli("run", "Go", "--step", "--no-browser", stdin="\n".join(lines) + "\n")
+    assert (done.stdout, done.stderr.count("SyntaxError")) == ("33\n", 1)
+
+
+UP, START_OF_LINE, CTRL_C, CTRL_D = "\x1b[A", "\x01", "\x03", "\x04"
+PASTE = "def double(n):\n\tm = n * 2\n\n\treturn m\nq = double(400)\n\nq + 8\n"
+KEYS_AND_REPLIES = [
+    ("6 * 7\n", "42\r\n>>> "),
+    (f"{UP}{START_OF_LINE}1\n", "112\r\n>>> "),
+    ("for n in (5, 6):\n", "... "),
+    ("    print(n * 111)\n", "... "),
+    ("\n", "555\r\n666\r\n>>> "),
+    (f"{UP}\n", "... "),
+    ("\n", "555\r\n666\r\n>>> "),
+    ("max(1,\n", "... "),
+    ("70 + 7)\n", "77\r\n>>> "),
+    (PASTE, "808\r\n>>> "),
+    ("    q += 1\n    q + 8\n", "809\r\n>>> "),
+    ("q = [\n", "... "),
+    ("'dropped'", "'dropped'"),
+    (CTRL_C, "KeyboardInterrupt\r\n>>> "),
+    (CTRL_C, "KeyboardInterrupt\r\n>>> "),
+    ("q = )\n", "SyntaxError: unmatched ')'\r\n>>> "),
+    (CTRL_D, "[q]uit > "),
+    ("\n", "[q]uit > "),
+    ("p\n", ">>> "),
+    (f"{UP}\b9\n", ">>> "),
+    ("\n", "[q]uit > "),
+]
+
+
+def test_the_prompt_edits_lines_as_pythons_does_and_keeps_off_standard_output(model, tmp_path):
+    model.script("first = q", "final_answer([first, q])")
+    with (
+        (tmp_path / "answer").open("w") as answer,
+        Terminal("run", "Go", "--step", "--no-browser", stdout=answer) as terminal,
+    ):
+        terminal.read_until("[q]uit > ")
+        for keys, reply in [("p\n", ">>> "), *KEYS_AND_REPLIES]:
+            terminal.type(keys)
+            terminal.read_until(reply)
+        terminal.type("\n")
+        assert terminal.process.wait(30) == 0
+    assert json.loads((tmp_path / "answer").read_text()) == [801, 9]
+    told = model.requests[1].latest
+    assert "for n in (5, 6):\n    print(n * 111)" in told
+    assert ("dropped" in told, "q = )" in told) == (False, False)
+
+
+def test_a_secret_typed_at_the_prompt_reaches_no_file_and_sigterm_still_ends_the_run(model, home, monkeypatch):
+    monkeypatch.setenv("DOOR_CODE", "heron-4471")
+    model.script("1", "2")
+    with Terminal("chat", "--step", "--no-browser", "--secret", "DOOR_CODE@door.example") as terminal:
+        for shown, keys in [
+            ("you> ", "Go\n"),
+            ("[q]uit > ", "p\n"),
+            (">>> ", "word = 'heron-4471'\n"),
+            (">>> ", "\n"),
+            ("[q]uit > ", "\n"),
+            ("[q]uit > ", "p\n"),
+        ]:
+            terminal.read_until(shown)
+            terminal.type(keys)
+        terminal.read_until(">>> ")
+        terminal.process.terminate()
+        assert terminal.process.wait(30) == 128 + signal.SIGTERM
+    assert (home / "chat-history").read_text().splitlines()[-1] == "Go"
+    assert [path for path in home.rglob("*") if path.is_file() and b"heron-4471" in path.read_bytes()] == []
+    assert "heron-4471" not in model.requests[1].text
 
 
 def test_quitting_a_stepped_replay(model, site):

@@ -1,18 +1,28 @@
 """The command in a real terminal, on a virtual display."""
 
+import fcntl
 import os
 import pty
 import select
 import subprocess
+import termios
 from contextlib import contextmanager, suppress
 
 from tests.support.processes import COMMAND, wait_for
 
 
 class Terminal:
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, stdout=None):
         self._keyboard, screen = pty.openpty()
-        self.process = subprocess.Popen([*COMMAND, *arguments], stdin=screen, stdout=screen, stderr=screen)
+        self.process = subprocess.Popen(
+            [*COMMAND, *arguments],
+            stdin=screen,
+            stdout=stdout or screen,
+            stderr=screen,
+            start_new_session=True,
+            # Only a controlling terminal turns Ctrl-C into a signal.
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
         os.close(screen)
         self._unread = b""
 

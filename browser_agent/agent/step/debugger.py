@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from browser_agent.agent.step.prompt import Prompt
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.session import Browser
 from browser_agent.browser.verbs.entries import VERBS
@@ -38,10 +39,12 @@ class Debugger:
         self._browser, self._execute = browser, execute
         self._losses: list[str] = []
         self._pausing = True
+        self._prompt = Prompt(self._ask, _say)
 
     def decide(self, code: str) -> Decision:
         decision = self._decide(code)
-        decision.advice, self._losses = [*decision.advice, *self._losses], []
+        typed = map(self._browser.context.secrets.redact, decision.advice)
+        decision.advice, self._losses = [*typed, *self._losses], []
         return decision
 
     def _run(self, code: str) -> Outcome:
@@ -73,12 +76,12 @@ class Debugger:
                     was_taken_over=True,
                 )
             elif key == "p":
-                commands += self._prompt()
+                commands += self._run_typed_code()
             else:
                 _say(f"{key!r} is not one of the keys.")
         decision = Decision(code)
         if commands:
-            decision.advice.append(f"The user first ran: {'; '.join(commands)}")
+            decision.advice.append("The user first ran: " + "\n".join(commands))
         if code != original:
             decision.advice.append(f"The user replaced your code with:\n{code}")
         return decision
@@ -117,17 +120,21 @@ class Debugger:
         if not browser.settings.no_browser:
             browser.let_person_choose_files(False)
 
-    def _prompt(self) -> list[str]:
-        _say("Each line runs as the agent's code does. An empty line goes back.")
+    def _run_typed_code(self) -> list[str]:
+        _say("What you type runs as the agent's code does. An empty line goes back.")
         context, clock, commands = self._browser.context, self._browser.context.clock, []
-        for line in iter(lambda: self._ask(">>> "), ""):
+        for code in filter(None, iter(self._read_code, None)):
             position = len(context.journal.events)
             with clock.paused(), clock.limit(self._browser.settings.step_timeout):
-                outcome = self._run(line)
+                outcome = self._run(code)
             notes = tell(context.journal.events[position:], context.secrets)
             _say("\n".join(filter(None, [*notes, outcome.output, outcome.error])))
-            commands.append(line)
+            commands.append(code)
         return commands
+
+    def _read_code(self) -> str | None:
+        with self._browser.context.clock.paused():
+            return self._prompt.read()
 
     @contextmanager
     def _target_outlined(self, code: str) -> Iterator[None]:
