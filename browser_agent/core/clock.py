@@ -12,6 +12,7 @@ from typing import TypeVar
 from browser_agent.errors import RunEnded, StepTimedOut
 
 POLL_SECONDS = 0.05
+USUAL_STEP_SECONDS = 60
 
 Value = TypeVar("Value")
 
@@ -69,6 +70,10 @@ class Clock:
     @property
     def is_in_step(self) -> bool:
         return self._step_ends < math.inf
+
+    def stretched(self, seconds: float) -> float:
+        """A limit on one wait, which grows in proportion where the step has been given more time than usual."""
+        return seconds * max(1, self.step_seconds_left / USUAL_STEP_SECONDS) if self.is_in_step else seconds
 
     def check(self) -> None:
         self._cancellation.check()

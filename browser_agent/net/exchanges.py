@@ -131,6 +131,10 @@ class Tape(Protocol):
     def predates_sockets(self) -> bool:
         """Whether a recording is being played whose release neither noted WebSockets nor waited for them."""
 
+    @property
+    def predates_file_dialogs(self) -> bool:
+        """Whether a recording is being played in which a page's Save and Open dialogs went unanswered."""
+
     def play_socket(self, request: Request, deliver: Callable[[SocketEvent], None]) -> SocketPeer | None:
         """None to connect to the live site. `deliver` is called on any thread, and must not wait."""
 

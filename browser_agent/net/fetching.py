@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Protocol
 from urllib.parse import urljoin
 
+from browser_agent.core.clock import Clock
 from browser_agent.core.files import MEGABYTE
 from browser_agent.core.images import MAX_MEGABYTES
 from browser_agent.core.imports import preload
@@ -29,6 +30,7 @@ def user_agent() -> str:
 class Outside(Protocol):
     """All that a request of our own is subject to."""
 
+    clock: Clock
     policy: HostPolicy
     route: Route
     logins: Logins
@@ -68,14 +70,15 @@ def _get(request: Request, outside: Outside, login: tuple[str, str] | None) -> R
     preload("requests")
     import requests
 
-    url, deadline = request.url, time.monotonic() + TOTAL_SECONDS
+    silence, total = map(outside.clock.stretched, (SILENCE_SECONDS, TOTAL_SECONDS))
+    url, deadline = request.url, time.monotonic() + total
     if not outside.policy.names(url) and _resolves_to_link_local(url):
         raise SetupError(f"Cannot fetch {url}: its host has a link-local address.")
     too_large = f"{url} is larger than the limit of {MAX_MEGABYTES} MB."
     try:
         auth = login and tuple(part.encode() for part in login)
         with outside.route.get(
-            url, headers=dict(request.headers), auth=auth, timeout=SILENCE_SECONDS, stream=True, allow_redirects=False
+            url, headers=dict(request.headers), auth=auth, timeout=silence, stream=True, allow_redirects=False
         ) as reply:
             if int(reply.headers.get("Content-Length", 0)) > MAX_MEGABYTES * MEGABYTE:
                 raise SetupError(too_large)
@@ -85,7 +88,7 @@ def _get(request: Request, outside: Outside, login: tuple[str, str] | None) -> R
                 if len(body) > MAX_MEGABYTES * MEGABYTE:
                     raise SetupError(too_large)
                 if time.monotonic() > deadline:
-                    raise SetupError(f"Cannot fetch {url}: it took more than {TOTAL_SECONDS} s.")
+                    raise SetupError(f"Cannot fetch {url}: it took more than {total:.0f} s.")
             return Response(reply.status_code, list(reply.headers.items()), bytes(body))
     except (requests.RequestException, ValueError) as error:
         raise SetupError(f"Cannot fetch {url}{outside.route.through(url)}: {root_cause(error)}.") from error

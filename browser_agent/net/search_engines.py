@@ -28,21 +28,22 @@ class EngineBusy(ActionFailed):
 def ask_engine(engine: str, outside: Outside, kind: str, query: str) -> list[SearchHit]:
     if engine == "off":
         raise ActionFailed("search is turned off")
+    seconds = round(outside.clock.stretched(SEARCH_SECONDS))
     if engine != "duckduckgo":
-        return _searxng(engine, outside.route, kind, query)[:RESULTS]
+        return _searxng(engine, outside.route, kind, query, seconds)[:RESULTS]
     if refusal := outside.policy.refusal(DUCKDUCKGO[kind]):
         raise ActionFailed(refusal)
-    return _duckduckgo(outside.route, kind, query)[:RESULTS]
+    return _duckduckgo(outside.route, kind, query, seconds)[:RESULTS]
 
 
-def _duckduckgo(route: Route, kind: str, query: str) -> list[SearchHit]:
+def _duckduckgo(route: Route, kind: str, query: str, seconds: int) -> list[SearchHit]:
     from ddgs import DDGS
     from ddgs.exceptions import DDGSException
 
     way: dict[str, Any] = (
         {} if route.is_plain else {"proxy": route.proxy_url(DUCKDUCKGO[kind]), "verify": route.trusted}
     )
-    client, category = DDGS(timeout=SEARCH_SECONDS, **way), "images" if kind == "images" else "text"
+    client, category = DDGS(timeout=seconds, **way), "images" if kind == "images" else "text"
     statuses = _watch_statuses(client, category)
     try:
         # Left to itself, ddgs sends the query to several other engines too.
@@ -77,13 +78,11 @@ def _watch_statuses(client: Any, category: str) -> list[int]:
     return statuses
 
 
-def _searxng(base: str, route: Route, kind: str, query: str) -> list[SearchHit]:
+def _searxng(base: str, route: Route, kind: str, query: str, seconds: int) -> list[SearchHit]:
     parameters = {"q": query, "format": "json", "categories": "images" if kind == "images" else "general"}
     address = f"{base.removesuffix('/search')}/search"
     try:
-        with route.get(
-            address, params=parameters, headers={"User-Agent": user_agent()}, timeout=SEARCH_SECONDS
-        ) as reply:
+        with route.get(address, params=parameters, headers={"User-Agent": user_agent()}, timeout=seconds) as reply:
             _check_status(reply.status_code, reply.headers.get("Retry-After", ""))
             answer = reply.json()
         linked = (found for found in answer["results"] if found.get("url"))

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged, Tab
 from browser_agent.browser.dom.geometry import call_each, views
+from browser_agent.browser.page.observing import WHOLE_TEXT_LIMIT
 from browser_agent.browser.session import Browser
-
-TEXT_LIMIT = 1_000_000
 
 
 class Message(NamedTuple):
@@ -67,7 +66,7 @@ def take_glance(browser: Browser, in_detail: bool) -> Glance:
 
 
 def page_text(tab: Tab) -> str:
-    return "\n".join(text for _, text in call_each(views(tab), "wholeText", TEXT_LIMIT))
+    return "\n".join(text for _, text in call_each(views(tab), "wholeText", WHOLE_TEXT_LIMIT))
 
 
 def table_rows(tab: Tab) -> list[list[str]]:

@@ -41,7 +41,7 @@ class Requests:
     def wait_for_answers(self, page: str) -> None:
         """Settling gives up on a slow server, and what was sent may yet fail."""
         browser, clock = self._browser, self._browser.context.clock
-        give_up = clock.elapsed + min(SLOW_ANSWER_SECONDS, clock.step_seconds_left / 2)
+        give_up = clock.elapsed + min(clock.stretched(SLOW_ANSWER_SECONDS), clock.step_seconds_left / 2)
 
         def awaited() -> list[Asked]:
             under_way = filter(None, (request.exchange for request in list(browser.tab.requests.values())))

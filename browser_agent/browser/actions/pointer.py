@@ -23,14 +23,17 @@ PRESS_ATTEMPTS = 5
 DRAG_MOVES = 8
 
 
-def click(browser: Browser, locate: Locate, gesture: events.Gesture = "click") -> None:
-    target = locate()
+def click(
+    browser: Browser, locate: Locate, gesture: events.Gesture = "click", target: Element | Spot | None = None
+) -> None:
+    """`target` is what `locate` has just found, if the caller has asked it."""
+    target = target or locate()
     if gesture == "click" and isinstance(target, Element) and choosing.click_if_native(browser, target):
         return
     for _ in range(PRESS_ATTEMPTS):
         target, aim = _move_onto(browser, locate, target, gesture)
         browser.begin_action()
-        journal, done = browser.context.journal, events.Did(gesture, _name(browser, target))
+        journal, done = browser.context.journal, events.Did(gesture, name_of(browser, target))
         position = len(journal.events)
         if _press_and_release(browser, target, aim, gesture):
             journal.add(done, position)  # Before what the click has caused meanwhile.
@@ -59,43 +62,47 @@ def _press_and_release(browser: Browser, target: Element | Spot, aim: Aim, gestu
 
 def hover(browser: Browser, locate: Locate) -> None:
     target, _ = _move_onto(browser, locate, locate(), "hover")
-    browser.context.journal.add(events.Did("hover", _name(browser, target)))
+    browser.context.journal.add(events.Did("hover", name_of(browser, target)))
     browser.context.journal.acted = browser.hovering = True
 
 
 def press_on(browser: Browser, locate: Locate) -> str:
-    target, aim = _move_onto(browser, locate, locate(), "drag")
-    name = _name(browser, target)
-    browser.begin_action()
-    browser.button_held = True
-    _send(browser, "mousePressed", aim.x, aim.y, clickCount=1)
+    name = hold(browser, locate)
     # Drag libraries wait for a small movement, and only then show where things can be dropped.
-    _move(browser, aim.x + 6, aim.y + 6)
+    move(browser, browser.pointer[0] + 6, browser.pointer[1] + 6)
     return name
 
 
 def release_over(browser: Browser, locate: Locate) -> str:
     try:
-        target = locate()
-        aim = _aim(browser, target, must_be_enabled=False)
-        (x, y), name = browser.pointer, _name(browser, target)
-        mark(browser, aim.box, "drop")
-        browser.begin_action()
-        for move in (*range(1, DRAG_MOVES + 1), DRAG_MOVES):
-            _move(browser, x + (aim.x - x) * move / DRAG_MOVES, y + (aim.y - y) * move / DRAG_MOVES)
-        return name
+        return carry_to(browser, locate())
     finally:
-        with suppress(DialogOpen, PageChanged):
-            _send(browser, "mouseReleased", *browser.pointer, clickCount=1)
-        browser.button_held = False
+        let_go(browser)
 
 
-def drag(browser: Browser, source: Locate, destination: Locate) -> None:
-    # Found first, because what is being dragged may be drawn on top of it.
-    target = destination()
-    what = press_on(browser, source)
-    browser.unsettled_action = False
-    browser.context.journal.add(events.Did("drag", release_over(browser, lambda: target), what))
+def hold(browser: Browser, locate: Locate) -> str:
+    target, aim = _move_onto(browser, locate, locate(), "drag")
+    name = name_of(browser, target)
+    browser.begin_action()
+    browser.button_held = True
+    _send(browser, "mousePressed", aim.x, aim.y, clickCount=1)
+    return name
+
+
+def carry_to(browser: Browser, target: Element | Spot) -> str:
+    aim = aim_for(browser, target, must_be_enabled=False)
+    (x, y), name = browser.pointer, name_of(browser, target)
+    mark(browser, aim.box, "drop")
+    browser.begin_action()
+    for step in (*range(1, DRAG_MOVES + 1), DRAG_MOVES):
+        move(browser, x + (aim.x - x) * step / DRAG_MOVES, y + (aim.y - y) * step / DRAG_MOVES)
+    return name
+
+
+def let_go(browser: Browser) -> None:
+    with suppress(DialogOpen, PageChanged):
+        _send(browser, "mouseReleased", *browser.pointer, clickCount=1)
+    browser.button_held = False
 
 
 def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture: str) -> tuple[Element | Spot, Aim]:
@@ -104,9 +111,9 @@ def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture
     give_up, redraws = clock.elapsed + STEADY_SECONDS, 0
     while True:
         try:
-            aim = _aim(browser, target, must_be_enabled)
+            aim = aim_for(browser, target, must_be_enabled)
             browser.begin_action(should_change_page=False)
-            _move(browser, aim.x, aim.y)
+            move(browser, aim.x, aim.y)
             again = try_aim(target, must_be_enabled) if isinstance(target, Element) else aim
         except PageChanged:
             if (redraws := redraws + 1) > REDRAWS:
@@ -123,7 +130,7 @@ def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture
             )
 
 
-def _aim(browser: Browser, target: Element | Spot, must_be_enabled: bool) -> Aim:
+def aim_for(browser: Browser, target: Element | Spot, must_be_enabled: bool) -> Aim:
     if isinstance(target, Element):
         return aim_at(browser, target, must_be_enabled)
     x, y = target
@@ -135,7 +142,7 @@ def _aim(browser: Browser, target: Element | Spot, must_be_enabled: bool) -> Aim
     return Aim(x, y, Box(x - 10, y - 10, 20, 20))
 
 
-def _name(browser: Browser, target: Element | Spot) -> str:
+def name_of(browser: Browser, target: Element | Spot) -> str:
     if isinstance(target, Element):
         return f"the {target}"
     main = browser.tab.main
@@ -143,7 +150,7 @@ def _name(browser: Browser, target: Element | Spot) -> str:
     return browser.context.units.named(*target) + (f", on the {Element.described(main, hit)}" if hit else "")
 
 
-def _move(browser: Browser, x: float, y: float) -> None:
+def move(browser: Browser, x: float, y: float) -> None:
     browser.pointer = (x, y)
     _send(browser, "mouseMoved", x, y)
 

@@ -3,6 +3,7 @@
 import itertools
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -14,7 +15,9 @@ from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
 
 EXPECT_SECONDS = 1.5
+# The least that a silent page is given. Within a step it has all of the step's time.
 HUNG_AFTER_SECONDS = 20
+# A frame of another site is passed over for as long as it is silent, so that an advert cannot hold up the page.
 FRAME_HUNG_AFTER_SECONDS = 3
 # Left of the step's time when a page that does not answer is given up.
 GIVE_UP_MARGIN_SECONDS = 0.3
@@ -24,6 +27,7 @@ OUR_FIELDS = frozenset(
 )
 # Redaction would garble these. Whoever turns one into text redacts that.
 ENCODED_RESULTS = frozenset({"contentType", "documentBytes", "mainHtml"})
+OWN_ID = "function () { return agent.idOf(this) }"
 
 Value = TypeVar("Value")
 _document_numbers = itertools.count(1)
@@ -79,6 +83,8 @@ class Frame:
     document: int = field(default_factory=lambda: next(_document_numbers))
     """Changes with each document that the frame loads."""
     hung: bool = False
+    busy_since: float | None = None
+    """Set if it is hung only until it has answered a command."""
     expecting_until: float = 0.0
     """Set while a document that needs no request is on its way."""
     messages_known: int = 0
@@ -87,7 +93,7 @@ class Frame:
 
     def start_document(self, url: str) -> None:
         self.url, self.world, self.document, self.hung = url, None, next(_document_numbers), False
-        self.messages_known, self.expecting_until = 0, 0
+        self.messages_known, self.expecting_until, self.busy_since = 0, 0, None
 
     @property
     def origin(self) -> str:
@@ -102,14 +108,31 @@ class Frame:
     def call_unredacted(self, function: str, *arguments: Any) -> Any:
         return self._invoke(function, arguments, by_value=True).get("value")
 
+    def call_each(self, function: str, ids: list[int]) -> list[Any]:
+        """For many elements in one round trip, with None for those that are gone. For answers that hold no words."""
+        each = "(name, ids) => ids.map((id) => { try { return agent[name](id) } catch { return null } })"
+        return list(self._run(each, [{"value": function}, {"value": ids}], by_value=True)["value"])
+
+    def call_in(self, module: str, function: str, *arguments: Any, on: str | None = None) -> Any:
+        """Call a script that is too seldom needed to be in every page. `on` is the handle of a first argument."""
+        values: list[Json] = [*([{"objectId": on}] if on else []), *({"value": value} for value in arguments)]
+        return self._run(f"{scripts.link(module)}.{function}", values, by_value=True).get("value")
+
+    def handle_from(self, module: str, function: str) -> str:
+        return str(self._run(f"{scripts.link(module)}.{function}", [], by_value=False)["objectId"])
+
+    def handle_of_node(self, backend_node: int) -> str:
+        node = self.send("DOM.resolveNode", backendNodeId=backend_node, executionContextId=self._world())
+        return str(node["object"]["objectId"])
+
     def handle_of(self, element_id: int) -> str:
         return str(self._invoke("byId", (element_id,), by_value=False)["objectId"])
 
     def adopt(self, backend_node: int) -> int:
         """Our id for a node that DevTools has named."""
-        node = self.send("DOM.resolveNode", backendNodeId=backend_node, executionContextId=self._world())
-        function = "function () { return agent.idOf(this) }"
-        reply = self.send("Runtime.callFunctionOn", functionDeclaration=function, objectId=node["object"]["objectId"])
+        reply = self.send(
+            "Runtime.callFunctionOn", functionDeclaration=OWN_ID, objectId=self.handle_of_node(backend_node)
+        )
         return int(reply["result"]["value"])
 
     @property
@@ -119,6 +142,38 @@ class Frame:
         if self._owner is None:
             self._owner = self.parent.adopt(self.parent.send("DOM.getFrameOwner", frameId=self.id)["backendNodeId"])
         return self._owner
+
+    def owners_of(self, children: list["Frame"]) -> dict["Frame", int]:
+        """`owner` for each that is still there. They are asked for together, since a page can have hundreds."""
+        if unknown := [child for child in children if child._owner is None]:
+            world = self._world()
+            nodes = self._send_each("DOM.getFrameOwner", {child: {"frameId": child.id} for child in unknown})
+            asked = {c: {"backendNodeId": n["backendNodeId"], "executionContextId": world} for c, n in nodes.items()}
+            objects = self._send_each("DOM.resolveNode", asked)
+            asked = {
+                c: {"objectId": o["object"]["objectId"], "functionDeclaration": OWN_ID} for c, o in objects.items()
+            }
+            for child, reply in self._send_each("Runtime.callFunctionOn", asked).items():
+                child._owner = reply["result"].get("value")
+        return {child: child._owner for child in children if child._owner is not None}
+
+    def _send_each(self, method: str, asked: dict["Frame", Json]) -> dict["Frame", Json]:
+        commands = {key: self.tab.devtools.send(method, self.session, **params) for key, params in asked.items()}
+        replies = {}
+        for key, command in commands.items():
+            with suppress(CommandFailed):
+                replies[key] = self.tab.wait(command, self)
+        return replies
+
+    def pass_over_until(self, reply: Future[Any]) -> None:
+        def answered(_: Future[Any]) -> None:
+            if self.busy_since == since:
+                self.hung, self.busy_since = False, None
+
+        self.hung = True
+        if self.tab.context.rules.finds_everything:
+            self.busy_since = since = time.monotonic()
+            reply.add_done_callback(answered)
 
     def send(self, method: str, **params: Any) -> Json:
         return self.reply_to(self.tab.devtools.send(method, self.session, **params))
@@ -139,11 +194,15 @@ class Frame:
         return self.world
 
     def _invoke(self, function: str, arguments: tuple[Any, ...], by_value: bool) -> Json:
+        values: list[Json] = [{"value": value} for value in (function, list(arguments), vars(self.tab.context.rules))]
+        return self._run("(name, values, rules) => agent.follow(rules) ?? agent[name](...values)", values, by_value)
+
+    def _run(self, declaration: str, arguments: list[Json], by_value: bool) -> Json:
         reply = self.send(
             "Runtime.callFunctionOn",
-            functionDeclaration="(name, values, rules) => agent.follow(rules) ?? agent[name](...values)",
+            functionDeclaration=declaration,
             executionContextId=self._world(),
-            arguments=[{"value": function}, {"value": list(arguments)}, {"value": vars(self.tab.context.rules)}],
+            arguments=arguments,
             returnByValue=by_value,
             awaitPromise=True,
         )
@@ -166,7 +225,8 @@ class Tab:
         self.loaders_with_frames: set[str] = set()
         self.is_error_page = False
         self.dialog: Dialog | None = None
-        self.file_chooser: tuple[Frame, int] | None = None
+        self.file_chooser: tuple[Frame, int | None] | None = None
+        """With the node of its field, if it has one."""
         self.requests: dict[str, PendingRequest] = {}
         self.last_traffic = 0.0
         self.expecting_until = 0.0
@@ -196,19 +256,21 @@ class Tab:
         """Wait for a reply that the page's own thread has to give."""
         clock = self.context.clock
         silent_since = clock.elapsed
+        frame_patience = clock.stretched(FRAME_HUNG_AFTER_SECONDS)
         in_own_process = frame is not None and frame.session != self.session
 
         def give_up_if_hopeless() -> None:
             nonlocal silent_since
             self.check_usable()
+            has_time = clock.is_in_step and clock.step_seconds_left > GIVE_UP_MARGIN_SECONDS
             if self.navigation:
                 # Chrome holds commands back until the new page arrives.
                 silent_since = clock.elapsed
                 self.abandon_navigation_if_late()
-            elif frame and in_own_process and clock.elapsed - silent_since > FRAME_HUNG_AFTER_SECONDS:
-                frame.hung = True
+            elif frame and in_own_process and clock.elapsed - silent_since > frame_patience:
+                frame.pass_over_until(reply)
                 raise PageChanged(f"The frame at {frame.url} does not respond.")
-            elif clock.elapsed - silent_since > HUNG_AFTER_SECONDS:
+            elif clock.elapsed - silent_since > HUNG_AFTER_SECONDS and not has_time:
                 self.lost = "The page stopped responding"
                 self.check_usable()
 

@@ -148,6 +148,8 @@ class Tabs:
         if tape and not tape.predates_sockets:
             send("Runtime.addBinding", name=scripts.SOCKET_BINDING)
             send(add_script, source=scripts.in_page_world("sockets", tape.plays_sockets))
+        if not (tape and tape.predates_file_dialogs):
+            send(add_script, source=scripts.in_page_world("pickers"))
         send("Page.setInterceptFileChooserDialog", enabled=True)
         # With no filter: Chrome also holds a service worker that a filter leaves out, and nothing would let it go.
         send("Target.setAutoAttach", **AUTO_ATTACH)
@@ -293,8 +295,9 @@ def _console_called(tab: Tab, event: Json, _: str) -> None:
 
 
 def _file_chooser_opened(tab: Tab, event: Json, _: str) -> None:
-    if "backendNodeId" in event and (frame := tab.frames.get(event["frameId"])):
-        tab.file_chooser = (frame, event["backendNodeId"])
+    is_heeded = "backendNodeId" in event or tab.context.rules.handles_file_dialogs
+    if is_heeded and (frame := tab.frames.get(event["frameId"])):
+        tab.file_chooser = (frame, event.get("backendNodeId"))
     tab.context.journal.add(events.FileRequested())
 
 
@@ -302,4 +305,5 @@ def _crashed(tab: Tab, _: Json, session: str) -> None:
     if session == tab.session:
         tab.lost = "The tab crashed"
     for frame in tab.frames.values():
-        frame.hung = frame.hung or frame.session == session
+        if frame.session == session:
+            frame.hung, frame.busy_since = True, None

@@ -1,13 +1,20 @@
 """Boxes on the screen, and where each frame's content lies on it."""
 
+import math
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from browser_agent.browser import events
+from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import Frame, PageChanged, Tab
 
-MOST_FRAMES = 40
+FRAMES_UNDER_OLDER_RULES = 40
+POLL_SECONDS = 0.1
+# Left of the step's time for looking again.
+MARGIN_SECONDS = 2
 SMALLEST_FRAME = 4
 
 
@@ -53,7 +60,24 @@ class View:
         return Box(*(value / self.scale for value in (box.x - self.box.x, box.y - self.box.y, box.width, box.height)))
 
     def of_child(self, child: Frame) -> "View | None":
-        placed = self.frame.call("frameBox", child.owner)
+        return self._placed(child, self.frame.call("frameBox", child.owner))
+
+    def of_children(self) -> list["View"]:
+        """Those that are shown and answer. Hidden ones cost no round trip of their own."""
+        context = self.frame.tab.context
+        children = [other for other in list(self.frame.tab.frames.values()) if other.parent is self.frame]
+        if not context.rules.finds_everything:
+            children = children_of(self.frame)[:FRAMES_UNDER_OLDER_RULES]
+        if not (owners := self.frame.owners_of(children)):
+            return []
+        places = self.frame.call_each("frameBox", list(owners.values()))
+        shown = list(filter(None, map(self._placed, owners, places)))
+        for view in shown:
+            if view.frame.hung:
+                note_left_out(view.frame)
+        return [view for view in shown if not view.frame.hung]
+
+    def _placed(self, child: Frame, placed: Json | None) -> "View | None":
         if not placed or min(placed["box"][2:]) < SMALLEST_FRAME:
             return None
         box = self.to_screen(Box(*placed["box"]))
@@ -77,10 +101,9 @@ def views(tab: Tab) -> list[View]:
     def descend(view: View) -> Iterator[View]:
         yield view
         inner = []
-        for child in children_of(view.frame)[:MOST_FRAMES]:
-            with suppress(PageChanged):
-                inner.append(view.of_child(child))
-        for child_view in sorted(filter(None, inner), key=lambda placed: (placed.box.y, placed.box.x)):
+        with suppress(PageChanged):
+            inner = view.of_children()
+        for child_view in sorted(inner, key=lambda placed: (placed.box.y, placed.box.x)):
             yield from descend(child_view)
 
     return list(descend(View.of_page(tab)))
@@ -94,3 +117,22 @@ def call_each(shown: list[View], function: str, *arguments: object) -> Iterator[
         except PageChanged:
             if view.frame.parent is None:
                 raise
+            if view.frame.hung:
+                note_left_out(view.frame)
+
+
+def note_left_out(frame: Frame) -> None:
+    if frame.tab.context.rules.finds_everything:
+        frame.tab.context.journal.add(events.NotObserved(f"The frame at {frame.url} did not answer, and was left out."))
+
+
+def wait_for_busy_frames(tab: Tab, longest_silence: float) -> bool:
+    """Whether one has come back. A frame that has been silent for longer is not waited for again."""
+    clock = tab.context.clock
+    busy = {frame: frame.busy_since for frame in list(tab.frames.values()) if frame.busy_since}
+    give_up = max(busy.values(), default=-math.inf) + longest_silence
+    while time.monotonic() < give_up and clock.step_seconds_left > MARGIN_SECONDS:
+        if not all(frame.hung for frame in busy):
+            return True
+        clock.sleep(POLL_SECONDS)
+    return False

@@ -5,6 +5,7 @@ from typing import Any
 
 from browser_agent.browser.actions import (
     dialogs,
+    dragging,
     dropdowns,
     keyboard,
     navigation,
@@ -93,7 +94,7 @@ def hover(browser: Browser, element: Target) -> None:
 @verb(Lesson("pointing", "`drag(target, to=target)`"), element=CLICKABLE, to=CLICKABLE)
 def drag(browser: Browser, element: Target, to: Target) -> None:
     """Drag one target onto another."""
-    pointer.drag(browser, element.locate, to.locate)
+    dragging.drag(browser, element.locate, to.locate, to.is_there)
 
 
 @verb(element=CLICKABLE)
@@ -252,16 +253,20 @@ def image_search(browser: Browser, query: str) -> str:
 
 @verb(
     Lesson(
-        "uploading", '`attach_file("name", to=target)` uploads a file', applies=lambda settings: bool(settings.file)
+        "uploading",
+        '`attach_file("name", to=target)` uploads a file or a list of them, to a field or its button',
+        applies=lambda settings: bool(settings.file),
     ),
     to=FILE_FIELD,
 )
-def attach_file(browser: Browser, file_path: str, to: Target | None = None) -> None:
-    """Put a file that the user has allowed into a file field."""
-    uploads.attach_file(browser, str(file_path), to.element() if to else None)
+def attach_file(browser: Browser, file_path: Any, to: Target | None = None) -> None:
+    """Add a file that the user has allowed, or a list of them, to a file field or whatever opens a file chooser."""
+    takes_points = browser.context.rules.handles_file_dialogs
+    uploads.attach_file(browser, file_path, (to.locate if takes_points else to.element) if to else None)
 
 
 @verb(to=CLICKABLE)
-def drag_file(browser: Browser, file_path: str, to: Target) -> None:
-    """Drop a file that the user has allowed onto a target."""
-    uploads.drag_file(browser, str(file_path), to.element())
+def drag_file(browser: Browser, file_path: Any, to: Target) -> None:
+    """Drop a file that the user has allowed, or a list of them, onto a target."""
+    takes_points = browser.context.rules.drops_on_late_targets
+    dragging.drag_file(browser, file_path, to.locate if takes_points else to.element, to.is_there)

@@ -61,6 +61,8 @@ class Rewriter:
                 values[name] = ast.parse(f"Point({given[0]:g}, {given[1]:g})", mode="eval").body
             elif name in deed.aims:
                 values[name] = ast.Constant(deed.aims[name].name)
+            elif isinstance(value, list | tuple):
+                values[name] = ast.List([ast.Constant(str(each)) for each in value])
             elif value is not None:
                 values[name] = ast.Constant(value if isinstance(value, int | float) else str(value))
         keywords = {name: values.pop(name) for name in ("into", "to") if name in values}
