@@ -40,7 +40,7 @@ def run(page: Page, code: str) -> None:
         try:
             exec(source, names)
         except ActionFailed as error:
-            raise ActionFailed(f"{source[:120]}: {error}") from error
+            raise ActionFailed(f"{source}: {error}") from error
 
 
 def visit(page: Page, url: str) -> None:

@@ -34,7 +34,9 @@ def attempt(page: Page, app: App, trial: Trial) -> Outcome:
         faults = _differences("the result", trial.read(app, url), expected)
     else:
         faults = _wrong_data(before, app.data(), expected)
-    return Outcome(trial, SILENT, f"{'; '.join(faults)}. The model is told: {notes}") if faults else Outcome(trial, RIGHT)
+    return (
+        Outcome(trial, SILENT, f"{'; '.join(faults)}. The model is told: {notes}") if faults else Outcome(trial, RIGHT)
+    )
 
 
 def _wrong_data(before: Data, after: Data, changes: Changes) -> list[str]:

@@ -1,5 +1,7 @@
 """Django's admin: its lists, forms, pop-up windows and the two-pane chooser of permissions."""
 
+from collections.abc import Callable
+
 from tests.apps.app import PASSWORD, USER
 from tests.apps.django_admin import DjangoAdmin
 from tests.apps.sweep.plan import NEW, Plan, Scene, Trial
@@ -33,7 +35,7 @@ def boat(key: int, name: str, code: str, /, quick: bool = False, **fields: objec
     return Trial(name, f"{BOATS}{key}/change/", code + SAVE, {("boat", key): fields}, quick=quick)
 
 
-def column(query: str):
+def column(query: str) -> Callable[[DjangoAdmin, str], list[object]]:
     return lambda app, _: [value for row in app.sql(query) for value in row.values()]
 
 

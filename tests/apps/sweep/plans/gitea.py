@@ -2,8 +2,6 @@
 
 from base64 import b64decode
 from collections.abc import Callable
-from functools import reduce
-from operator import getitem
 
 from tests.apps.app import PASSWORD, USER
 from tests.apps.gitea import REPOSITORY, Gitea
@@ -34,10 +32,6 @@ SCENES = [
 ]
 
 
-def api(path: str, *keys: str | int) -> Callable[[Gitea, str], object]:
-    return lambda app, _: reduce(getitem, keys, app.api("GET", path))
-
-
 def names(path: str) -> Callable[[Gitea, str], object]:
     return lambda app, _: sorted(entry["name"] for entry in app.api("GET", path))
 
@@ -51,8 +45,16 @@ def content(name: str) -> Callable[[Gitea, str], object]:
     return read
 
 
-def account(column: str) -> Callable[[Gitea, str], object]:
-    return lambda app, _: app.sql(f"SELECT {column} FROM user WHERE name = ?", USER)[0][column]
+def wiki(title: str) -> Callable[[Gitea, str], object]:
+    def read(app: Gitea, _: str) -> str | None:
+        page = app.http.get(f"{app.origin}/api/v1{API}/wiki/page/{title}", timeout=60)
+        return b64decode(page.json()["content_base64"]).decode().replace("\r\n", "\n") if page.ok else None
+
+    return read
+
+
+def account(*columns: str) -> Callable[[Gitea, str], object]:
+    return lambda app, _: list(app.sql(f"SELECT {', '.join(columns)} FROM user WHERE name = ?", USER)[0].values())
 
 
 def issue(number: int, name: str, code: str, **fields: object) -> Trial:
@@ -62,7 +64,7 @@ def issue(number: int, name: str, code: str, **fields: object) -> Trial:
 
 AWAY = '; click(S("h1"))'  # A sidebar menu saves when it closes.
 TRIALS = [
-    Trial("New issue", f"{HOME}/issues/new", 'write("Måke & co", into="Title"); write("- one\\n- two\\n\\n@ #1 :x", into="Leave a comment"); click("Create Issue")', {("issue", NEW): [{"title": "Måke & co", "body": "- one\n- two\n\n@ #1 :x"}]}),
+    Trial("New issue", f"{HOME}/issues/new", 'write("Måke & co", into="Title"); write("- one\\n- two\\n\\n@ #1 :x", into="Leave a comment"); click("Create Issue")', {("issue", NEW): [{"title": "Måke & co", "body": "- one\r\n- two\r\n\r\n@ #1 :x"}]}),
     Trial("Comment", f"{HOME}/issues/1", 'write("Mended.", into="Leave a comment"); click("Comment")', {("comment", NEW): [{"number": 1, "body": "Mended."}]}),
     issue(2, "Labels, clicked", 'click("Labels"); click("hull"); click("urgent")' + AWAY, labels=["hull", "urgent"]),
     issue(3, "Labels, selected", 'select("Labels", "engine")' + AWAY, labels=["engine"]),
@@ -78,11 +80,16 @@ TRIALS = [
     Trial("Monaco, read and changed", f"{HOME}/_edit/main/README.md", 'editor = listed("(?i)^textbox.*editor"); write(editor.value.replace("regatta", "race"), into=editor); click("Commit Changes")', "# race\n\n", content("README.md")),
     Trial("Upload", f"{HOME}/_upload/main", 'attach_file("licence.txt", to="Drop files or click here to upload."); click("Commit Changes")', "Licensed.\n", content("licence.txt")),
     Trial("Branch from a menu", HOME, 'click("main"); write("refit"); click("Create branch")', ["main", "refit"], names(f"{API}/branches")),
-    Trial("Searchable dropdowns", "/repo/create", 'write("charts", into="Repository Name"); select(".gitignore", "Python"); select("License", "MIT"); click("Initialize Repository"); click("Create Repository")', [".gitignore", "LICENSE", "README.md"], names(f"/repos/{USER}/charts/contents")),
-    Trial("Profile", "/user/settings", 'write("Pontoon C", into="Location"); click("Update Profile")', "Pontoon C", account("location")),
-    Trial("Plain dropdown", "/user/settings", 'select("User visibility", "Limited"); click("Update Profile")', 1, account("visibility")),
-    Trial("Theme", "/user/settings/appearance", 'select("Theme", "Dark"); click("Update Theme")', "gitea-dark", account("theme")),
-    Trial("Radio", "/org/create", 'write("pilots", into="Organization Name"); click("Limited"); click("Create Organization")', "limited", api("/orgs/pilots", "visibility")),
+    Trial("Searchable dropdowns", "/repo/create", 'write("charts", into="Repository Name"); select(".gitignore", "Python"); select("License", "MIT"); click("Create Repository")', [".gitignore", "LICENSE", "README.md"], names(f"/repos/{USER}/charts/contents")),
+    Trial("Profile", "/user/settings", 'write("The Desk", into="Full Name"); write("Tides.", into="Biography"); write("http://marina.invalid", into="Website"); write("Pontoon C", into="Location"); click("Hide Activity from profile page"); click("Update Profile")', ["The Desk", "Tides.", "http://marina.invalid", "Pontoon C", 1], account("full_name", "description", "website", "location", "keep_activity_private")),
+    Trial("Radios in rows", "/user/settings/applications", 'write("desk", into="Token Name"); click(RadioButton("Read", to_right_of="issue")); click(RadioButton("Read and Write", to_right_of="package")); click("Generate Token")', "write:package,read:issue", lambda app, _: "".join(row["scope"] for row in app.sql("SELECT scope FROM access_token WHERE name = 'desk'"))),
+    Trial("Release", f"{HOME}/releases/new", 'write("v1.0", into="Tag name"); write("Launch", into="Release title"); write("Afloat.", into="Describe this release"); click("Mark as Pre-Release"); click("Publish Release")', [("v1.0", "Launch", "Afloat.", True)], lambda app, _: [(each["tag_name"], each["name"], each["body"], each["prerelease"]) for each in app.api("GET", f"{API}/releases")]),
+    Trial("Wiki editor", f"{HOME}/wiki?action=_new", 'write("Knots", into="Title"); write("- reef\\n- bowline", into="Page content"); click("Save Page")', "- reef\n- bowline", wiki("Knots")),
+    Trial("Ticked rows and a menu", f"{HOME}/issues", 'click(CheckBox(to_left_of=S(".issue-title"))); click("Label"); click("météo")', {("issue", 51): {"labels": ["météo"]}}),
+    Trial("Deleting by its row", f"{HOME}/labels", 'click(Link("Delete", to_right_of="not urgent")); click("Confirm")', lambda data: {("label", max(key for key, label in data["label"].items() if label["name"] == "not urgent")): None}),
+    Trial("Plain dropdown", "/user/settings", 'select("User visibility", "Limited"); click("Update Profile")', [1], account("visibility")),
+    Trial("Theme", "/user/settings/appearance", 'select("Theme", "gitea-dark"); click("Update Theme")', ["gitea-dark"], account("theme")),
+    Trial("Radio", "/org/create", 'write("pilots", into="Organization Name"); click("Limited"); click("Create Organization")', [{"visibility": 1}], lambda app, _: app.sql("SELECT visibility FROM user WHERE name = 'pilots'")),
 ]  # fmt: skip
 
 PLAN = Plan(

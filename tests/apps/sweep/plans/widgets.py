@@ -35,7 +35,11 @@ SCENES = [
     Scene("/crew/1", quick=True),
     Scene("/crew/1", 'click(S(".select2-selection"))'),
     Scene("/crew/1", 'click(S(".ts-control"))'),
-    Scene("/crew/1", 'click("Medical due")', ".open .flatpickr-day:not(.prevMonthDay, .nextMonthDay), .open .flatpickr-next-month"),
+    Scene(
+        "/crew/1",
+        'click("Medical due")',
+        ".open .flatpickr-day:not(.prevMonthDay, .nextMonthDay), .open .flatpickr-next-month",
+    ),
     Scene("/stock"),
     Scene("/stock", 'click("Open Filter Menu")'),
     Scene("/repairs", operable=".card", quick=True),
