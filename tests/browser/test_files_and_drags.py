@@ -165,7 +165,7 @@ BIN = "<p id=bin hidden style='margin-top:{}px' {}>Bin</p>"
 CARDS = {
     "native": (
         '<p draggable=true ondragstart="setTimeout(() => bin.hidden = false, 30)" onclick="note(\'click\')">Card</p>',
-        "ondragover='return false' ondrop=\"note('dropped')\"",
+        "ondragover='return false' ondrop=\"setTimeout(() => note('dropped'), 200)\"",
     ),
     "pointer": (
         """<p style=user-select:none onclick="note('click')" onpointerdown="const from = event.clientX;

@@ -100,6 +100,7 @@ def carry_to(browser: Browser, target: Element | Spot) -> str:
 
 
 def let_go(browser: Browser) -> None:
+    browser.begin_action(should_change_page=False)
     with suppress(DialogOpen, PageChanged):
         _send(browser, "mouseReleased", *browser.pointer, clickCount=1)
     browser.button_held = False
