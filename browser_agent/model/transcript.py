@@ -162,6 +162,8 @@ class Transcript:
             steps = f"My steps, in brief:\n{untrusted(turn.digest)}\n" if turn.digest and age < 2 else ""
             outcome = f"{steps}{shorten(turn.outcome, EARLIER_OUTCOME_LIMIT)}"
             if (room := room - len(task) - len(outcome)) < 0:
+                left_out = f"({len(self._earlier) - age} earlier task(s) are left out.)"
+                messages[0][1].insert(0, left_out)
                 break
             messages[:0] = [("user", [task]), ("assistant", [outcome])]
         return messages

@@ -1,11 +1,14 @@
 """No fixed cap or timeout changes a result in silence, or beats the user's own limit."""
 
 import pytest
+from openpyxl import Workbook
 
 from browser_agent import ActionFailed, BrowserAgent, Settings
+from browser_agent.batch.rows import read_rows
 from browser_agent.browser.cdp import tab
 from browser_agent.core.clock import Clock
 from browser_agent.core.rules import RULES
+from browser_agent.model import transcript
 
 BUSY = "for (const end = Date.now() + {}; Date.now() < end;);"
 
@@ -53,3 +56,21 @@ def test_limits_on_one_wait_grow_with_the_step(step, expected):
     with clock.limit(step):
         assert round(clock.stretched(15)) == expected
     assert clock.stretched(15) == 15
+
+
+def test_columns_that_a_workbook_has_too_many_of_are_mentioned(tmp_path):
+    book, notices = Workbook(), []
+    for row in (["task"], ["Go", *[None] * 255, "far"], ["Stay", *[None] * 255, "far"]):
+        book.active.append(row)
+    book.save(tmp_path / "wide.xlsx")
+    assert len(read_rows(tmp_path / "wide.xlsx", notify=notices.append)) == 2
+    assert notices == ["Only the first 256 columns are read, and row 2 has more."]
+
+
+def test_the_model_is_told_of_earlier_tasks_that_no_longer_fit(model, monkeypatch):
+    monkeypatch.setattr(transcript, "EARLIER_TURNS_LIMIT", 1000)
+    model.respond = lambda _: "final_answer('done')"
+    with BrowserAgent(Settings(no_browser=True)) as agent:
+        for number in range(3):
+            agent.run(f"Task {number} " + "and so on " * 60)
+    assert ["1 earlier task(s) are left out" in request.text for request in model.requests] == [False, False, True]

@@ -44,7 +44,7 @@ def xlsx_records(path: Path, sheet: str | None, columns: Columns, notify: Notify
             if unpacked > MAX_UNPACKED_MEGABYTES * MEGABYTE:
                 raise SetupError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_MEGABYTES} MB. Split it.")
             chosen = _choose_sheet(path, load_workbook(io.BytesIO(data), read_only=True).worksheets, sheet, columns)
-            rows = _rows_as_displayed(chosen, data, notify) if columns.as_displayed else _rows(chosen, data)
+            rows = _rows_as_displayed(chosen, data, notify) if columns.as_displayed else _rows(chosen, data, notify)
             yield from records_below_header(f"{path}, sheet {chosen.title}", rows, columns, notify, can_overflow=False)
     except SetupError:
         raise
@@ -84,8 +84,8 @@ def _cells(sheet: Any) -> Iterator[tuple[int, Any]]:
     return enumerate(islice(sheet.iter_rows(), MAX_LINES), 1)
 
 
-def _rows(sheet: Any, workbook_data: bytes | None = None) -> Iterator[Cells]:
-    for number, cells, problem in _calculated(sheet, workbook_data):
+def _rows(sheet: Any, workbook_data: bytes | None = None, notify: Notify = lambda _: None) -> Iterator[Cells]:
+    for number, cells, problem in _calculated(sheet, workbook_data, notify):
         yield Cells(number, [_text(cell.value) for cell in cells], problem)
 
 
@@ -93,7 +93,7 @@ def _rows_as_displayed(sheet: Any, workbook_data: bytes, notify: Notify) -> Iter
     """With each cell's format applied, and a merged cell in each of the rows that it spans."""
     spans, has_told = _merged_downwards(sheet), False
     carried: dict[int, tuple[int, Any]] = {}
-    for number, cells, problem in _calculated(sheet, workbook_data):
+    for number, cells, problem in _calculated(sheet, workbook_data, notify):
         by_place = dict(enumerate(cells))
         # A row that is blank but for a merged cell stays blank.
         if any(cell.value is not None for cell in cells):
@@ -126,14 +126,18 @@ def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
     return spans
 
 
-def _calculated(sheet: Any, workbook_data: bytes | None) -> Iterator[tuple[int, Any, str | None]]:
+def _calculated(sheet: Any, workbook_data: bytes | None, notify: Notify) -> Iterator[tuple[int, Any, str | None]]:
     """Each row's number, cells and problem. With `workbook_data`, a formula gives the value that was saved with it."""
 
     @cache
     def calculated_rows() -> Iterator[tuple[int, Any]]:
         return _cells(load_workbook(io.BytesIO(workbook_data or b""), read_only=True, data_only=True)[sheet.title])
 
+    has_told = False
     for number, cells in _cells(sheet):
+        if not has_told and any(cell.value is not None for cell in cells[MAX_COLUMNS:]):
+            has_told = True
+            notify(f"Only the first {MAX_COLUMNS} columns are read, and row {number} has more.")
         cells, problem = cells[:MAX_COLUMNS], None
         if workbook_data and (formulas := [place for place, cell in enumerate(cells) if cell.data_type == "f"]):
             cells = next(row for at, row in calculated_rows() if at == number)[:MAX_COLUMNS]
