@@ -53,7 +53,7 @@ TRIALS = [
     Trial("Pop-up window", f"{BOATS}9/change/", 'click("Add another harbour"); write("Skerry", into="Name"); write("12", into="Moorings")' + SAVE + SAVE, {("harbour", NEW): [{"name": "Skerry", "moorings": 12}], ("boat", 9): {"harbour_id": 31}}),
     Trial("Search, tick and act", BOOKINGS, 'write("Velvet", into="Search"); press("Enter"); click(CheckBox(to_left_of="Velvet Highwayman")); select("Action", "Delete selected bookings"); click(Button(to_right_of=ComboBox("Action"))); click("Yes, I’m sure")', {("booking", 61): None}, quick=True),
     Trial("Two-pane chooser", "/admin/auth/group/add/", 'write("Clerks", into="Name"); select("Available permissions", "Marina | boat | Can view boat"); select("Available permissions", "Marina | boat | Can add boat"); click("Choose selected permissions")' + SAVE, ["add_boat", "view_boat"], column(PERMISSIONS)),
-    Trial("Date and time under one label", ACCOUNT, 'write("2020-01-02", into=TextField("Date", below="Date joined")); write("03:04:05", into=TextField("Time", below="Date joined"))' + SAVE, ["2020-01-02 03:04:05"], column("SELECT date_joined FROM auth_user")),
+    Trial("Date and time under one label", ACCOUNT, 'day = TextField("Date", to_right_of="Date joined"); write("2020-01-02", into=day); write("03:04:05", into=TextField("Time", below=day))' + SAVE, ["2020-01-02 03:04:05"], column("SELECT date_joined FROM auth_user")),
     Trial("Email", ACCOUNT, 'write("desk@marina.invalid", into="Email address")' + SAVE, ["desk@marina.invalid"], column("SELECT email FROM auth_user")),
 ]  # fmt: skip
 
