@@ -17,6 +17,8 @@ OPENAI = "https://api.openai.com/v1"
 
 
 def attempt(task: Task, task_set: str, agent: str, settings: Settings) -> Attempt:
+    if settings.proxy or settings.ca_cert:
+        raise SetupError("The benchmark takes no proxy or ca_cert setting. Use HTTPS_PROXY and REQUESTS_CA_BUNDLE.")
     with ExitStack() as stack:
         counter = None
         if settings.provider == "openai":

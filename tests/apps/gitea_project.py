@@ -28,6 +28,7 @@ RADIO = (
 
 LOGIN = "(SELECT name FROM user WHERE id = {})"
 PLACE = "(SELECT owner_name || '/' || name FROM repository WHERE id = repo_id) AS repository"
+COUNTED_TABLES = ("protected_branch", "pull_auto_merge", "reaction", "project", "issue_dependency", "tracked_time")
 QUERIES = {
     "repository": """SELECT id, owner_name || '/' || name AS full_name, description, website, is_private, is_archived,
         default_branch, topics, num_stars FROM repository""",
@@ -44,7 +45,7 @@ QUERIES = {
     "release": f"SELECT id, {PLACE}, tag_name, target, title, note, is_draft, is_prerelease FROM `release`",
     "collaborator": f"SELECT id, {PLACE}, {LOGIN.format('user_id')} AS user, mode FROM collaboration",
     "user": "SELECT id, name, full_name, email FROM user",
-    **{table: f"SELECT id FROM {table}" for table in ("protected_branch", "reaction", "project", "issue_dependency")},
+    **{table: f"SELECT id FROM {table}" for table in COUNTED_TABLES},
 }
 
 
