@@ -25,8 +25,8 @@ def lines_of(observation: str) -> list[Line]:
     return [Line(int(number), *words) for number, *words in CONTROL.findall(controls)]
 
 
-def run(page: Page, code: str) -> None:
-    """Beside the verbs, the code has `listed(pattern)`: the Ref of the first control in view whose line matches."""
+def run(page: Page, code: str) -> dict[str, object]:
+    """Returns its variables. Beside the verbs it has `listed(pattern)`, the Ref of the first control line that matches."""
 
     def listed(pattern: str) -> object:
         for line in lines_of(page.observe()):
@@ -41,6 +41,7 @@ def run(page: Page, code: str) -> None:
             exec(source, names)
         except ActionFailed as error:
             raise ActionFailed(f"{source}: {error}") from error
+    return names
 
 
 def visit(page: Page, url: str) -> None:

@@ -8,6 +8,7 @@ from tests.apps.app import App, Row
 
 NEW = 0
 """The id, in `Changes`, of rows that are added."""
+REFUSAL = "a refusal"
 
 Changes = dict[tuple[str, int], Row | list[Row] | None]
 """By table and id: the fields that change, None for a deleted row, or under NEW a list of rows' fields."""
@@ -33,7 +34,10 @@ class Trial:
     path: str
     code: str
     expected: Any
-    """`Changes` to the app's data, and no others; or what `read` gives. It may be a function of the data before."""
+    """`Changes` to the app's data, and no others; or what `read` gives; or the value that the code puts in `answer`.
+
+    It may be a function of the data before. REFUSAL says that a verb should fail, and the data stay as it was.
+    """
     read: Callable[[Any, str], object] | None = None
     """For what `data()` lacks. It is given the app, and the address that the browser ends at."""
     quick: bool = False

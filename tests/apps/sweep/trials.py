@@ -7,7 +7,7 @@ from browser_agent.agent.page import Page
 from browser_agent.errors import ActionFailed
 from tests.apps.app import App, Data
 from tests.apps.sweep.driving import notes_and_address, run, visit
-from tests.apps.sweep.plan import NEW, Changes, Trial
+from tests.apps.sweep.plan import NEW, REFUSAL, Changes, Trial
 
 VERDICTS = ("right", "loud failure", "silent miss")
 RIGHT, LOUD, SILENT = VERDICTS
@@ -26,11 +26,15 @@ def attempt(page: Page, app: App, trial: Trial) -> Outcome:
     before = app.data()
     expected = trial.expected(before) if callable(trial.expected) else trial.expected
     try:
-        run(page, trial.code)
+        variables = run(page, trial.code)
     except ActionFailed as error:
-        return Outcome(trial, LOUD, str(error))
+        return Outcome(trial, RIGHT if expected == REFUSAL and app.data() == before else LOUD, str(error))
     notes, url = notes_and_address(page)
-    if trial.read:
+    if expected == REFUSAL:
+        faults = ["no verb refused", *_wrong_data(before, app.data(), {})]
+    elif "answer" in variables:
+        faults = _differences("the answer", variables["answer"], expected)
+    elif trial.read:
         faults = _differences("the result", trial.read(app, url), expected)
     else:
         faults = _wrong_data(before, app.data(), expected)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tests.apps.app import Data
-from tests.apps.sweep.plan import NEW, Changes, Plan, Scene, Trial
+from tests.apps.sweep.plan import NEW, REFUSAL, Changes, Plan, Scene, Trial
 from tests.apps.widgets import Widgets
 
 CONFIRM = '; click("Save"); click("Confirm")'
@@ -78,6 +78,11 @@ def stock(name: str, code: str, key: int, quick: bool = False, **fields: object)
     return Trial(f"AG Grid {name}", "/stock", code, {("stock", key): fields}, quick=quick)
 
 
+def reading(name: str, path: str, expression: str, table: str, field: str, first: str = "") -> Trial:
+    key = int(path.rpartition("/")[2])
+    return Trial(f"Reading {name}", path, f"{first}answer = {expression}", lambda data: data[table][key][field])
+
+
 def cell(row: int, column: str) -> str:
     return f"S('[row-index=\"{row - 1}\"] [col-id={column}]')"
 
@@ -93,6 +98,7 @@ def moved(title: str, stage: str) -> Callable[[Data], dict[str, str]]:
 def editor_trials(key: int, name: str) -> list[Trial]:
     field = 'editor = listed("^textbox"); '
     return [
+        reading(name, f"/files/{key}", 'listed("^textbox").value', "file", "text"),
         file(key, f"{name}: read, change, write", field + 'write(editor.value.replace("LIMIT_29", "CAP_29"), into=editor)', quick=key in (1, 3), text=lambda text: text.replace("LIMIT_29", "CAP_29")),
         file(key, f"{name}: type at the end", 'click(Point(600, 300)); press("Control+End"); write("DONE = 1")', text=lambda text: text + "DONE = 1"),
         file(key, f"{name}: type at a match", 'search_item_ctrl_f("LIMIT_20"); click("LIMIT_20"); press("Home"); write("OLD_")', text=lambda text: text.replace("LIMIT_20", "OLD_LIMIT_20")),
@@ -166,6 +172,20 @@ TRIALS = [
     notice(1, "Quill", 'write("Shut at 3.\\nOpen at 9.", into="Write the notice")', quick=True, text="Shut at 3.\nOpen at 9.", html="<p>Shut at 3.</p><p>Open at 9.</p>"),
     notice(2, "Quill, bold", 'click(S(".ql-editor")); press("Control+a"); click("bold")', html=lambda html: html.replace("<p>", "<p><strong>").replace("</p>", "</strong></p>")),
     notice(3, "Quill, a heading", 'click(S(".ql-editor p")); click("Normal"); click("Heading 2")', html=lambda html: html.replace("p>", "h2>")),
+    Trial("Refusing a number over the limit", "/bookings/16", 'write("99", into="Nights")' + CONFIRM, REFUSAL),
+    Trial("Refusing a slider's value", "/boats/13", 'write("99", into="Length")' + CONFIRM, REFUSAL),
+    Trial("Refusing a date that the picker misreads", "/crew/15", 'write("31/12/2020", into="Joined"); click("Name")' + SAVE, REFUSAL),
+    Trial("Refusing a word that starts five options", "/boats/14", 'select("Home harbour", "Kelp")' + CONFIRM, REFUSAL),
+    Trial("Refusing an option that is not there", "/bookings/17", 'select("Boat", "Wild Goose")' + CONFIRM, REFUSAL),
+    Trial("Refusing a form with an empty field", "/boats/new", 'click("Save")', REFUSAL),
+    reading("MUI Select", "/boats/20", 'ComboBox("Kind").value', "boat", "kind"),
+    reading("MUI Autocomplete", "/boats/20", 'ComboBox("Home harbour").value', "boat", "harbour"),
+    reading("react-select", "/boats/20", 'ComboBox("Skipper").value', "boat", "skipper", first=GEAR),
+    reading("Element select", "/bookings/20", 'ComboBox("Boat").value', "booking", "boat"),
+    reading("Element switch", "/bookings/20", 'CheckBox("Shore power").is_checked()', "booking", "power"),
+    reading("Select2", "/crew/20", 'ComboBox("Home harbour").value', "crew", "harbour"),
+    reading("Tom Select", "/crew/20", 'ComboBox("Role").value', "crew", "role"),
+    Trial("Reading AG Grid: its last row, or how many there are", "/stock", 'answer = any(words in read_page() for words in ("Winch 95mm", " 400", " 402"))', True),
     *(trial for key, name in EDITORS.items() for trial in editor_trials(key, name)),
 ]  # fmt: skip
 
