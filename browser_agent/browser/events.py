@@ -52,6 +52,14 @@ class FoundInFramedPdf(Event):
     url: str
 
 
+class ReadWhileLoading(Event):
+    pass
+
+
+class PageTooLong(Event):
+    limit: int
+
+
 class NotesShown(Event):
     source: str
     notes: str
@@ -87,6 +95,18 @@ class FieldReplaced(Reaction):
     field: str
 
 
+class Copied(Reaction):
+    text: str
+
+
+class SecretNotCopied(Reaction):
+    pass
+
+
+class NothingToPaste(Event):
+    pass
+
+
 class DialogAnswered(Reaction):
     message: str
     accepted: bool
@@ -112,6 +132,10 @@ class Downloaded(Reaction):
     name: str
     size: int
     path: str
+
+
+class SubmitRefused(Failure):
+    why: str
 
 
 class DownloadFailed(Failure):

@@ -1,6 +1,8 @@
 """An agent's browser: started when it is needed, and replaced when it dies."""
 
+import json
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from browser_agent.browser.cdp.connection import Chrome, Connection
 from browser_agent.browser.cdp.devtools import BrowserLost, CommandFailed, Json
 from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.context import RunContext
+from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import Box
 from browser_agent.browser.dom.refs import Refs
 from browser_agent.browser.launch.chrome import LocalChrome
@@ -17,6 +20,7 @@ from browser_agent.browser.launch.grid import GridChrome
 from browser_agent.browser.launch.profile import open_profile, save_cookies
 from browser_agent.browser.launch.running_chrome import RunningChrome
 from browser_agent.browser.launch.storage_state import read_storage_state
+from browser_agent.browser.scripts import WORLD
 from browser_agent.core.clock import in_background
 from browser_agent.core.screen import Size
 from browser_agent.core.text import one_line
@@ -53,6 +57,14 @@ class Browser:
         self.was_used_directly = False
         """Whether plain Python has acted on the page since the last run."""
         self.refs = Refs()
+        self.waited_for_content = 0
+        """The document that has had its extra time for showing nothing."""
+        self.before_next_aim: Callable[[Element], None] | None = None
+        """Left by an action whose result shows only when the mouse goes elsewhere."""
+        self.clipboard: dict[str, str] = {}
+        """By media type."""
+        self.input_began: float | None = None
+        """Set while a click, a key or the like has yet to be followed up."""
         self.action_began = 0.0
         self.unsettled_action = False
         self.last_target: Box | None = None
@@ -138,7 +150,15 @@ class Browser:
             tab.stop_loading()
 
     def let_person_choose_files(self, allowed: bool) -> None:
-        self.connection.devtools.send("Page.setInterceptFileChooserDialog", self.tab.session, enabled=not allowed)
+        """And use the system's clipboard, also on the pages that they go on to."""
+        devtools, session = self.connection.devtools, self.tab.session
+        devtools.send("Page.setInterceptFileChooserDialog", session, enabled=not allowed)
+        # Such scripts run in order, so the last one holds.
+        script = f"globalThis.isPersonsTurn = {json.dumps(allowed)}"
+        for each in self.connection.tabs.sessions:
+            devtools.send(
+                "Page.addScriptToEvaluateOnNewDocument", each, source=script, worldName=WORLD, runImmediately=True
+            )
 
     def replace_if_lost(self) -> str | None:
         reason = self.running.lost if self.running else None

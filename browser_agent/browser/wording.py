@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, replace
+from itertools import groupby
 
 from browser_agent.browser import events
 from browser_agent.browser.events import Event
@@ -34,19 +35,32 @@ CHANGES = {
 
 def tell(happened: list[Event], secrets: Secrets) -> list[str]:
     """In order. Of a kind that has too many, the first and the last are told, and the rest counted."""
-    totals = Counter(map(_kind, happened))
+    repeats = _collapsed(happened)
+    totals = Counter(_kind(event) for event, _ in repeats)
     seen: Counter[object] = Counter()
     lines = []
-    for event in happened:
+    for event, times in repeats:
         kind, room = _kind(event), MOST_ACTIONS if isinstance(event, events.Did) else MOST_OF_A_KIND
         seen[kind] += 1
         past_first, left_out = seen[kind] - room // 2, totals[kind] - room
         if not 0 < past_first <= left_out:
-            lines.append(line_for(event, secrets))
+            lines.append(line_for(event, secrets) + (f" ({times:,} times)" if times > 1 else ""))
         elif past_first == 1:
             what = "actions" if isinstance(event, events.Did) else f"like “{one_line(line_for(event, secrets), 80)}”"
             lines.append(f"({left_out:,} more {what} are not listed.)")
     return lines
+
+
+def _collapsed(happened: list[Event]) -> list[tuple[Event, int]]:
+    """A note is told once. So is an action that was done several times in a row, with their number."""
+    noted: set[Event] = set()
+    news = []
+    for event in happened:
+        if event not in noted:
+            news.append(event)
+        if not isinstance(event, events.Did):
+            noted.add(event)
+    return [(event, len(list(run))) for event, run in groupby(news)]
 
 
 def line_for(event: Event, secrets: Secrets) -> str:
@@ -71,6 +85,10 @@ def _sentence(event: Event) -> str:
             return f"Cannot scroll {direction} any further."
         case events.FoundInFramedPdf(url):
             return f"The match is in a PDF inside this page. To see it, go_to {url}"
+        case events.ReadWhileLoading():
+            return "The page was still loading when it was read, so more text may come."
+        case events.PageTooLong(limit):
+            return f"This page is too long: only its first {limit:,} characters can be read or cited."
         case events.NotesShown(source, notes):
             return f"Notes on {source}: {notes}"
         case events.PicturesLeftOut(shown, asked_for):
@@ -93,6 +111,12 @@ def _reaction(event: Event) -> str:
             return f'The {field} now holds "{one_line(value, 100)}"{moved}.'
         case events.FieldReplaced(field):
             return f"The page replaced the {field} as you typed. Check what it holds now."
+        case events.Copied(text):
+            return f'Copied "{one_line(text, 200)}" to the clipboard.'
+        case events.SecretNotCopied():
+            return "Nothing was copied: the clipboard takes no password or secret. Use write() for that."
+        case events.NothingToPaste():
+            return "Nothing was pasted: the clipboard holds only what you have copied. Use write() to type text."
         case events.DialogAnswered(message, accepted):
             return f'{"Accepted" if accepted else "Dismissed"} the dialog "{one_line(message, 80)}".'
         case events.FileRequested():
@@ -110,6 +134,8 @@ def _reaction(event: Event) -> str:
 
 def _failure(event: events.Failure) -> str:
     match event:
+        case events.SubmitRefused(why):
+            return why
         case events.DownloadFailed(name, cause):
             return f"The download of {name} failed. {cause}"
         case events.HttpError(url, navigation, status, phrase):

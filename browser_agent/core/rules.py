@@ -31,7 +31,8 @@ class Rules:
     """Whether any script, and a secret too, is typed with key events."""
     has_clipboard: bool = False
     searches_long_lists: bool = False
-    """Whether `select` types into and scrolls a list that does not show the option."""
+    """Whether `select` types into and scrolls a list that does not show the option, and such lists are tidied up."""
+    skips_idle_timers: bool = False
     finds_everything: bool = False
     """Whether searches go past 2,000 matches and 40 frames."""
     handles_file_dialogs: bool = False
@@ -53,6 +54,7 @@ _FIFTH = replace(
     types_every_key=True,
     has_clipboard=True,
     searches_long_lists=True,
+    skips_idle_timers=True,
     finds_everything=True,
     handles_file_dialogs=True,
     drops_on_late_targets=True,

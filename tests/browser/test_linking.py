@@ -122,7 +122,18 @@ def test_what_cannot_be_linked_is_named(main, other, message):
 def test_every_script_is_linked_into_something():
     linked = {
         name
-        for entry in (scripts.ENTRY, "timers", "pins", "sockets", "guest", "storage", "pickers", "files")
+        for entry in (
+            scripts.ENTRY,
+            "timers",
+            "pins",
+            "sockets",
+            "guest",
+            "storage",
+            "pickers",
+            "files",
+            "editor_api",
+            "clipboard_api",
+        )
         for name in scripts.load(entry)
     }
     assert linked == {path.stem for path in (PACKAGE / "browser/js").glob("*.js")}

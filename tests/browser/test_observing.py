@@ -37,7 +37,7 @@ def test_controls_with_one_name_are_told_apart_by_their_rows(browse, site):
     row = "<tr><td id={0}>{0}<td><button onclick=\"ev('{0}')\">Edit</button> <button>Delete</button>"
     page = f"<table>{row.format('Cape')}{row.format('Mask')}</table><button onclick=\"Cape.textContent='Hat'\">Sort</button>"
     steps = browse(page, "click(Ref(3))\nclick('Sort')\nclick(Ref(1))", may_fail=True)
-    assert '[3] button "Edit" in "Mask Delete"' in steps[0].observation
+    assert '[3] button "Edit" in "Mask"' in steps[0].observation
     assert 'is now the button "Edit" in "Hat Delete"' in steps[1].error
     assert site.events == ["Mask"]
 

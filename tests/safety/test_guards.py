@@ -84,7 +84,7 @@ def test_a_secret_is_typed_on_its_own_host_and_appears_nowhere_else(model, site,
     assert [request.query["code"] for request in site.received if request.path == "/in"] == [PASSWORD] * 2
     assert site.events == []
     assert "may be typed only on 127.0.0.1" in model.requests[1].latest
-    assert "clipboard is not available" in model.requests[3].latest
+    assert "Nothing was copied" in model.requests[3].latest
     assert result.answer == "Welcome, {{DOOR_CODE}}! [API key]"
     written = [path for folder in (home, Path("recording")) for path in folder.rglob("*") if path.is_file()]
     everything = "".join(

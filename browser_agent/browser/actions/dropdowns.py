@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from browser_agent.browser.actions import choosing, pointer, typing_in
+from browser_agent.browser.actions.long_lists import OptionSearch
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.finding import Query, find_all, find_to_act_on
 from browser_agent.browser.session import Browser
@@ -12,34 +13,54 @@ from browser_agent.errors import NotFound
 def select(browser: Browser, box: Element, value: str) -> None:
     field = box.call("fieldWithin")
     is_native = field and field["role"] == "select"
-    if is_native and (widget := box.call("drawnDropdown")):
-        _click_option(browser, Element.described(box.frame, widget), value)
+    searches = browser.context.rules.searches_long_lists
+    if (is_native or searches) and (widget := box.call("drawnDropdown")):
+        _choose_drawn(browser, Element.described(box.frame, widget), value)
     elif is_native:
         choosing.choose(browser, Element.described(box.frame, field), value)
     elif box.facts["options"]:
         typing_in.write(browser, value, box)
     else:
-        _click_option(browser, box, value)
+        _choose_drawn(browser, box, value)
 
 
-def _click_option(browser: Browser, box: Element, value: str) -> None:
+def _choose_drawn(browser: Browser, box: Element, value: str) -> None:
+    if not browser.context.rules.searches_long_lists:
+        _click_option(browser, box, value, *_shown_options(browser, box, value))
+        return
+    search, (is_open, elsewhere) = OptionSearch(browser, box, value), _shown_options(browser, box, value)
+    if search.offer() if is_open else search.open():
+        search.choose()
+    else:
+        _click_option(browser, box, value, True, elsewhere)
+
+
+def _shown_options(browser: Browser, box: Element, value: str) -> tuple[bool, frozenset[Element]]:
+    """Whether its list is open, and what has the option's words elsewhere on the page."""
     expanded = box.call_unredacted("attribute", "aria-expanded")
     is_open = expanded == "true" if expanded else box.call_unredacted("attribute", "role") == "listbox"
-    wanted = Query(("option", "text"), value, "option")
     # The same words elsewhere on the page are not an option. Those of a closed list appear only when it opens.
-    shown = [match.element for match in find_all(browser, wanted, ranked=False)]
+    shown = [match.element for match in find_all(browser, _option(value), ranked=False)]
     own = [element for element in shown if element.frame is box.frame and element.call("isOptionOf", box.id)]
-    elsewhere = frozenset(shown) - frozenset(own)
+    return is_open or bool(own), frozenset(shown) - frozenset(own)
+
+
+def _option(value: str) -> Query:
+    return Query(("option", "text"), value, "option")
+
+
+def _click_option(browser: Browser, box: Element, value: str, is_open: bool, elsewhere: frozenset[Element]) -> None:
+    """For a list that nothing marks as one, the option is whatever has come to show its words."""
 
     def option(query: Query) -> Element:
         found = find_to_act_on(browser, query)
         browser.context.witness.chose(found.name)
         return found
 
-    if not (is_open or own):
+    if not is_open:
         pointer.click(browser, lambda: box)
     try:
-        pointer.click(browser, lambda: option(replace(wanted, besides=elsewhere)))
+        pointer.click(browser, lambda: option(replace(_option(value), besides=elsewhere)))
     except NotFound as error:
         names = [match.element.name for match in find_all(browser, Query(("choice",), None, "option"), ranked=False)]
         offer = f"It shows {choosing.listed(names)}." if names else "Check the screenshot."

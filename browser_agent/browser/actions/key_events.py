@@ -1,5 +1,7 @@
 """Keys as DevTools events, for typing, and for a Chrome that has no driver to press them."""
 
+import unicodedata
+
 from selenium.webdriver.common.keys import Keys
 
 from browser_agent.browser.cdp.devtools import Json
@@ -22,6 +24,7 @@ PUNCTUATION_KEYS = {
     "]": ("BracketRight", 221),
     "'": ("Quote", 222),
 }
+EXTRA_KEY: Json = {"code": "IntlBackslash", "windowsVirtualKeyCode": 226}
 NAMED_KEYS = {
     **dict.fromkeys((Keys.ENTER, Keys.RETURN, "\n"), ("Enter", 13)),
     **dict.fromkeys((Keys.TAB, "\t"), ("Tab", 9)),
@@ -47,11 +50,18 @@ NAMED_KEYS = {
 # Selenium's constants from SEMICOLON to DIVIDE are consecutive.
 CHARACTERS = {Keys.SPACE: " "} | {chr(ord(Keys.SEMICOLON) + i): typed for i, typed in enumerate(";=0123456789*+,-./")}
 # On a Mac it is the menu bar, which DevTools bypasses, that turns these keys into commands.
-MAC_COMMANDS = {"a": "selectAll", "z": "undo", "Z": "redo"}
+MAC_COMMANDS = {"a": "selectAll", "z": "undo", "Z": "redo", "c": "copy", "x": "cut", "v": "paste"}
 
 
 def key_for(character: str) -> Json:
     """As a US keyboard reports it. Pages filter what is typed by these numbers."""
+    if not character.isascii():
+        # An accented letter is on its plain one's key. Any other gets the key that US keyboards lack.
+        letter = unicodedata.normalize("NFD", character)[0]
+        stand_in = (
+            key_for(letter) if letter.isascii() else EXTRA_KEY | {"modifiers": SHIFT_BIT if character.isupper() else 0}
+        )
+        return stand_in | {"key": character}
     plain = UNSHIFTED.get(character, character.lower())
     group = "Digit" if plain.isdigit() else "Key"
     name, number = PUNCTUATION_KEYS.get(plain) or (group + plain.upper(), ord(plain.upper()))
@@ -84,6 +94,6 @@ def _described(key: str, held: int) -> tuple[Json, str | None]:
         described: Json = {"key": name, "code": code, "windowsVirtualKeyCode": number, "modifiers": held}
         return described, "\r" if name == "Enter" else None
     key = SHIFTED.get(key, key.upper()) if held & SHIFT_BIT else key
-    described = key_for(key) if key.isascii() else {"key": key}
+    described = key_for(key)
     is_typed = key.isprintable() and not held & ~SHIFT_BIT
     return described | {"modifiers": described.get("modifiers", 0) | held}, key if is_typed else None

@@ -27,6 +27,7 @@ SPELLED = {name.replace("_", ""): key for name, key in KEY_NAMES.items()} | {
 }
 # Longer text goes in as a paste would: a key event costs a round trip to the page.
 MOST_KEYSTROKES = 80
+NO_KEY_FOR = re.compile(r"[\x00-\x1f\x7f]")
 WORDS = re.compile(r"[a-z]{3}")
 
 
@@ -36,11 +37,14 @@ def press(browser: Browser, key: str) -> None:
     if len(key) > 1 and names[0] in SPELLED and all(name in SPELLED or len(name) == 1 for name in names):
         key = "".join(SPELLED.get(name, name.lower()) for name in names)
     chord = Keys.CONTROL in key or Keys.META in key
-    if (chord and {"c", "v", "x", Keys.INSERT} & set(key.lower())) or (Keys.SHIFT in key and Keys.INSERT in key):
-        # The clipboard would carry the user's own data into a page, or a secret to another host.
+    uses_clipboard = (chord and {"c", "v", "x", Keys.INSERT} & set(key.lower())) or (
+        Keys.SHIFT in key and Keys.INSERT in key
+    )
+    if uses_clipboard and not browser.context.rules.has_clipboard:
         raise ActionFailed("The clipboard is not available. Use write() to type text.")
     tab = ready(browser)
-    perform = partial(_send_keys, tab, key) if browser.is_users_own else _by_driver(browser, tab, key)
+    # The driver cannot give a Mac the command that its menu bar would.
+    perform = partial(_send_keys, tab, key) if browser.is_users_own or uses_clipboard else _by_driver(browser, tab, key)
     browser.begin_action()
     browser.context.journal.add(events.Did("press", what="+".join(NAMES_OF_KEYS.get(part, part) for part in key)))
     try:
@@ -73,18 +77,32 @@ def _by_driver(browser: Browser, tab: Tab, key: str) -> Callable[[], None]:
     return lambda: tab.wait(in_background(actions.perform))
 
 
-def type_text(tab: Tab, text: str) -> None:
+def select_all(browser: Browser) -> None:
+    is_mac = "Mac" in browser.connection.send("Browser.getVersion")["userAgent"]
+    _send_keys(browser.tab, (Keys.META if is_mac else Keys.CONTROL) + "a")
+
+
+def type_text(tab: Tab, text: str, between_keys: Callable[[], None] | None = None) -> None:
     """Type into whatever has the focus."""
-    if len(text) > MOST_KEYSTROKES or not (text.isascii() and text.isprintable()):
-        tab.send("Input.insertText", text=text)
-        return
+    types_every_key = tab.context.rules.types_every_key
+    is_typeable = not NO_KEY_FOR.search(text) if types_every_key else text.isascii() and text.isprintable()
+    if len(text) > MOST_KEYSTROKES or not is_typeable:
+        # A key for the last character tells a page that listens only for keys.
+        last = text[-1] if types_every_key and text[-1].isalnum() else ""
+        if pasted := text.removesuffix(last):
+            tab.send("Input.insertText", text=pasted)
+        text = last
+        if between_keys:
+            between_keys()
     for position, character in enumerate(text, 1):
         key = key_for(character)
         tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyDown", text=character, **key)
         released = tab.devtools.send("Input.dispatchKeyEvent", tab.session, type="keyUp", **key)
         # Chrome keeps keys in order. Fields that format or move on as they are typed into take no words.
-        if position == len(text) or not (tab.context.is_exact and WORDS.search(text)):
+        if position == len(text) or between_keys or not (tab.context.is_exact and WORDS.search(text)):
             tab.main.reply_to(released)
+        if between_keys and position < len(text):
+            between_keys()
 
 
 def delete_selection(tab: Tab) -> None:

@@ -10,6 +10,7 @@ from browser_agent.browser.actions import navigation
 from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import pdf
+from browser_agent.browser.page.editors import fetch_editors
 from browser_agent.browser.page.observing import keep_whole_text
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
@@ -17,7 +18,7 @@ from browser_agent.core.text import fold, one_line
 from browser_agent.errors import ActionFailed, NotFound
 
 WORDS_BEFORE, WORDS_AFTER = 100, 200
-MOST_PLACED = 200
+MOST_PLACED_BEFORE = 200
 
 
 def search(browser: Browser, text: str, nth: int) -> str:
@@ -27,6 +28,7 @@ def search(browser: Browser, text: str, nth: int) -> str:
     if pdf.is_open_in(tab.main):
         return _search_pdf(browser, tab.main, text, nth)
     shown = views(tab)
+    editors = fetch_editors(shown)
     for any_spacing in (False, True):
         counts = list(call_each(shown, "countMatches", text, any_spacing))
         matches = _in_page_order([(view, count) for view, count in counts if count])
@@ -40,9 +42,14 @@ def search(browser: Browser, text: str, nth: int) -> str:
     browser.context.journal.view_moved, browser.last_target = True, None
     frame, number = matches[nth - 1]
     found = frame.call("showMatch", number)
+    which = f"{nth} of {len(matches)}"
+    for editor in editors:
+        if (place := found["inEditor"]) and (editor.frame, editor.id) == (frame, place["id"]):
+            editor.show_line(place["line"], place["lines"])
+            which += f", in line {place['line'] + 1} of the editor"
     keep_whole_text(browser, tab)
     cover = f' It is under "{one_line(found["cover"], 60)}"; try close_popups().' if found["cover"] else ""
-    return _report(browser, text, f"{nth} of {len(matches)}", found["before"], found["after"]) + cover
+    return _report(browser, text, which, found["before"], found["after"]) + cover
 
 
 def _in_page_order(counts: list[tuple[View, int]]) -> list[tuple[Frame, int]]:
@@ -50,7 +57,8 @@ def _in_page_order(counts: list[tuple[View, int]]) -> list[tuple[Frame, int]]:
     placed = []
     for view, count in counts:
         is_mixed = view.frame.parent is None and len(counts) > 1
-        tops = list(accumulate(view.frame.call("matchTops", MOST_PLACED), max)) if is_mixed else [view.box.y]
+        placed_at_most = count if view.frame.tab.context.rules.finds_everything else MOST_PLACED_BEFORE
+        tops = list(accumulate(view.frame.call("matchTops", placed_at_most), max)) if is_mixed else [view.box.y]
         placed += [(tops[min(number, len(tops) - 1)], view.frame, number) for number in range(count)]
     return [(frame, number) for _, frame, number in sorted(placed, key=lambda match: match[0])]
 

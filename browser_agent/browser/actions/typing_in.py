@@ -2,15 +2,20 @@
 
 import re
 from contextlib import suppress
+from functools import partial
+from urllib.parse import urlsplit
 
 from browser_agent.browser import events
-from browser_agent.browser.actions import choosing, keyboard, pointer
+from browser_agent.browser.actions import choosing, editing, keyboard, pointer
+from browser_agent.browser.actions.key_events import key_for
 from browser_agent.browser.actions.keyboard import NAMES_OF_KEYS
+from browser_agent.browser.actions.long_lists import OptionSearch
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.page.aiming import aim_at, mark
+from browser_agent.browser.page.editors import editors_in
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
@@ -37,11 +42,17 @@ def focused_field(browser: Browser) -> Element:
     for view, found in call_each(views(ready(browser)), "focused"):
         if found:
             return Element.described(view.frame, found)
+    if browser.context.rules.names_as_seen:
+        for view, found in call_each(views(browser.tab), "gridCell", None):
+            if found:
+                return Element.described(view.frame, found)
     raise ActionFailed('No field has the focus. Name one: write(text, into="its label").')
 
 
 def write(browser: Browser, text: str, target: Element, replace: bool = True) -> None:
     found = target.call("fieldWithin")
+    if not found and browser.context.rules.names_as_seen and _write_in_widget(browser, text, target):
+        return
     if not found:
         raise ActionFailed(f"The {target} is not a field. If it opens one, click it first.")
     field = Element.described(target.frame, found)
@@ -55,6 +66,14 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
     if verb := WRONG_VERB.get(facts["type"]):
         raise ActionFailed(f"The {field} takes no text. Use {verb}.")
     text, keys, *_ = [*KEYS.split(text.replace("\r\n", "\n")), ""]
+    if facts["tag"] != "input" and (editors := editors_in(field)):
+        editing.write_in_editor(browser, text, field, editors[0], replace)
+        if keys:
+            keyboard.press(browser, keys)
+        return
+    if found["isDrawn"] and facts["editable"] and (real := _opened_by_click(browser, field, replace)) != field:
+        write(browser, text + keys, real, replace)
+        return
     if facts["tag"] == "input" and text.endswith("\n"):
         text, keys = text.rstrip("\n"), keyboard.KEY_NAMES["ENTER"] + keys
     value = browser.context.secrets.fill(text, field.frame.origin)
@@ -76,10 +95,57 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
             submits = facts["tag"] == "input" and NAMES_OF_KEYS.get(keys[:1]) in ("ENTER", "RETURN")
             if _type(browser, field, text, value, replace) and not submits:
                 field.call("commit")
+                if field.role == "combobox" and value == text and value and browser.context.rules.searches_long_lists:
+                    browser.before_next_aim = partial(_choose_if_dropped, browser, field, text)
     if keys:
         with suppress(PageChanged):  # The key then goes where a person's would.
             field.call("focus", False)
         keyboard.press(browser, keys)
+
+
+def _write_in_widget(browser: Browser, text: str, target: Element) -> bool:
+    """Whether it is a dropdown or a grid's cell, which take a value though they hold no field."""
+    if target.role == "combobox" and (search := OptionSearch(browser, target, text)).open():
+        search.choose()
+        return True
+    if not (found := target.call("gridCell")):
+        return False
+    cell = Element.described(target.frame, found)
+    pointer.click(browser, lambda: cell, "double-click")
+    if not (field := ready(browser) and target.frame.call("focused")):
+        raise ActionFailed(f"The {cell} does not open for typing.")
+    write(
+        browser,
+        text if KEYS.search(text) else text + keyboard.KEY_NAMES["ENTER"],
+        Element.described(target.frame, field),
+    )
+    return True
+
+
+def _choose_if_dropped(browser: Browser, field: Element, text: str, next_target: Element) -> None:
+    """Some dropdowns keep what was typed only once it is chosen, and would send their old value with the form."""
+    with suppress(PageChanged):
+        if field.call("dropsTextWhenLeft", next_target.id if next_target.frame is field.frame else None, text):
+            search = OptionSearch(browser, field, text)
+            if not search.open():
+                raise ActionFailed(f'The {field} dropped "{one_line(text, 80)}" when it lost the focus.')
+            search.choose()
+            ready(browser)
+
+
+def _opened_by_click(browser: Browser, field: Element, replace: bool) -> Element:
+    """The real field that a drawn one gives way to, or itself, emptied if need be, where it takes the keys."""
+    if field.frame.call("focused") != field.call("describe"):
+        pointer.click(browser, lambda: field)
+    try:
+        focused = focused_field(browser)
+    except ActionFailed:
+        raise ActionFailed(f"The {field} takes no typing, even after a click.") from None
+    if focused == field and replace and (held := field.facts["text"]):
+        keyboard.press(browser, "End")
+        for _ in held:
+            keyboard.delete_selection(field.frame.tab)
+    return focused
 
 
 def _write_in_editor(browser: Browser, text: str, field: Element, editor: Element, replace: bool) -> None:
@@ -91,8 +157,7 @@ def _write_in_editor(browser: Browser, text: str, field: Element, editor: Elemen
         return
     text, keys, *_ = [*KEYS.split(text), ""]
     if replace:
-        is_mac = "Mac" in browser.connection.send("Browser.getVersion")["userAgent"]
-        keyboard.press(browser, "CMD+A" if is_mac else "CTRL+A")
+        keyboard.select_all(browser)
     browser.begin_action()
     if text:
         field.call("replaceSelection", browser.context.secrets.fill(text, field.frame.origin))
@@ -127,6 +192,47 @@ def _type_into_boxes(browser: Browser, field: Element, code: str) -> bool:
     return False
 
 
+def _strike_keys(browser: Browser, field: Element, text: str, value: str) -> None:
+    tab, is_secret = field.frame.tab, value != text
+    # A field that is too short is one of several boxes, between which the page needs a moment to move the focus.
+    pause = ECHO_SECONDS if field.call("compareValue", value, True)["isCutShort"] else 0
+    field.call("watchTyping", text if is_secret else None)
+
+    def between_keys() -> None:
+        browser.context.clock.sleep(pause)
+        if is_secret and (tab.navigation or browser.tab is not tab or not _is_alone_on_its_host(field)):
+            raise ActionFailed(f"The page changed while {text} was typed, so the rest was held back.")
+
+    if not is_secret or _is_alone_on_its_host(field):
+        keyboard.type_text(tab, value, between_keys if pause or is_secret else None)
+    elif len(value) > keyboard.MOST_KEYSTROKES or keyboard.NO_KEY_FOR.search(value):
+        field.call("insertSecret", value, text)
+    else:
+        with suppress(PageChanged):  # The last key may have sent the form.
+            field.frame.call("typeWithinDocument", [key_for(character) for character in value], pause * 1000)
+
+
+def _is_alone_on_its_host(field: Element) -> bool:
+    """Whether no frame of another host is there to take the focus, and with it the keys."""
+    others = [frame for frame in list(field.frame.tab.frames.values()) if frame is not field.frame]
+    host = urlsplit(field.frame.origin).hostname
+    return field.document_is_open and all(urlsplit(frame.url).hostname == host for frame in others)
+
+
+def _went_to_other_fields(browser: Browser, field: Element, value: str) -> bool:
+    spread = field.frame.call("typingSpread", value)
+    others = [Element.described(field.frame, other) for other in spread["others"]]
+    if others and not spread["isMeant"]:
+        raise ActionFailed(
+            f"The page moved the focus as you typed, so part of the text went into the {others[0]} "
+            f"and not the {field}. Check both, and write again."
+        )
+    if others:
+        where = f"the {field} and the boxes after it" if field.facts["text"] else f"the {others[-1]}"
+        browser.context.journal.add(events.Did("write", where))
+    return bool(others)
+
+
 def _type(browser: Browser, field: Element, text: str, value: str, replace: bool) -> bool:
     """Whether the field is still there."""
     tab, journal = field.frame.tab, browser.context.journal
@@ -136,18 +242,25 @@ def _type(browser: Browser, field: Element, text: str, value: str, replace: bool
         field.call("unmask")
         # A page that redraws the field on focus has dropped the selection.
         field.call("focus", True)
-    if value != text and value.isdigit() and field.call("compareValue", value, True)["maxLength"] == 1:
-        return _type_into_boxes(browser, field, value)
-    if value != text:
-        field.call("insertSecret", value, text)
-    elif value:
-        keyboard.type_text(tab, value)
-    else:
+    types_every_key = browser.context.rules.types_every_key
+    if not value:
         keyboard.delete_selection(tab)
+    elif types_every_key:
+        _strike_keys(browser, field, text, value)
+    elif value == text:
+        keyboard.type_text(tab, value)
+    elif value.isdigit() and field.call("compareValue", value, True)["maxLength"] == 1:
+        return _type_into_boxes(browser, field, value)
+    else:
+        field.call("insertSecret", value, text)
     try:
         browser.context.clock.sleep(ECHO_SECONDS)
         held = field.call("compareValue", value, replace)
-        too_long = 0 <= held["maxLength"] < len(value.encode("utf-16-le")) // 2
+        if types_every_key and value and _went_to_other_fields(browser, field, value):
+            return False
+        too_long = held["isCutShort"]
+        # Nothing was typed elsewhere, so the focus has only taken keys away.
+        held["focusMoved"] &= not types_every_key or too_long
         if replace and not (held["exact"] or held["reformatted"] or held["focusMoved"] or too_long):
             # Keystrokes can outrun a page that redraws after each one; one insertion cannot.
             field.call("focus", True)

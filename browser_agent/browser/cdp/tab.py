@@ -82,6 +82,8 @@ class Frame:
     world: int | None = None
     document: int = field(default_factory=lambda: next(_document_numbers))
     """Changes with each document that the frame loads."""
+    began: float = field(default_factory=time.monotonic)
+    """When that document came."""
     hung: bool = False
     busy_since: float | None = None
     """Set if it is hung only until it has answered a command."""
@@ -93,7 +95,7 @@ class Frame:
 
     def start_document(self, url: str) -> None:
         self.url, self.world, self.document, self.hung = url, None, next(_document_numbers), False
-        self.messages_known, self.expecting_until, self.busy_since = 0, 0, None
+        self.messages_known, self.expecting_until, self.busy_since, self.began = 0, 0, None, time.monotonic()
 
     @property
     def origin(self) -> str:
@@ -229,6 +231,8 @@ class Tab:
         """With the node of its field, if it has one."""
         self.requests: dict[str, PendingRequest] = {}
         self.last_traffic = 0.0
+        self.last_sent = 0.0
+        """When the page last posted anything."""
         self.expecting_until = 0.0
         self.restless: set[str] | None = None
         """Once this document has failed to settle: the addresses that it keeps requesting."""

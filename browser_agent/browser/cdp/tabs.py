@@ -142,6 +142,7 @@ class Tabs:
         add_script = "Page.addScriptToEvaluateOnNewDocument"
         send(add_script, source=scripts.toolkit(), worldName=scripts.WORLD)
         send(add_script, source=scripts.in_page_world("timers"))
+        send(add_script, source=scripts.in_page_world("clipboard_api"))
         if pins := tape and tape.pins():
             send(add_script, source=scripts.in_page_world("pins", pins.clock_offset_ms, pins.seed))
             send("Emulation.setTimezoneOverride", timezoneId=pins.timezone or "")

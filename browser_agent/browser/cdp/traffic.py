@@ -50,6 +50,7 @@ def _started(tab: Tab, event: Json, _: str) -> None:
             _forget_if_for_shared_worker(tab, event["requestId"])
         if kind == "Document" or kind in CALLS:
             request.exchange = Asked(event["request"]["method"], url, is_navigation, kind == "Document")
+            tab.last_sent = request.started if request.exchange.sends else tab.last_sent
             tab.context.witness.requested(request.exchange)
 
 

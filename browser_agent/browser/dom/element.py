@@ -55,5 +55,9 @@ class Element:
         return view_of(self.frame).to_screen(Box(*self.facts["box"]))
 
     def __str__(self) -> str:
-        named = f'{self.role} "{one_line(self.name, LONGEST_NAME)}"' if self.name else self.role
+        name = one_line(self.name, LONGEST_NAME)
+        if name != self.name and self.role == "checkbox" and self.frame.tab.context.rules.names_as_seen:
+            # As in "Select this row for an action: …", where only the end tells them apart.
+            name = f"{self.name[: LONGEST_NAME // 4]}…{self.name[-LONGEST_NAME * 3 // 4 :]}"
+        named = f'{self.role} "{name}"' if name else self.role
         return f'{named} in "{self.row}"' if self.row else named

@@ -43,7 +43,7 @@ class Refs:
             now = Element.described(element.frame, element.call("describe") | {"row": row})
         except PageChanged:
             raise NotFound(f"Ref({number}) is stale: the {element} is gone. Use the latest observation.") from None
-        if (now.name, now.row) != (element.name, element.row):
+        if (now.name, now.row) != (element.name, element.row) and not _is_lone_bare_field(now):
             # Lists often reuse one element for different items.
             raise NotFound(
                 f"Ref({number}) is stale: it was the {element} and is now the {now}. Use the latest observation."
@@ -54,3 +54,8 @@ class Refs:
     def _describe(self, element: Element) -> str:
         namesakes = [other for other in self._latest if str(other) == str(element)]
         return f"{element} #{namesakes.index(element) + 1}" if element in namesakes[1:] else str(element)
+
+
+def _is_lone_bare_field(element: Element) -> bool:
+    """A hint beside a bare field may come and go. In one of a list's rows, the words there are what it stands for."""
+    return element.frame.tab.context.rules.names_as_seen and bool(element.call("isLoneBareField"))

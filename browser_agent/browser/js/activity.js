@@ -1,6 +1,6 @@
 // Whether the document is still changing.
 
-import { changesSoFar, watchedRoots, watchRoot } from "./changes.js";
+import { CARETS, changesSoFar, watchedRoots, watchRoot } from "./changes.js";
 import { overlaps, rectOf, viewport } from "./geometry.js";
 /** @import { Timers } from "./timers.js" */
 
@@ -20,7 +20,7 @@ const COLOURS = /^(.+-)?(color|shadow|fill|stroke)$/;
 // The page's timers live in its own world; timers.js answers there.
 function pageTimers() {
   /** @type {Timers} */
-  let answer = { pending: 0, heartbeats: 0, ofLoading: 0, interval: 0, allTicked: performance.now() };
+  let answer = { pending: 0, heartbeats: 0, lastBeat: 0, ofLoading: 0, slowStarts: 0, interval: 0, allTicked: performance.now() };
   /** @param {Event} event */
   const listen = (event) => (answer = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail));
   addEventListener("browser-agent:timers", listen);
@@ -50,7 +50,8 @@ export function activity() {
   const running = watchedRoots()
     .flatMap((root) => root.getAnimations())
     .filter((animation) => animation.playState === "running" && animation.timeline === document.timeline)
-    .map(remainderOf);
+    .map(remainderOf)
+    .filter(({ target }) => !target?.closest(CARETS));
   const { lastChange } = changesSoFar();
   return {
     parsing: false,

@@ -6,8 +6,22 @@ let changeCount = 0;
 const roots = new Set();
 /** @type {((records: MutationRecord[]) => void)[]} */
 const listeners = [];
+/** @type {((root: Document | ShadowRoot | Element) => void)[]} */
+const rootListeners = [];
+
+// What code editors draw their carets in. A caret blinks for ever.
+export const CARETS = ".cm-cursorLayer, .CodeMirror-cursors, .monaco-editor .cursors-layer, .ace_cursor-layer";
+
+// A caret's blink, or a date such as "3 minutes ago" that is written anew.
+/** @param {MutationRecord} record */
+function isOnlyTimePassing({ type, target }) {
+  const element = target instanceof Element ? target : target.parentElement;
+  const host = /** @type {Partial<ShadowRoot>} */ (target.getRootNode()).host;
+  return Boolean((host ?? element)?.matches("time, relative-time") || (type === "attributes" && element?.closest(CARETS)));
+}
 
 const mutations = new MutationObserver((records) => {
+  if (records.every(isOnlyTimePassing)) return;
   lastChange = performance.now();
   changeCount++;
   for (const listener of listeners) listener(records);
@@ -20,10 +34,16 @@ export function onChange(listener) {
   listeners.push(listener);
 }
 
+/** @param {(root: Document | ShadowRoot | Element) => void} listener */
+export function onRoot(listener) {
+  rootListeners.push(listener);
+}
+
 /** @param {Document | ShadowRoot | Element} root */
 export function watchRoot(root) {
   if (roots.has(root)) return;
   roots.add(root);
+  for (const listener of rootListeners) listener(root);
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 

@@ -1,6 +1,12 @@
 // What a control is, and what state it is in.
 
 import { closest, isTag } from "./dom.js";
+import { editableText } from "./editable_text.js";
+import { drawnLines, isEditor, ownerOf } from "./editors.js";
+import { shellOf } from "./replaced.js";
+import { rules } from "./rules.js";
+import { seenTextOf } from "./seen_text.js";
+import { squash } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
 
@@ -32,10 +38,16 @@ export const PASSWORD_MASK = "••••";
 /** @type {WeakMap<Element, string>} */
 export const maskedFields = new WeakMap();
 
+/** @param {PageElement} element */
+const showsValueOfDropdown = (element) =>
+  element.getAttribute("role") === "textbox" && !isEditable(element) && element.closest("[role=combobox]") !== null;
+
 // "" for what is not a control.
 /** @type {(element: PageElement) => string} */
 export function roleOf(element) {
   const declared = element.getAttribute("role") ?? "";
+  if (isEditor(element)) return "textbox";
+  if (rules.names_as_seen && (ownerOf(element) !== element || showsValueOfDropdown(element))) return "";
   if (element.localName !== "select" && ARIA_ROLES.includes(declared)) return declared;
   if (isTag(element, "input")) return INPUT_ROLES[element.type] ?? "textbox";
   if (/^(a|area)$/.test(element.localName) && element.hasAttribute("href")) return "link";
@@ -57,10 +69,18 @@ export const isDisabled = (element) => closest(element, (e) => e.matches(":disab
 export const isChecked = (element) => element.checked ?? element.getAttribute("aria-checked") === "true";
 
 /** @param {PageElement} element */
-export function takesText(element) {
+function isEditable(element) {
   if (isTag(element, "input")) return !INPUT_ROLES[element.type] || element.type === "range";
   return element.localName === "textarea" || Boolean(element.isContentEditable);
 }
+
+// A box that is a field by its role alone. It turns into one when clicked, or listens for keys itself.
+/** @param {PageElement} element */
+export const isDrawnField = (element) =>
+  rules.names_as_seen && element.matches("[role=textbox], [role=searchbox]") && !isEditable(element) && roleOf(element) !== "" && !isEditor(element);
+
+/** @param {PageElement} element */
+export const takesText = (element) => isEditable(element) || isEditor(element) || (isDrawnField(element) && !element.querySelector("input, textarea, [contenteditable]"));
 
 /** @param {Element} element */
 export const isField = (element) => takesText(element) || isSelect(element) || element.matches("[type=checkbox], [type=radio], [type=file]");
@@ -73,14 +93,29 @@ export function faceOf(element) {
   return isShown(element) ? element : ([...(element.labels ?? [])].find(isShown) ?? element);
 }
 
+// Of an editor, only the lines in view. Python asks for the whole where the whole is meant.
+/** @param {PageElement} element */
+function textHeldBy(element) {
+  if (isEditor(element)) return drawnLines(element, element.getBoundingClientRect()).map(({ text }) => text).join("\n");
+  if (rules.names_as_seen && roleOf(element) === "combobox" && !element.isContentEditable) return squash(seenTextOf(element));
+  return rules.reads_what_fields_hold && element.isContentEditable ? editableText(element) : element.innerText?.replace(/\n$/, "");
+}
+
 /** @type {(element: PageElement) => string} */
 export function valueOf(element) {
   if (element.type === "password" && !maskedFields.has(element)) maskedFields.set(element, PASSWORD_MASK);
   if (isSelect(element)) return Array.from(element.selectedOptions, (option) => option.label).join(", ");
   if (element.type === "file") return Array.from(element.files ?? [], (file) => file.name).join(", ");
   const declared = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-  const value = isTag(element, "input") || isTag(element, "textarea") ? element.value : (declared ?? element.innerText?.replace(/\n$/, ""));
+  const value = isTag(element, "input") || isTag(element, "textarea") ? element.value : (declared ?? textHeldBy(element));
   return value ? (maskedFields.get(element) ?? value) : "";
+}
+
+// A dropdown's field is empty while its choice is drawn beside it.
+/** @type {(field: PageElement) => string} */
+export function shownValueOf(field) {
+  const shell = rules.names_as_seen ? shellOf(field) : null;
+  return valueOf(field) || (shell ? squash(seenTextOf(shell)) : "");
 }
 
 /** @param {PageElement} element */
@@ -113,7 +148,8 @@ export function statesOf(element) {
     expanded === "true" && "expanded",
     expanded === "false" && "collapsed",
     isDisabled(element) && "disabled",
-    element.readOnly === true && "read-only",
+    (element.readOnly === true || (aria("readonly") === "true" && takesText(element))) && "read-only",
+    rules.names_as_seen && element.matches("select[multiple], [type=file][multiple]") && "multiple",
     element.required === true && "required",
     element.matches(":user-invalid, [aria-invalid=true]") && `invalid${element.validationMessage ? `: ${element.validationMessage}` : ""}`,
   ].filter((state) => state !== false);

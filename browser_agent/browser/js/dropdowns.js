@@ -7,6 +7,8 @@ import { gap, rectOf } from "./geometry.js";
 import { byId } from "./ids.js";
 import { asWanted, bestRank, FIRST_WORDS, SAME_WORDS } from "./matching.js";
 import { descriptionOf } from "./names.js";
+import { replacementFor } from "./replaced.js";
+import { rules } from "./rules.js";
 import { squash } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { Id } from "./ids.js" */
@@ -61,7 +63,8 @@ export function choose(id, text, exactly) {
 // A dropdown that a page draws around a native list keeps a state of its own, so it has to be clicked.
 /** @type {(id: Id) => Description | null} */
 export function drawnDropdown(id) {
-  const widget = closest(byId(id), (element) => !isSelect(element) && element.matches("[role=combobox], [role=listbox]"));
+  const around = closest(byId(id), (element) => !isSelect(element) && element.matches("[role=combobox], [role=listbox]"));
+  const widget = around ?? (rules.names_as_seen && isSelect(byId(id)) ? replacementFor(byId(id)) : null);
   return widget && isShown(widget) ? descriptionOf(widget) : null;
 }
 

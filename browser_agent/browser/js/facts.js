@@ -1,10 +1,16 @@
 // Python's questions about one element.
 
-import { faceOf, isChecked, isDisabled, isField, isToggle, optionsOf, roleOf, takesText, valueOf } from "./controls.js";
-import { addressOf, closest, elementAt, isTag, styleOf } from "./dom.js";
+import { faceOf, isChecked, isDisabled, isDrawnField, isField, isToggle, optionsOf, roleOf, shownValueOf, takesText, valueOf } from "./controls.js";
+import { addressOf, closest, elementAt, focusedElement, isTag, styleOf } from "./dom.js";
+import { drawnLines, editorAround, EDITORS, isEditor } from "./editors.js";
 import { asBox, rectOf } from "./geometry.js";
 import { byId } from "./ids.js";
-import { descriptionOf, rowOf } from "./names.js";
+import { descriptionOf, hasLabel, NAME_LIMIT } from "./names.js";
+import { replacedBy } from "./replaced.js";
+import { ancestorsOf, isRow, twinsOf } from "./rows.js";
+import { rules } from "./rules.js";
+import { captionOf } from "./seen_text.js";
+import { rowOf } from "./surroundings.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { Box } from "./geometry.js" */
@@ -20,6 +26,7 @@ import { isShown } from "./visibility.js";
  * @property {string[]} options
  * @property {boolean} enabled
  * @property {boolean} editable
+ * @property {boolean} mayHoldEditor
  * @property {boolean} checked
  * @property {Box} box
  */
@@ -30,14 +37,34 @@ const REFLECTED = ["href", "src", "innerText", "textContent", "innerHTML", "oute
 /** @type {(id: Id) => Description} */
 export const describe = (id) => descriptionOf(byId(id));
 
-/** @type {(x: number, y: number) => Description | null} */
+// In a field of several lines, `row` is the line that is there.
+/** @type {(x: number, y: number) => (Description & { row: string }) | null} */
 export function describePoint(x, y) {
   const hit = elementAt(x, y);
-  return hit && descriptionOf(closest(hit, roleOf) ?? hit);
+  const element = closest(hit, roleOf) ?? hit;
+  if (!element) return null;
+  const inEditor = isEditor(element) ? drawnLines(element, new DOMRect(0, y, innerWidth, 0.1)).at(0)?.text : "";
+  const line = takesText(element) && closest(hit, (e) => e.parentElement === element && !isEditor(element));
+  return { ...descriptionOf(element), row: squash(line ? textOf(line) : inEditor).slice(0, NAME_LIMIT) };
 }
 
 /** @type {(id: Id) => string} */
-export const row = (id) => rowOf(byId(id));
+export const row = (id) => rowOf(byId(id)).slice(0, NAME_LIMIT);
+
+// The cell of a data grid that it is in, or with no element, that has the focus.
+/** @type {(id: Id | null) => Description | null} */
+export function gridCell(id) {
+  const cell = closest(id === null ? focusedElement() : byId(id), (e) => e.matches("[role=gridcell]"));
+  return cell && { ...descriptionOf(cell), role: "cell" };
+}
+
+/** @type {(id: Id) => boolean} */
+export function isLoneBareField(id) {
+  const element = byId(id);
+  /** @param {Element} part */
+  const repeats = (part) => isRow(part) && twinsOf(part).some((twin) => twin.querySelector(element.localName));
+  return isField(element) && !hasLabel(element) && !ancestorsOf(element).slice(0, 3).some(repeats);
+}
 
 /** @type {(id: Id) => boolean} */
 export const isStillShown = (id) => isShown(byId(id));
@@ -65,14 +92,16 @@ export function attribute(id, name) {
 export function facts(id) {
   const element = byId(id);
   const link = closest(element, (e) => e.matches("a[href], area[href]"));
+  const native = rules.names_as_seen && roleOf(element) === "combobox" ? replacedBy(element) : null;
   return {
     tag: element.localName,
     type: isTag(element, "input") ? element.type : null,
-    text: isField(element) ? valueOf(element) : element.innerText?.trim() || squash(textOf(element)) || String(element.value || ""),
+    text: isField(element) || native ? shownValueOf(native ?? element) : element.innerText?.trim() || squash(textOf(element)) || String(element.value || "") || (rules.names_as_seen ? captionOf(element) : ""),
     href: link && addressOf(link),
-    options: optionsOf(element),
+    options: optionsOf(native ?? element),
     enabled: !isDisabled(element),
-    editable: takesText(element) && !element.readOnly && !isDisabled(element),
+    editable: takesText(element) && !element.readOnly && !(isDrawnField(element) && element.ariaReadOnly === "true") && !isDisabled(element),
+    mayHoldEditor: element.matches(`textarea, [role=textbox], ${EDITORS}, [contenteditable]`) || editorAround(element) !== null || element.querySelector(`${EDITORS}, [contenteditable]`) !== null || element.shadowRoot !== null,
     checked: isChecked(element),
     box: asBox(rectOf(faceOf(element))),
   };

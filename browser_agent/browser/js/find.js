@@ -2,12 +2,16 @@
 
 import { CONTROLS, faceOf, isDisabled, isSelect, roleOf, takesText, valueOf } from "./controls.js";
 import { allRoots, closest, focusedElement, isText, queryAll, styleOf } from "./dom.js";
+import { editorAround, ownerOf } from "./editors.js";
 import { purposeOf, wholeRank } from "./exact.js";
 import { asBox, gap, overlaps, rectOf, viewport } from "./geometry.js";
-import { asWanted, bestRank, EXACT, fold, SAME_WORDS } from "./matching.js";
-import { descriptionOf, nameOf, namesOf } from "./names.js";
+import { asWanted, bestRank, EXACT, FIRST_WORDS, fold, foldLabel, SAME_WORDS } from "./matching.js";
+import { descriptionOf, hasLabel, nameOf, namesOf, statedNamesOf } from "./names.js";
 import { reachOf } from "./reach.js";
+import { replacementFor } from "./replaced.js";
 import { columnOf, keepWithin } from "./rows.js";
+import { rules } from "./rules.js";
+import { CAPTIONED, captionOf } from "./seen_text.js";
 import { squash, textOf, WITHOUT_TEXT } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement, Root } from "./dom.js" */
@@ -65,7 +69,7 @@ export const kindsOf = (element) =>
   Object.keys(KINDS).filter((name) => element.matches(KINDS[name].selector) && (KINDS[name].test?.(element) ?? true));
 
 /** @type {(element: Element, wanted: Wanted) => boolean} */
-const mentions = (element, wanted) => fold(element.textContent).replace(/\s+/g, "").includes(wanted.unspaced);
+const mentions = (element, wanted) => foldLabel(element.textContent).replace(/\s+/g, "").includes(wanted.unspaced);
 
 // The innermost elements whose text starts with the wanted words.
 /** @type {(wanted: Wanted | null, roots: Root[]) => Candidate[]} */
@@ -91,15 +95,40 @@ function findTexts(wanted, roots) {
   }
   for (const root of roots) descend(root);
   const buttons = queryAll("input[type=button], input[type=submit], input[type=reset]", roots).filter(isShown);
-  return [...found, ...(wanted ? withRanks(buttons, wanted) : [])];
+  return [...found, ...(wanted ? [...withRanks(buttons, wanted), ...findCaptions(wanted, roots)] : [])];
+}
+
+// Words that are given only as a tooltip. Those that are written out come first.
+/** @type {(wanted: Wanted, roots: Root[]) => Candidate[]} */
+function findCaptions(wanted, roots) {
+  if (!rules.names_as_seen) return [];
+  /** @param {Element} element */
+  const mayFit = (element) => [...element.attributes].some(({ value }) => bestRank([value], wanted) !== null) || element instanceof SVGElement;
+  return queryAll(CAPTIONED, roots).filter(mayFit).flatMap((element) => {
+    const rank = bestRank([captionOf(element)], wanted);
+    return rank !== null && isShown(element) ? [{ element, rank: Math.max(rank, SAME_WORDS) }] : [];
+  });
+}
+
+// Some words of a sentence, as in "Click on <b>Save</b> to go on".
+/** @param {Element} element */
+const isMention = (element) =>
+  styleOf(element).display === "inline" && [element.previousSibling, element.nextSibling].some((other) => other && isText(other) && /\p{L}+\s+\p{L}/u.test(other.data));
+
+// An editor stands for its hidden input, and a widget for the native field that it has replaced.
+/** @type {(elements: PageElement[]) => PageElement[]} */
+function asTheyAreSeen(elements) {
+  if (!rules.names_as_seen) return elements;
+  return [...new Set(elements.map((element) => replacementFor(element) ?? ownerOf(element)))];
 }
 
 /** @type {(elements: Element[], wanted: Wanted | null) => Candidate[]} */
 function withRanks(elements, wanted) {
   return elements.flatMap((element) => {
-    const names = isSelect(element) ? [...namesOf(element), valueOf(element)] : namesOf(element);
-    const rank = wanted ? bestRank(names, wanted) : EXACT;
-    return rank === null ? [] : [{ element, rank }];
+    if (!wanted) return [{ element, rank: EXACT }];
+    const byValue = isSelect(element) ? (bestRank([valueOf(element)], wanted) ?? Infinity) : Infinity;
+    const rank = Math.min(bestRank(namesOf(element), wanted) ?? Infinity, Math.max(byValue, rules.names_as_seen ? SAME_WORDS : EXACT));
+    return rank === Infinity ? [] : [{ element, rank }];
   });
 }
 
@@ -112,6 +141,12 @@ const PLACED = {
   to_left_of: (rect, anchor) => PLACED.to_right_of(anchor, rect),
 };
 
+/** @param {Element} words */
+function labelsAnother(words) {
+  const field = words.closest("label")?.control;
+  return field ? isShown(replacementFor(field) ?? field) : words.closest("[aria-hidden=true] legend") !== null;
+}
+
 // Fields whose label is only some text that stands near them.
 /** @type {(fields: PageElement[], side: "before" | "after", wanted: Wanted, roots: Root[]) => Candidate[]} */
 function findByNearbyText(fields, side, wanted, roots) {
@@ -119,11 +154,12 @@ function findByNearbyText(fields, side, wanted, roots) {
   const weights = side === "before" ? { to_right_of: 1, below: 1.5 } : { to_left_of: 1, to_right_of: 1.5 };
   const unlabelled = fields.filter((field) => !field.labels?.length && isShown(field));
   return findTexts(wanted, roots).flatMap(({ element: label, rank }) => {
+    if (editorAround(label) || (rules.names_as_seen && labelsAnother(label))) return [];
     const anchor = rectOf(label);
     const near = unlabelled.flatMap((element) =>
       Object.entries(weights)
         .filter(([place]) => PLACED[place](rectOf(element), anchor) && gap(rectOf(element), anchor) <= LABEL_DISTANCE)
-        .map(([, weight]) => ({ element, rank, distance: gap(rectOf(element), anchor) * weight })),
+        .map(([, weight]) => ({ element, rank: rules.names_as_seen && hasLabel(element) ? Math.max(rank, FIRST_WORDS) : rank, distance: gap(rectOf(element), anchor) * weight })),
     );
     return near.sort((a, b) => a.distance - b.distance).slice(0, 1);
   });
@@ -131,13 +167,14 @@ function findByNearbyText(fields, side, wanted, roots) {
 
 // Naming a control is slow, and a page can have thousands of plain links.
 /** @param {Element} element */
-const isPlainLink = (element) => element.matches("a:not([aria-label], [aria-labelledby], [title], :has(img, svg, slot, [aria-label]))");
+const isPlainLink = (element) =>
+  element.matches("a:not([aria-label], [aria-labelledby], [title], :has(img, svg, slot, [aria-label]))") && (!rules.names_as_seen || /\p{L}/u.test(element.textContent));
 
 /** @type {(name: string, wanted: Wanted | null, roots: Root[]) => Candidate[]} */
 function findKind(name, wanted, roots) {
   if (name === "text") return findTexts(wanted, roots);
   const kind = KINDS[name];
-  const all = queryAll(kind.selector, roots).filter((element) => kind.test?.(element) ?? true);
+  const all = asTheyAreSeen(queryAll(kind.selector, roots)).filter((element) => kind.test?.(element) ?? true);
   const named = withRanks(wanted ? all.filter((element) => !isPlainLink(element) || mentions(element, wanted)) : all, wanted);
   const shown = named.filter(({ element }) => kind.evenHidden || isShown(faceOf(element)));
   if (!wanted || !kind.labelSide || shown.some(({ rank }) => rank <= SAME_WORDS)) return shown;
@@ -217,9 +254,11 @@ export function find({ kinds, text, anchors, within, column, exactly, near, limi
       const closedOption = element.localName === "option" && faceOf(element) !== focusedElement();
       const inert = kinds.includes("control") && !control && styleOf(element).cursor !== "pointer";
       const isSetAside = closest(control || element, (e) => e.matches("[aria-hidden=true], [inert]")) !== null;
-      const usefulness = (inert ? 3 : closedOption ? 2 : Number(isDisabled(element))) + (isSetAside ? 0.5 : 0);
+      const isOnlyNearby = rules.names_as_seen && !exactly && kinds.includes("control") && wanted !== null && takesText(element) && bestRank(statedNamesOf(element), wanted) === null;
+      const usefulness = (inert ? 3 : closedOption ? 2 : Number(isDisabled(element) || isOnlyNearby)) + (isSetAside ? 0.5 : 0);
       const nearness = near ? gap(rect, new DOMRect(...near)) : 0;
-      const order = [Math.max(rank, SAME_WORDS), usefulness, OUT_OF_VIEW, Math.round(anchorGap), rank, kindOrder, nearness];
+      const isOnlyMentioned = rules.names_as_seen && !exactly && inert && isMention(element);
+      const order = [Math.max(rank, isOnlyMentioned ? FIRST_WORDS : SAME_WORDS), usefulness, OUT_OF_VIEW, Math.round(anchorGap), rank, kindOrder, nearness];
       found.set(element, { element, rank, rect, order });
     }
   });
@@ -228,8 +267,11 @@ export function find({ kinds, text, anchors, within, column, exactly, near, limi
   const matches = [...found.values()].filter(({ element }) => inRow?.has(element) ?? true);
   if (ranked) {
     const inView = matches.sort(byOrder).filter(({ rect }) => overlaps(rect, viewport()));
-    for (const match of matches.length > 1 ? inView.slice(0, HIT_TESTED) : inView) {
+    let isOneInReach = false;
+    for (const [index, match] of inView.entries()) {
+      if (index >= HIT_TESTED && (isOneInReach || !rules.names_as_seen)) break;
       const { points, cover } = reachOf(faceOf(match.element));
+      isOneInReach ||= points.length > 0;
       // Next to an anchor, the nearest one is meant, whether or not it is in view.
       if (points.length) match.order[2] = Object.keys(anchors).length ? OUT_OF_VIEW : IN_REACH;
       else if (cover) match.order[2] = COVERED;
@@ -252,6 +294,6 @@ export function labels(kinds) {
   const selector = kinds.map((kind) => KINDS[kind]?.selector ?? "h1, h2, h3, h4, th, dt, label, a, button").join(",");
   /** @param {Element} element */
   const fits = (element) => kinds.some((kind) => KINDS[kind]?.test?.(element) ?? true);
-  const elements = queryAll(selector, roots).filter(fits).slice(0, 1500);
+  const elements = asTheyAreSeen(queryAll(selector, roots)).filter(fits);
   return elements.map((element) => [nameOf(element), isShown(faceOf(element))]);
 }

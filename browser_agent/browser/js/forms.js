@@ -1,19 +1,23 @@
 // Filling in fields so that the page's own scripts notice.
 
-import { faceOf, isField, isSelect, maskedFields, PASSWORD_MASK, takesText, valueOf } from "./controls.js";
+import { faceOf, isDrawnField, isField, isSelect, maskedFields, PASSWORD_MASK, takesText, valueOf } from "./controls.js";
 import { allRoots, closest, focusedElement, holds, queryAll, rootOf, styleOf } from "./dom.js";
+import { editorAround, ownerOf } from "./editors.js";
 import { byId, idOf } from "./ids.js";
 import { descriptionOf, NAME_LIMIT, nameOf } from "./names.js";
+import { replacementFor } from "./replaced.js";
+import { rules } from "./rules.js";
 import { isRendered, isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
 /** @import { Id } from "./ids.js" */
 /** @import { Description } from "./names.js" */
 
-/** @typedef {Description & { editor: Description | null }} FoundField `editor` is what to click to type into it instead. */
+/** @typedef {Description & { editor: Description | null, isDrawn: boolean }} FoundField `editor` is what to click to type into it instead. */
 /**
  * @typedef {object} Comparison
  * @property {boolean} exact
  * @property {boolean} reformatted
+ * @property {boolean} isCutShort The field takes less than was written.
  * @property {boolean} focusMoved
  * @property {string} shown Masked, for a secret.
  * @property {number} maxLength -1 for none.
@@ -54,14 +58,17 @@ function editorFor(field) {
 // The field that a label, a wrapper or a web component stands for.
 /** @type {(id: Id) => FoundField | null} */
 export function fieldWithin(id) {
-  const element = byId(id);
-  const inner = queryAll("input, textarea, select, [contenteditable]", allRoots(element.shadowRoot ?? element));
+  const given = ownerOf(byId(id));
+  const element = /** @type {PageElement} */ (isField(given) ? given : (editorAround(given) ?? given));
+  const inner = queryAll("input, textarea, select, [contenteditable], [role=textbox]", allRoots(element.shadowRoot ?? element));
   /** @param {PageElement} e */
   const usable = (e) => isShown(faceOf(e)) || e.type === "file" || isKeyCatcher(e);
-  const field = [element, element.control, ...inner].find((e) => e && isField(e) && usable(e));
+  /** @type {(e: PageElement) => PageElement} */
+  const asSeen = (e) => (rules.reads_what_fields_hold && e.localName === "textarea" && replacementFor(e)) || ownerOf(e);
+  const field = [element, element.control, ...inner].map((e) => e && asSeen(e)).find((e) => e && isField(e) && usable(e));
   if (!field) return null;
   const editor = editorFor(field);
-  return { ...descriptionOf(field), editor: editor && { id: idOf(editor), role: "editor", name: nameOf(field) } };
+  return { ...descriptionOf(field), editor: editor && { id: idOf(editor), role: "editor", name: nameOf(field) }, isDrawn: isDrawnField(field) };
 }
 
 // The value that a replay makes up for a secret is no PIN, and fits no pattern.
@@ -75,7 +82,7 @@ export function dropConstraints(id) {
 /** @type {() => Description | null} */
 export function focused() {
   const element = focusedElement();
-  return element && document.hasFocus() && (takesText(element) || isSelect(element)) ? descriptionOf(element) : null;
+  return element && document.hasFocus() && (takesText(ownerOf(element)) || isSelect(element)) ? descriptionOf(element) : null;
 }
 
 // Gives whether it took the focus.
@@ -147,6 +154,7 @@ export function compareValue(id, expected, whole) {
   return {
     exact: numeric || (whole ? actual === wanted : actual.includes(wanted)),
     reformatted: field.type !== "number" && meansTheSame(actual, wanted),
+    isCutShort: (field.maxLength ?? -1) >= 0 && (field.maxLength ?? 0) < expected.length,
     focusMoved: active !== null && !holds(field, active) && takesText(active),
     shown: valueOf(field).slice(0, NAME_LIMIT),
     maxLength: field.maxLength ?? -1,

@@ -75,13 +75,15 @@ function messagesOn(roots) {
     const isBrief = text.length <= LONGEST_MESSAGE && /\p{L}/u.test(text);
     return isBrief && !closest(element, (e) => /button|link|menuitem/.test(roleOf(e))) && !element.querySelector("form, select, textarea");
   };
-  const all = new Set(queryAll(MESSAGES, roots).slice(0, MOST_LISTED).filter(speaks).filter(isShown));
+  const all = new Set(queryAll(MESSAGES, roots).filter(speaks).filter(isShown));
   const innermost = [...all].filter((element) => ![...element.querySelectorAll(MESSAGES)].some((inner) => all.has(inner)));
   const marked = queryAll("[aria-invalid=true]", roots).filter(isShown);
   /** @type {Message[]} */
   const fields = marked.map((field) => ({ text: `${nameOf(field)} is marked as invalid.`, tone: "bad", isNotice: false }));
   return [...innermost.map((element) => asMessage(element, all)).filter((message) => message !== null), ...fields];
 }
+
+export const hasGoodNews = () => messagesOn(allRoots()).some((message) => message.tone === "good" && message.isNotice);
 
 /** @param {Root} root */
 const fieldsOf = (root) => queryAll("input:not([type=hidden]), select, textarea, [contenteditable]", [root]).filter(isField);
@@ -122,7 +124,7 @@ export function glance() {
   standing = new Set(messages.map(({ text }) => text));
   const passed = [...(sinceLastGlance?.values() ?? [])].filter(({ text }) => !standing.has(text));
   sinceLastGlance = new Map();
-  const forms = queryAll("form", roots).slice(0, MOST_LISTED).filter((form) => hasAnAddress(form) && form.checkVisibility());
+  const forms = queryAll("form", roots).filter((form) => hasAnAddress(form) && form.checkVisibility());
   return { messages, passed, forms: forms.map(signatureOf), stops, stoppedFor, changeCount: changesSoFar().changeCount };
 }
 
@@ -131,7 +133,7 @@ export function glance() {
 export function details() {
   const roots = allRoots();
   /** @param {string} selector */
-  const named = (selector) => queryAll(selector, roots).slice(0, MOST_LISTED / 4).filter(isShown).map(nameOf);
+  const named = (selector) => queryAll(selector, roots).filter(isShown).slice(0, MOST_LISTED / 4).map(nameOf);
   return {
     headings: named("h1, h2, h3, [role=heading]"),
     buttons: named("button, input[type=submit], [role=button]"),
@@ -144,8 +146,8 @@ export function details() {
 /** @type {() => string[][]} */
 export const tableRows = () =>
   queryAll("tr, [role=row]")
-    .slice(0, MOST_LISTED)
     .filter((row) => row.checkVisibility())
+    .slice(0, MOST_LISTED)
     .map((row) => Array.from(row.children, (cell) => squash(textOf(cell))));
 
 // What a click on the element would send, or with no element, the Enter key.

@@ -1,5 +1,6 @@
 // Comparing the words that were asked for with those on the page.
 
+import { rules } from "./rules.js";
 import { squash } from "./text.js";
 
 /** @typedef {{ text: string, folded: string, unspaced: string, pattern: RegExp | null }} Wanted */
@@ -21,6 +22,16 @@ const INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufe0f\ufeff";
 const IGNORED = new RegExp(`[${ACCENTS}${HEBREW_POINTS}${ARABIC_MARKS}${INVISIBLE}]`, "g");
 const NOT_AN_ACCENT = new RegExp(`[^${ACCENTS}]`, "g");
 
+const DIRECTION_MARKS = /[\u061c\u202a-\u202e\u2066-\u2069]/g;
+/** @type {Partial<Record<string, string>>} Letters that look the same, or that differ only in case. */
+const TWINS = { ı: "i", ی: "ي", ى: "ي", ک: "ك" };
+const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}ー]";
+const SPACE_IN_UNSPACED = new RegExp(` (?<=${UNSPACED} )(?=${UNSPACED})`, "gu");
+
+// Half-width kana become whole ones, and Hangul that is stored in parts becomes syllables.
+/** @param {string} text */
+const asItLooks = (text) => text.normalize("NFKC").replace(DIRECTION_MARKS, "").replace(/[ıیىک]/g, (letter) => TWINS[letter] ?? letter);
+
 // Text as a browser's own search compares it: without case, accents, invisible characters or typographic quotes.
 /** @param {string} text */
 export const fold = (text) =>
@@ -34,9 +45,17 @@ export const fold = (text) =>
     .replaceAll("ς", "σ")
     .replaceAll("ß", "ss");
 
+// Chinese buttons are often spaced out, and a line break in the source of any such script shows as a space.
+/** @param {string} text */
+export const foldLabel = (text) => (rules.names_as_seen ? fold(asItLooks(text)).replace(SPACE_IN_UNSPACED, "") : fold(text));
+
+const NO_PART_OF_A_NAME = /^(?:(?![-+.]\d)[^\p{L}\p{N}])+|[^\p{L}\p{N}+#]+$/gu;
+// In Indic scripts and Thai, a word often ends in a mark.
+const NO_PART_OF_A_WORD = /^(?:(?![-+.]\d)[^\p{L}\p{N}])+|[^\p{L}\p{M}\p{N}+#]+$/gu;
+
 // Icons, arrows and a label's colon or asterisk are not part of what people call a control. A number's sign is.
 /** @param {string} text */
-export const bare = (text) => text.replace(/^(?:(?![-+.]\d)[^\p{L}\p{N}])+|[^\p{L}\p{N}+#]+$/gu, "") || text;
+export const bare = (text) => text.replace(rules.names_as_seen ? NO_PART_OF_A_WORD : NO_PART_OF_A_NAME, "") || text;
 
 /** @param {string} text */
 const accentsOf = (text) => text.normalize("NFD").replace(NOT_AN_ACCENT, "");
@@ -47,7 +66,7 @@ const WILDCARDS = { "\ufdd0": ".*", "\ufdd1": "\\d+(?:[.,]\\d+)*" };
 
 /** @type {(text: string | null) => Wanted} */
 export function asWanted(text) {
-  const folded = fold(squash(text));
+  const folded = foldLabel(squash(text));
   const parts = folded.split(/([\ufdd0\ufdd1])/);
   const source = parts.map((part) => WILDCARDS[part] ?? part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("");
   const [longest = ""] = parts.filter((part) => !WILDCARDS[part]).sort((a, b) => b.length - a.length);
@@ -58,7 +77,7 @@ export function asWanted(text) {
 /** @type {(name: string, wanted: Wanted) => number | null} */
 function matchRank(name, wanted) {
   if (name === wanted.text) return EXACT;
-  const folded = fold(name);
+  const folded = foldLabel(name);
   if (wanted.pattern) return wanted.pattern.test(folded) || wanted.pattern.test(bare(folded)) ? SAME_WORDS : null;
   if (folded === wanted.folded || bare(folded) === wanted.folded || bare(folded) === wanted.folded.replace(/\s*[:*]+$/, "")) {
     return accentsOf(name) === accentsOf(wanted.text) ? SAME_WORDS : OTHER_ACCENTS;
@@ -66,6 +85,7 @@ function matchRank(name, wanted) {
   const rest = [folded, bare(folded)].find((text) => text.startsWith(wanted.folded))?.slice(wanted.folded.length);
   // "Page 1" is not the start of "Page 10".
   if (rest === undefined || (/\d$/.test(wanted.folded) && /^[.,]?\d/.test(rest))) return null;
+  if (rules.names_as_seen && /^\p{M}/u.test(rest)) return null;
   return /^[\p{L}\p{N}]/u.test(rest) ? PREFIX : FIRST_WORDS;
 }
 

@@ -1,10 +1,15 @@
 // What a person would call an element. Looser than https://www.w3.org/TR/accname-1.2/, since many pages label nothing.
 
-import { CONTROLS, isField, isToggle, PICTURES, roleOf } from "./controls.js";
-import { childrenOf, hostOf, isElement, isTag, pageRoot, parentOf, rootOf } from "./dom.js";
+import { isField, PICTURES, roleOf } from "./controls.js";
+import { hostOf, isTag, rootOf } from "./dom.js";
+import { isEditor, libraryOf, ownerOf, partOf } from "./editors.js";
 import { idOf } from "./ids.js";
+import { labelsNamedBy, replacedBy } from "./replaced.js";
+import { rules } from "./rules.js";
+import { CAPTIONED, OWN_MENUS, seenTextOf, tooltipsOf } from "./seen_text.js";
+import { textBeside } from "./surroundings.js";
 import { squash, textOf } from "./text.js";
-import { isShown } from "./visibility.js";
+import { isRendered, isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
 /** @import { Id } from "./ids.js" */
 
@@ -16,21 +21,9 @@ export const NAME_LIMIT = 1000;
 /** @type {Partial<Record<string, string>>} */
 const DEFAULT_CAPTIONS = { submit: "Submit", reset: "Reset" };
 
-/** @param {Element} field */
-function textBeside(field) {
-  const step = isToggle(field) ? "nextSibling" : "previousSibling";
-  /** @type {Element | null} */
-  let node = field;
-  for (let depth = 0; node && depth < 3; depth++) {
-    for (let sibling = node[step]; sibling; sibling = sibling[step]) {
-      if (isElement(sibling) && (sibling.matches(CONTROLS) || sibling.querySelector("input, select, textarea"))) return "";
-      const text = squash(textOf(sibling));
-      if (text) return text.length <= 80 ? text : "";
-    }
-    node = node.parentElement;
-  }
-  return "";
-}
+const HAS_WORDS = /[\p{L}\p{N}]/u;
+// As in the tooltips "Add a note [n]" and "Bold (Ctrl+B)".
+const SHORTCUT = /\s*(\[[^\]]{1,20}\]|\((.|[^)]*(ctrl|alt|shift|cmd|strg|[⌘⌥⇧])[^)]*)\))$/iu;
 
 // Every name that a person might call the element by, best first.
 /** @type {(element: PageElement) => string[]} */
@@ -42,55 +35,80 @@ export const statedNamesOf = (element) => gatherNames(element, false);
 
 /** @type {(element: PageElement, mayGuess: boolean) => string[]} */
 function gatherNames(element, mayGuess) {
-  /** @param {string} name */
-  const attribute = (name) => element.getAttribute(name);
-  const labelledBy = (attribute("aria-labelledby") ?? "").split(/\s+/).map((id) => (id ? rootOf(element).getElementById(id) : null));
-  const declared = [
-    labelledBy.map((label) => label?.textContent ?? "").join(" "),
-    attribute("aria-label"),
-    ...Array.from(element.labels ?? [], textOf),
-  ];
-  let names;
-  if (isField(element)) {
-    const hints = [attribute("placeholder"), attribute("aria-placeholder"), attribute("data-placeholder"), attribute("title")];
-    const host = hostOf(rootOf(element));
-    names = [...declared, ...hints, host?.getAttribute("label"), host?.getAttribute("aria-label")];
-    if (mayGuess && !declared.some(squash)) names.push(textBeside(element));
-    if (mayGuess) names.push(attribute("name"));
-  } else {
-    const face = isTag(element, "input") ? element.value || DEFAULT_CAPTIONS[element.type] : "";
-    const text = isTag(element, "option") ? element.label : face || textOf(element);
-    const icon = element.querySelector("img[alt], [aria-label], svg > title");
-    const iconName = icon && (icon.getAttribute("alt") ?? icon.getAttribute("aria-label") ?? icon.textContent);
-    const speaks = /[\p{L}\p{N}]/u.test(text) && roleOf(element) !== "combobox";
-    names = [speaks ? text : "", ...declared, attribute("alt"), iconName, attribute("title"), text];
-  }
+  const holdsValue = isField(element) || (rules.names_as_seen && roleOf(element) === "combobox");
+  const names = holdsValue ? namesOfField(element, mayGuess) : namesOfFace(element);
   return [...new Set(names.map(squash).filter(Boolean))];
 }
+
+/** @param {Element} label */
+function wordsOfLabel(label) {
+  if (!rules.names_as_seen) return [textOf(label)];
+  return [squash(textOf(label)) || label.querySelector("img[alt]")?.getAttribute("alt"), seenTextOf(label)];
+}
+
+/** @type {(element: PageElement) => (string | null | undefined)[]} */
+function declaredNames(element) {
+  const ids = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/);
+  const all = ids.map((id) => (id ? rootOf(element).getElementById(id) : null));
+  /** @param {(Element | null)[]} labels */
+  const joined = (labels) => labels.map((label) => label?.textContent ?? "").join(" ");
+  const own = [element.getAttribute("aria-label"), ...[...(element.labels ?? [])].flatMap(wordsOfLabel)];
+  return rules.names_as_seen && roleOf(element) === "combobox" ? [joined(labelsNamedBy(element)), ...own] : [joined(all), ...own];
+}
+
+/** @type {(field: PageElement, mayGuess: boolean) => (string | null | undefined)[]} */
+function namesOfField(field, mayGuess) {
+  const native = rules.names_as_seen ? replacedBy(field) : null;
+  // Ace's says where the caret is.
+  const input = isEditor(field) && libraryOf(field)?.name !== "ace" ? partOf(field, "input") : null;
+  const declared = [native, field].filter((each) => each !== null).flatMap(declaredNames);
+  const hints = ["placeholder", "aria-placeholder", "data-placeholder", "title"].map((name) => field.getAttribute(name));
+  const host = hostOf(rootOf(field));
+  const names = [...declared, ...(input ? declaredNames(input) : []), ...hints, host?.getAttribute("label"), host?.getAttribute("aria-label")];
+  if (!isField(field)) {
+    // A drawn dropdown is also called by what it shows.
+    const shown = namesOfFace(field);
+    if (tooltipsOf(field).includes(squash(field.ariaLabel))) return [seenTextOf(field), ...names, ...shown];
+    return mayGuess && !names.some(squash) ? [textBeside(field), ...shown] : [...names, ...shown];
+  }
+  if (mayGuess && !declared.some(squash)) names.push(textBeside(field));
+  if (rules.names_as_seen) names.push(...tooltipsOf(field), mayGuess && isEditor(field) ? "Editor" : "");
+  return mayGuess ? [...names, (native ?? field).getAttribute("name")] : names;
+}
+
+/** @type {(element: PageElement) => (string | null | undefined)[]} */
+function namesOfFace(element) {
+  const face = isTag(element, "input") ? element.value || DEFAULT_CAPTIONS[element.type] : "";
+  const text = isTag(element, "option") ? element.label : face || textOf(element);
+  const icons = [...element.querySelectorAll("img[alt], [aria-label], svg > title")];
+  const icon = rules.names_as_seen ? icons.find((each) => isRendered(each.localName === "title" ? (each.parentElement ?? each) : each)) : icons[0];
+  const iconName = icon && (icon.getAttribute("alt") ?? icon.getAttribute("aria-label") ?? icon.textContent);
+  const stated = [...declaredNames(element), element.getAttribute("alt"), iconName, element.getAttribute("title")];
+  /** @param {string} words */
+  const ifSpoken = (words) => (HAS_WORDS.test(words) && roleOf(element) !== "combobox" ? words : "");
+  if (!rules.names_as_seen) return [ifSpoken(text), ...stated, text];
+  const seen = face || isTag(element, "option") ? text : squash(seenTextOf(element));
+  const captioned = seen ? null : [...element.querySelectorAll(CAPTIONED)].find(isRendered);
+  const hints = [...stated, ...tooltipsOf(element), ...(captioned ? tooltipsOf(captioned) : [])].map(squash);
+  // A bare number is better known as the date that it stands for, or with what it counts.
+  const ofNumber = /^\d+$/.test(seen) ? hints.find(Boolean) : "";
+  const fullNumber = ofNumber && !ofNumber.includes(seen) ? `${seen} ${ofNumber}` : ofNumber;
+  // Words for screen readers can add to what is seen. The names of icons only get in its way.
+  const isFuller = squash(text).length > seen.length && !element.querySelector(`[class*=material-], ${OWN_MENUS}`);
+  return [fullNumber, ifSpoken(isFuller ? text : seen), ...hints, seen, text, ...hints.map((hint) => hint.replace(SHORTCUT, ""))];
+}
+
+/** @param {PageElement} field */
+export const hasLabel = (field) => declaredNames(field).some(squash);
 
 /** @param {Element} element */
 export const nameOf = (element) => (namesOf(element)[0] ?? "").slice(0, NAME_LIMIT);
 
-/** @type {(element: Element) => Description} */
-export function descriptionOf(element) {
+/** @type {(given: Element) => Description} */
+export function descriptionOf(given) {
+  const element = ownerOf(given);
   const role = roleOf(element) || (element.matches(PICTURES) ? "image" : "text");
   return { id: idOf(element), role, name: nameOf(element) };
-}
-
-// What tells one of many "Edit" buttons from the others: the words of the row or card that it is in.
-/** @param {Element} element */
-export function rowOf(element) {
-  const own = squash(textOf(element));
-  let row = parentOf(element);
-  for (let depth = 0; row && row !== pageRoot() && depth < 6; depth++) {
-    if (row.childElementCount > 30) break;
-    const prose = Array.from(childrenOf(row), (child) => (isElement(child) && child.matches("button, [role=button]") ? " " : textOf(child)));
-    const words = squash(squash(prose.join("")).replace(own, ""));
-    const isCell = row.matches("td, th, [role=cell], [role=gridcell]");
-    if (/\p{L}{2}/u.test(words) && !isCell) return squash(textOf(row).replace(own, "")).slice(0, NAME_LIMIT);
-    row = parentOf(row);
-  }
-  return "";
 }
 
 // Of a dialog, a banner or whatever else lies over the page.

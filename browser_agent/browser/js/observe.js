@@ -1,22 +1,28 @@
 // The controls and text in view, as the model is told of them.
 
 import { changesSoFar } from "./changes.js";
-import { isField, isSelect, isToggle, optionsOf, statesOf, takesText, valueOf } from "./controls.js";
-import { closest, focusedElement, holds } from "./dom.js";
+import { isField, isSelect, isToggle, optionsOf, shownValueOf, statesOf, takesText } from "./controls.js";
+import { addressOf, closest, focusedElement, holds } from "./dom.js";
+import { isEditor, ownerOf } from "./editors.js";
 import { intersection, overlaps, viewport } from "./geometry.js";
+import { iconOf } from "./icons.js";
 import { byId } from "./ids.js";
-import { descriptionOf, layerName, NAME_LIMIT, rowOf } from "./names.js";
+import { descriptionOf, layerName, NAME_LIMIT, nameOf } from "./names.js";
 import { scrollState } from "./overflow.js";
 import { briefMessages } from "./passing.js";
-import { layerOf, reachOf } from "./reach.js";
+import { floats, layerOf, MENUS, reachOf } from "./reach.js";
+import { shellOf } from "./replaced.js";
+import { rules } from "./rules.js";
+import { groupOf, headingOver, rowOf } from "./surroundings.js";
 import { largestPanel, survey } from "./survey.js";
-import { squash } from "./text.js";
+import { squash, textOf } from "./text.js";
 import { isRendered } from "./visibility.js";
-/** @import { Box } from "./geometry.js" */
+/** @import { PageElement } from "./dom.js" */
+/** @import { Box, Point } from "./geometry.js" */
 /** @import { Description } from "./names.js" */
 /** @import { ScrollState } from "./overflow.js" */
 /** @import { Message } from "./passing.js" */
-/** @import { Layer, Piece, SeenControl } from "./survey.js" */
+/** @import { Layer, Piece, SeenControl, Survey } from "./survey.js" */
 
 /**
  * @typedef {object} ControlState
@@ -25,6 +31,9 @@ import { isRendered } from "./visibility.js";
  * @property {string[]} options
  * @property {string[]} states
  * @property {string} row Given only where other controls have the same name.
+ * @property {string} heading Given only where that is not enough.
+ * @property {string} icon Given only where it has no name.
+ * @property {Point | null} place Given only where nothing else tells it apart.
  * @property {boolean} focused
  */
 /**
@@ -39,11 +48,22 @@ import { isRendered } from "./visibility.js";
  * @property {ScrollState | null} panel
  * @property {number} changeCount
  * @property {boolean} drawn
+ * @property {boolean} isBare
  */
 /** @typedef {{ text: string, prose: boolean, element?: Element }} Line */
 
 const SHORTEST_PASSAGE = 50;
 const TEXT_LIMIT = 12000;
+const TALLEST_FIELD = 60;
+const TALLEST_LINE = 36;
+const WIDEST_GAP = 30;
+const BAREST_TEXT = 20;
+const LOADING = /loading|please wait|\.\.\.|…/i;
+// LONGEST_ROW of dom/element.py.
+const ROW_SHOWN = 32;
+
+/** @param {PageElement} link */
+const placeLedTo = (link) => (rules.names_as_seen && /^(#?|javascript:.*)$/.test(link.getAttribute("href") ?? "") ? null : link.href);
 
 // Hit tests are slow on large pages, so only a control that lies under some layer gets one.
 /** @type {(control: SeenControl, layers: Layer[]) => Element | null} */
@@ -53,6 +73,22 @@ function coverOf({ face, rect }, layers) {
   if (!layers.some((layer) => overlaps(layer.rect, rect) && !holds(layer.element, face))) return null;
   const { points, cover } = reachOf(face);
   return points.length ? null : cover;
+}
+
+// Boxes that a page sets side by side, as flex items are, read as one line.
+/** @type {(lines: Line[]) => Line[]} */
+function joinedByRow(lines) {
+  const boxes = lines.map(({ element }) => element?.getBoundingClientRect() ?? new DOMRect());
+  /** @type {Line[]} */
+  const rows = [];
+  lines.forEach((line, index) => {
+    const [left, box, row] = [boxes[index - 1], boxes[index], rows.at(-1)];
+    const isLevel = left && Math.max(left.height, box.height) < TALLEST_LINE && Math.abs(left.top + left.bottom - box.top - box.bottom) < left.height;
+    if (row && isLevel && box.left >= left.right - 1 && box.left - left.right < WIDEST_GAP) {
+      Object.assign(row, { text: `${row.text} ${line.text}`, prose: row.prose || line.prose });
+    } else rows.push(line);
+  });
+  return rows;
 }
 
 // Lines made only of controls are left to the list of controls, unless they head some text, as a search result does.
@@ -69,7 +105,7 @@ function linesOf(pieces) {
       if (part.trim()) line.element ??= element;
     });
   }
-  const lines = all.filter((line) => line.element);
+  const lines = joinedByRow(all.filter((line) => line.element));
   /** @param {Line | undefined} line */
   const isPassage = (line) => line?.prose && squash(line.text).length >= SHORTEST_PASSAGE;
   return lines.filter((line, index) => line.prose || isPassage(lines[index + 1]));
@@ -79,7 +115,8 @@ function linesOf(pieces) {
 function textInView(pieces, covers) {
   const lines = linesOf(pieces);
   /** @param {Line} line */
-  const isInFront = ({ element }) => closest(element, (e) => covers.has(e) || e.matches("dialog, [role*=dialog], [aria-modal=true]"));
+  const isInFront = ({ element }) =>
+    closest(element, (e) => covers.has(e) || e.matches("dialog, [role*=dialog], [aria-modal=true]") || (e.matches(MENUS) && closest(e, floats)));
   const front = lines.filter(isInFront);
   const behind = lines.filter((line) => !front.includes(line));
   const divider = front.length && behind.length ? [{ text: "(On the page behind that:)" }] : [];
@@ -93,13 +130,80 @@ function reportOn({ element, role }) {
   const holdsValue = (isField(element) && !isToggle(element) && !isOutOfDate) || /combobox|slider|spinbutton/.test(role);
   return {
     ...descriptionOf(element),
-    shownRole: role,
-    value: holdsValue ? valueOf(element).slice(0, NAME_LIMIT) : null,
+    shownRole: isEditor(element) ? "code editor" : role,
+    value: holdsValue && !isEditor(element) ? shownValueOf(element).slice(0, NAME_LIMIT) : null,
     options: isSelect(element) ? optionsOf(element) : [],
     states: statesOf(element),
-    row: "",
-    focused: takesText(element) && element === focusedElement(),
+    row: rules.names_as_seen && role === "radio" ? groupOf(element) : "",
+    heading: "",
+    icon: "",
+    place: null,
+    focused: takesText(element) && element === ownerOf(focusedElement() ?? document.documentElement),
   };
+}
+
+// A button in a link, a wrapper that only adds a pointer, a field's second label and the same link again are one control each.
+/** @type {(controls: SeenControl[]) => SeenControl[]} */
+function withoutDoubles(controls) {
+  const once = controls.filter(({ element }, index) => controls.findIndex((other) => other.element === element) === index);
+  /** @type {(outer: SeenControl, inner: SeenControl | undefined) => boolean} */
+  function isSame(outer, inner) {
+    if (!inner || !holds(outer.face, inner.face) || isField(outer.element)) return false;
+    const fills = inner.rect.width * inner.rect.height > 0.6 * outer.rect.width * outer.rect.height;
+    const name = nameOf(outer.element);
+    return name ? name === nameOf(inner.element) : fills && outer.role !== "image";
+  }
+  /** @param {SeenControl} control */
+  const isVague = ({ role }) => /^(clickable|image|shape|draggable)$/.test(role);
+  const doubles = once.flatMap((outer, index) => {
+    const inner = once[index + 1];
+    return isSame(outer, inner) ? [isVague(inner) || (inner.role === "button" && !isVague(outer)) ? inner : outer] : [];
+  });
+  const fields = once.map(({ element }) => element).filter(isField);
+  const shells = fields.map(shellOf).filter((shell) => shell !== null);
+  /** @param {SeenControl} control */
+  const isPartOfAField = ({ role, element, rect }) =>
+    role === "clickable" && rect.height < TALLEST_FIELD &&
+    (shells.some((shell) => holds(shell, element) && !iconOf(element)) || fields.some((field) => holds(element, field) && (!isToggle(field) || !nameOf(element))));
+  /** @param {SeenControl} outer */
+  function onlyGroups(outer) {
+    const inside = outer.role === "clickable" ? once.filter((other) => other !== outer && holds(outer.face, other.face)) : [];
+    return inside.length > 1 && squash(textOf(outer.face)) === squash(inside.map(({ face }) => textOf(face)).join(" "));
+  }
+  const links = once.filter(({ role, element }) => role === "link" && placeLedTo(element) && !element.matches("[onclick], [href^='#']") && !Object.keys(/** @type {HTMLElement} */ (element).dataset).length);
+  const byPlace = Map.groupBy(links, ({ element }) => `${addressOf(element)} ${nameOf(element)}`);
+  doubles.push(...[...byPlace.values()].flatMap((same) => same.filter(({ element }) => !closest(element, floats)).slice(1)));
+  return once.filter((control) => !doubles.includes(control) && !isPartOfAField(control) && !onlyGroups(control));
+}
+
+/** @type {(controls: (Description & ControlState)[]) => (Description & ControlState)[][]} */
+function lookAlikes(controls) {
+  const groups = Map.groupBy(controls, ({ role, name, icon, row, heading }) => [role, name, icon, row.slice(0, ROW_SHOWN), heading].join("\n"));
+  return [...groups.values()].filter((group) => new Set(group.map(({ id }) => placeLedTo(byId(id)) ?? id)).size > 1);
+}
+
+// Each gets only as much as it takes: its row, then its heading, then where it is.
+/** @type {(controls: (Description & ControlState)[], seen: SeenControl[]) => void} */
+function tellApart(controls, seen) {
+  const isNameless = (/** @type {Description} */ { name }) => rules.names_as_seen && !/[\p{L}\p{N}]/u.test(name);
+  for (const control of controls) if (isNameless(control) && !isField(byId(control.id))) control.icon = iconOf(byId(control.id));
+  for (const control of lookAlikes(controls).flat()) control.row = rowOf(byId(control.id)).slice(0, NAME_LIMIT);
+  if (!rules.names_as_seen) return;
+  for (const group of lookAlikes(controls)) {
+    const headings = group.map(({ id }) => headingOver(byId(id)).slice(0, NAME_LIMIT));
+    if (new Set(headings).size > 1) group.forEach((control, index) => (control.heading = headings[index]));
+  }
+  for (const control of [...lookAlikes(controls).flat(), ...controls.filter(({ name, icon }) => !name && !icon)]) {
+    const { x, y, width, height } = seen.find(({ element }) => element === byId(control.id))?.rect ?? new DOMRect();
+    control.place = [x + width / 2, y + height / 2];
+  }
+}
+
+// Whether it shows nothing yet, or only that it is loading.
+/** @type {(seen?: Survey) => boolean} */
+export function isBare({ controls, pieces, drawn } = survey(viewport())) {
+  const text = squash(pieces.map((piece) => piece.text).join(""));
+  return !drawn && !controls.some(({ role }) => role !== "image") && (text.length < BAREST_TEXT || (text.length < 4 * BAREST_TEXT && LOADING.test(text)));
 }
 
 /** @type {(box: Box | null) => Observation} */
@@ -108,17 +212,13 @@ export function observe(box) {
   const controls = [];
   /** @type {Map<Element, number>} */
   const covers = new Map();
-  for (const control of seen.controls) {
+  for (const control of rules.names_as_seen ? withoutDoubles(seen.controls) : seen.controls) {
     const cover = coverOf(control, seen.layers);
-    const layer = cover && layerOf(cover);
+    const layer = cover && layerOf(cover, control.face);
     if (layer) covers.set(layer, (covers.get(layer) ?? 0) + 1);
     else controls.push(reportOn(control));
   }
-  const namesakes = Map.groupBy(controls, ({ role, name }) => `${role} ${name}`);
-  for (const group of namesakes.values()) {
-    const leadToOnePlace = new Set(group.map(({ id }) => byId(id).href ?? id)).size === 1;
-    if (!leadToOnePlace) for (const control of group) control.row = rowOf(byId(control.id));
-  }
+  tellApart(controls, seen.controls);
   const text = textInView(seen.pieces, covers);
   const panel = largestPanel(seen);
   return {
@@ -132,5 +232,6 @@ export function observe(box) {
     panel: panel && panel.area > (innerWidth * innerHeight) / 8 ? scrollState(panel.element) : null,
     changeCount: changesSoFar().changeCount,
     drawn: seen.drawn,
+    isBare: isBare(seen),
   };
 }

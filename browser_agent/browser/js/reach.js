@@ -1,10 +1,11 @@
 // Where an element can be clicked, and what is in the way if it cannot.
 
 import { faceOf, isDisabled, roleOf } from "./controls.js";
-import { closest, elementAt, holds, pageRoot, queryAll, styleOf } from "./dom.js";
+import { closest, elementAt, holds, pageRoot, parentOf, queryAll, styleOf } from "./dom.js";
 import { asBox, intersection, overlaps, rectOf, viewport } from "./geometry.js";
 import { byId } from "./ids.js";
 import { layerName } from "./names.js";
+import { rules } from "./rules.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
@@ -22,14 +23,30 @@ import { isShown } from "./visibility.js";
 
 const SAMPLES = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.08, 0.15], [0.92, 0.85], [0.92, 0.15], [0.08, 0.85]];
 
-/** @type {(element: Element) => Element} */
-export const layerOf = (element) => closest(element, (e) => /fixed|sticky/.test(styleOf(e).position) || e.matches("dialog")) ?? element;
+export const MENUS = "[role=menu], [role=listbox], :popover-open";
+
+/** @param {Element} element */
+export const floats = (element) => /fixed|absolute/.test(styleOf(element).position);
+
+// The menu, dialog, calendar or banner that it is part of. `under` is something that this lies over.
+/** @type {(element: Element, under?: Element) => Element} */
+export function layerOf(element, under) {
+  const isApart = (/** @type {Element} */ e) => !holds(e, under);
+  const floating = [];
+  for (let layer = closest(element, floats); layer && isApart(layer); layer = closest(parentOf(layer), floats)) floating.push(layer);
+  return (
+    closest(element, (e) => e.matches(MENUS) && isApart(e) && closest(e, floats)) ??
+    closest(element, (e) => (/fixed|sticky/.test(styleOf(e).position) || e.matches("dialog")) && isApart(e)) ??
+    floating.at(under ? -1 : 0) ??
+    element
+  );
+}
 
 /** @type {(target: Element, hit: Element) => boolean} */
 export function landsOn(target, hit) {
   const control = closest(target, roleOf);
   const hitControl = closest(hit, roleOf);
-  if (isPartOfWidget(hit, target)) return true;
+  if (isPartOfWidget(hit, target) || (rules.names_as_seen && hit.localName === "option" && hit.closest("select") === target)) return true;
   // Inside the target, but not on another control that it contains.
   if (holds(target, hit)) return !hitControl || hitControl === control || !holds(target, hitControl) || fills(hitControl, target);
   if (closest(hit, (element) => element.localName === "label")?.control === target) return true;
@@ -108,7 +125,7 @@ export function reach(id, wanted) {
   const { points, cover } = reachOf(face, wanted);
   return {
     points,
-    cover: cover && layerName(layerOf(cover)),
+    cover: cover && layerName(layerOf(cover, face)),
     shown: isShown(face),
     disabled: isDisabled(element),
     box: asBox(rectOf(face)),

@@ -1,7 +1,11 @@
 // The document's content, to be read whole: as plain, visible HTML for conversion to Markdown, or as a file.
 
+import { isChecked, isField, isToggle, valueOf } from "./controls.js";
 import { addressOf, childrenOf, holds, isElement, isTag, isText, parentOf, queryAll, styleOf, textRoot } from "./dom.js";
+import { wholeTexts } from "./editors.js";
 import { byId } from "./ids.js";
+import { rules } from "./rules.js";
+import { captionOf } from "./seen_text.js";
 import { asWritten, flowsInline, squash, textOf, WITHOUT_TEXT } from "./text.js";
 import { escapeesOf, isShown, isTuckedAway } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
@@ -54,6 +58,19 @@ function keptAttribute(element) {
   return isTag(element, "ol") ? ` start="${element.start}"` : "";
 }
 
+// Null for what is no field. A password comes masked.
+/** @type {(element: PageElement) => string | null} */
+function whatIsHeld(element) {
+  const whole = wholeTexts.get(element);
+  if (whole === undefined && !element.matches("input, select, textarea, [role=checkbox], [role=radio], [role=switch]")) return null;
+  const standsForLabel = isToggle(element) && [...(element.labels ?? [])].some(isShown);
+  if (!isShown(element) && !standsForLabel) return "";
+  if (isToggle(element)) return ` [${isChecked(element) ? "x" : " "}] ${escapeHtml(textOf(element))}`;
+  const value = whole ?? (isField(element) ? valueOf(element) : "");
+  if (whole !== undefined || value.includes("\n")) return `<pre>${escapeHtml(value)}</pre>`;
+  return value ? ` [${escapeHtml(value)}] ` : "";
+}
+
 /** @type {(node: Node, linksInDrawings: boolean) => string} */
 function plainHtml(node, linksInDrawings) {
   /** @type {(nodes: Node[]) => string} */
@@ -62,13 +79,17 @@ function plainHtml(node, linksInDrawings) {
     const parent = parentOf(node);
     return parent && styleOf(parent).visibility === "visible" ? escapeHtml(asWritten(node, node.data)) : "";
   }
-  if (!isElement(node) || WITHOUT_TEXT.has(node.localName)) return "";
+  if (!isElement(node)) return "";
+  const held = rules.reads_what_fields_hold ? whatIsHeld(node) : null;
+  if (held !== null) return held;
+  if (WITHOUT_TEXT.has(node.localName)) return "";
   const style = styleOf(node);
   if (style.display === "none" || node.matches(AROUND_THE_CONTENT)) return "";
   if (isTuckedAway(node, style)) return joined(escapeesOf(node));
   if (isTag(node, "img")) return node.alt ? ` [image: ${escapeHtml(node.alt)}] ` : "";
+  const caption = rules.reads_what_fields_hold && style.visibility === "visible" && !node.querySelector("img, input, a") ? captionOf(node) : "";
   const tag = node.localName;
-  const inner = joined(tag === "tr" ? cellsOf(node) : [...childrenOf(node)]);
+  const inner = caption ? ` [${escapeHtml(caption)}] ` : joined(tag === "tr" ? cellsOf(node) : [...childrenOf(node)]);
   const address = tag === "a" && (linksInDrawings || node instanceof HTMLElement) && addressAway(node);
   if (address) return `<a href="${escapeHtml(address)}">${inner}</a>`;
   if (KEPT_TAGS.has(tag)) return `<${tag}${keptAttribute(node)}>${inner}</${tag}>`;

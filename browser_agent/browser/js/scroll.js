@@ -13,6 +13,13 @@ import { largestPanel, survey } from "./survey.js";
 
 const FRAMES = "iframe, frame, embed";
 
+// Once the page has drawn what a scroll brought into view. A tab in the background draws nothing.
+export const nextFrame = () =>
+  new Promise((done) => {
+    requestAnimationFrame(() => requestAnimationFrame(done));
+    setTimeout(done, 100);
+  });
+
 // What a wheel would move at this element, innermost first.
 /** @type {(start: Element | null, axis: Axis) => Element[]} */
 function scrollersAround(start, axis) {

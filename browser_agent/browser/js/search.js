@@ -2,7 +2,9 @@
 
 import { isToggle, maskedFields, valueOf } from "./controls.js";
 import { childrenOf, closest, elementAt, holds, isElement, isTag, isText, parentOf, rootOf, styleOf, textRoot } from "./dom.js";
+import { wholeTexts } from "./editors.js";
 import { viewport } from "./geometry.js";
+import { idOf } from "./ids.js";
 import { fold } from "./matching.js";
 import { layerName } from "./names.js";
 import { isScrollable } from "./overflow.js";
@@ -11,7 +13,8 @@ import { asWritten, flowsInline, squash, WITHOUT_TEXT } from "./text.js";
 import { escapeesOf, hasBox, isTuckedAway } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
 
-/** @typedef {{ before: string, after: string, cover: string | null }} ShownMatch `after` starts with the match. */
+/** @typedef {{ before: string, after: string, cover: string | null, inEditor: InEditor | null }} ShownMatch `after` starts with the match. */
+/** @typedef {{ id: number, line: number, lines: number }} InEditor Lines count from 0. */
 /** @typedef {{ text: string, node?: Text | Element }} Segment A text node, a field's value, or a break between blocks. */
 /** @typedef {{ index: number, node: Text | Element, start: number, end: number }} Place A character in a segment. */
 
@@ -23,7 +26,8 @@ highlightStyle.replaceSync("::highlight(browser-agent) { background: #ff9632; co
 const escapePattern = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
 // Text nodes and fields in reading order. Closed <details> count, as in Chrome, and open when they hold the match.
-function textSegments() {
+/** @param {boolean} withWholeEditors */
+function textSegments(withWholeEditors) {
   /** @type {Segment[]} */
   const segments = [];
   /** @type {(element: PageElement) => void} */
@@ -35,7 +39,10 @@ function textSegments() {
     const visible = style.visibility === "visible" && style.fontSize !== "0px" && !(parseFloat(style.textIndent) < -500);
     const isBlock = !flowsInline(element, style);
     if (isBlock) segments.push({ text: "\n" });
-    if (element.matches("input, textarea, select")) {
+    const whole = withWholeEditors ? wholeTexts.get(element) : undefined;
+    if (whole !== undefined) {
+      segments.push({ node: element, text: whole });
+    } else if (element.matches("input, textarea, select")) {
       const hasWords = !isToggle(element) && element.type !== "password" && !maskedFields.has(element);
       if (visible && hasWords) segments.push({ node: element, text: valueOf(element) });
     } else if (!WITHOUT_TEXT.has(element.localName) && !element.matches("canvas, video, audio, object")) {
@@ -96,16 +103,18 @@ function selectWithin(area, start, end) {
 
 /** @type {(limit: number) => number[]} */
 export function matchTops(limit) {
+  let index = 0;
   return lastSearch.matches.slice(0, limit).map(([start]) => {
+    while (lastSearch.starts[index + 1] <= start) index++;
     const range = new Range();
-    range.selectNode(locate(start).node);
+    range.selectNode(/** @type {Node} */ (lastSearch.segments[index].node));
     return range.getBoundingClientRect().top;
   });
 }
 
 /** @type {(text: string, anySpacing: boolean) => number} */
 export function countMatches(text, anySpacing) {
-  const segments = textSegments();
+  const segments = textSegments(true);
   const starts = [];
   let whole = "";
   for (const segment of segments) {
@@ -158,6 +167,9 @@ export function showMatch(number) {
   if (!element?.isConnected) throw new Error("element is gone");
   unfoldAround(element);
   const [range] = highlight(first, last);
+  const whole = wholeTexts.get(element);
+  const inEditor = whole === undefined ? null : { id: idOf(element), line: whole.slice(0, first.start).split("\n").length - 1, lines: whole.split("\n").length };
+  if (inEditor) CSS.highlights.delete("browser-agent");
   let cover = null;
   for (const height of [0.5, 0.2, 0.8, 0.5]) {
     bringIntoView(range, element, height);
@@ -174,12 +186,13 @@ export function showMatch(number) {
     before: before.replace(/\s+/g, " ").slice(-CONTEXT_CHARACTERS),
     after: after.replace(/\s+/g, " ").slice(0, 2 * CONTEXT_CHARACTERS),
     cover,
+    inEditor,
   };
 }
 
 // What fields hold is left out: the agent may have typed it, so it is no evidence of what the page says.
 /** @type {(limit: number) => string} */
 export function wholeText(limit) {
-  const published = textSegments().filter(({ node }) => !node || (isText(node) && !node.parentElement?.isContentEditable));
+  const published = textSegments(false).filter(({ node }) => !node || (isText(node) && !node.parentElement?.isContentEditable));
   return published.map(({ text }) => text).join("").replace(/\s*\n\s*/g, "\n").slice(0, limit);
 }

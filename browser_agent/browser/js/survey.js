@@ -1,10 +1,15 @@
 // One walk over what is in view. It leaves out what is off screen, so its cost does not grow with the page.
 
 import { watchRoot } from "./changes.js";
-import { PICTURES, roleOf } from "./controls.js";
+import { maskedFields, PICTURES, roleOf } from "./controls.js";
 import { childrenOf, closest, isElement, isTag, isText, pageRoot, styleOf } from "./dom.js";
+import { drawnLines, isEditor, isEditorsWorkings } from "./editors.js";
 import { areasOf, intersection, overlaps, rectOf } from "./geometry.js";
 import { growsUpwards, isScrollable } from "./overflow.js";
+import { replacementFor } from "./replaced.js";
+import { rules } from "./rules.js";
+import { captionOf, isLegible, isOutOfSight, isOwnMenu } from "./seen_text.js";
+import { isIconFont } from "./icons.js";
 import { asWritten, flowsInline, WITHOUT_TEXT } from "./text.js";
 import { escapeesOf, hasBox, isShown, isTuckedAway } from "./visibility.js";
 
@@ -25,6 +30,8 @@ const EDGE_CHILDREN = 30;
 const ELEMENTS_PER_END = 2000;
 const SEEDS = "button, dialog, [role=dialog], [role=button], input, select, nav, header, iframe";
 const SMALLEST_PICTURE = 48;
+const DRAWN_CELLS = "[role=gridcell], [role=cell], [role=columnheader], [role=rowheader]";
+const LONGEST_VALUE = 80;
 
 // Of thousands of rows, those around the viewport, and both ends, where pop-ups are usually attached.
 /** @type {(element: Element, style: CSSStyleDeclaration, clip: DOMRect) => Iterable<Node>} */
@@ -110,6 +117,54 @@ function separatorAround(element, style) {
   return style.display === "table-cell" || style.display.startsWith("inline") ? " " : "\n";
 }
 
+const DRAGGING = /^(grab|move|all-scroll|[a-z]+-resize)$/;
+const SHAPES = "g, rect, circle, ellipse, path, polygon, polyline, line, use";
+const SMALLEST_SHAPE = 8;
+
+/** @type {(element: Element, rect: DOMRect) => boolean} */
+function isShape(element, rect) {
+  if (!(element instanceof SVGElement) || !element.matches(SHAPES) || Math.max(rect.width, rect.height) < SMALLEST_SHAPE) return false;
+  const drawing = element.ownerSVGElement?.getBoundingClientRect();
+  if (!drawing || Math.max(drawing.width, drawing.height) < 2 * SMALLEST_PICTURE || rect.width * rect.height > 0.8 * drawing.width * drawing.height) return false;
+  if (element.localName === "g") return element.matches(":has(> title), :has(> text):has(> rect, > circle, > ellipse, > polygon, > path):not(:has(g))");
+  const isLabelled = element.matches("[aria-label], [tabindex], [id], :has(> title)") || Object.keys(element.dataset).length > 0;
+  return isLabelled || styleOf(element).cursor === "pointer";
+}
+
+// The role of what has none, where its looks or its markup invite the mouse.
+/** @type {(element: Element, rect: DOMRect, style: CSSStyleDeclaration, parentCursor: string) => string} */
+function apparentRole(element, rect, style, parentCursor) {
+  const cursor = style.cursor === parentCursor ? "" : style.cursor;
+  if (cursor === "pointer" && element.localName !== "label" && !(rules.names_as_seen && isOwnMenu(element))) return "clickable";
+  if (!rules.names_as_seen) return "";
+  const isSorted = /(^| )(ui-)?(sortable|draggable)( |$)/.test(element.parentElement?.getAttribute("class") ?? "") && !element.closest("thead");
+  if (DRAGGING.test(cursor) || isSorted || element.matches(".draggable, .ui-draggable, [draggable=false]:not(img, a)")) return "draggable";
+  if (isShape(element, rect)) return "shape";
+  const takesFocus = element.matches("[tabindex='0']:not(main, pre, [role])") && element.childElementCount < 4 && !isScrollable(element, "y");
+  return takesFocus || element.matches("[ondblclick], [onmousedown]") ? "clickable" : "";
+}
+
+// A field that is out of sight is still how a slider or a switch is worked, unless it is there only for the form.
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
+const isLeftOut = (element, style) =>
+  element.matches("input, select") ? element.matches("[aria-hidden=true][tabindex='-1']") && style.opacity === "0" : isOutOfSight(element, style);
+
+// A field with more text than its line in the list of controls gives.
+/** @param {Element} element */
+function holdsProse(element) {
+  if (!rules.names_as_seen || roleOf(element) !== "textbox" || maskedFields.has(element)) return false;
+  const text = isTag(element, "textarea") ? element.value : (element.textContent ?? "");
+  return text.length > LONGEST_VALUE || text.includes("\n") || element.childElementCount > 1;
+}
+
+// Roughly, since its lines cannot be measured.
+/** @param {HTMLTextAreaElement} area */
+function linesInView(area) {
+  const lines = area.value.split("\n");
+  const [first, last] = [area.scrollTop, area.scrollTop + area.clientHeight].map((y) => (lines.length * y) / area.scrollHeight);
+  return lines.slice(Math.floor(first), Math.ceil(last)).join("\n");
+}
+
 /** @type {(view: DOMRect) => Survey} */
 export function survey(view) {
   /** @type {Survey} */
@@ -117,6 +172,8 @@ export function survey(view) {
   /** @type {Set<Element>} */
   const visited = new Set();
   const root = pageRoot();
+  // The boxes of a grid's row make one line.
+  let drawnCellDepth = 0;
 
   /** @type {(element: Element, clip: DOMRect, control: Element | null, parentCursor: string) => void} */
   function visit(element, clip, control, parentCursor) {
@@ -127,6 +184,7 @@ export function survey(view) {
     const style = styleOf(element);
     if (style.display === "none" || (hasBox(element) && !element.checkVisibility())) return;
     if (isTuckedAway(element, style)) return escapeesOf(element).forEach((inner) => visit(inner, view, control, style.cursor));
+    if (isEditorsWorkings(element) || (rules.names_as_seen && (visited.has(element) || isLeftOut(element, style)))) return;
     if (!sized) rect = rectOf(element);
     visited.add(element);
     if (element.shadowRoot) watchRoot(element.shadowRoot);
@@ -136,15 +194,22 @@ export function survey(view) {
     if (inView && (/fixed|sticky|absolute/.test(style.position) || style.zIndex !== "auto")) seen.layers.push({ element, rect });
     if (inView && element.matches("canvas, video")) seen.drawn = true;
 
-    const standsFor = isTag(element, "label") && element.control && !isShown(element.control) ? element.control : element;
-    const pointer = style.cursor === "pointer" && parentCursor !== "pointer" && !control && element.localName !== "label";
+    const labelled = isTag(element, "label") && element.control;
+    const standsFor = labelled && !isShown(labelled) && !(rules.names_as_seen && replacementFor(labelled)) ? labelled : element;
     const picture = element.matches(PICTURES) && Math.min(rect.width, rect.height) >= SMALLEST_PICTURE;
-    const role = roleOf(standsFor) || (pointer ? "clickable" : picture ? "image" : "");
-    const decoratesControl = role === "image" && control && !element.getAttribute("alt");
+    // A list that a dropdown holds inside itself has entries of its own.
+    if (rules.names_as_seen && control && isOwnMenu(element)) control = null;
+    const role = roleOf(standsFor) || (control ? "" : apparentRole(element, rect, style, parentCursor)) || (picture ? "image" : "");
+    const decoratesControl = role === "image" && ((control && !element.getAttribute("alt")) || (rules.names_as_seen && element.matches("svg[aria-hidden=true]")));
     if (role && inView && !decoratesControl) {
       seen.controls.push({ element: standsFor, face: element, role, rect: intersection(rect, clip) });
-      if (!/image|clickable|draggable/.test(role)) control = element;
+      if (!/image|clickable|draggable/.test(role) && !holdsProse(element)) control = element;
     }
+    if (inView && !role && !control && rules.names_as_seen && captionOf(element)) seen.pieces.push({ text: ` [${captionOf(element)}] `, element });
+    if (inView && isEditor(element)) {
+      for (const line of drawnLines(element, intersection(rect, clip))) seen.pieces.push({ text: `\n${line.text}\n`, element: line.element });
+    }
+    if (inView && isTag(element, "textarea") && holdsProse(element)) seen.pieces.push({ text: `\n${linesInView(element)}\n`, element });
     for (const area of inView && isTag(element, "img") && element.useMap ? areasOf(element) : []) {
       if (overlaps(rectOf(area), clip)) seen.controls.push({ element: area, face: area, role: "link", rect: intersection(rectOf(area), clip) });
     }
@@ -154,16 +219,22 @@ export function survey(view) {
       clip = intersection(clip, rect);
     }
     if (inView && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
-    const separator = separatorAround(element, style);
-    seen.pieces.push({ text: style.display === "table-cell" && element.previousElementSibling ? " | " : separator });
+    const isDrawnCell = style.display !== "table-cell" && element.matches(DRAWN_CELLS);
+    const separator = isDrawnCell || drawnCellDepth ? " " : separatorAround(element, style);
+    seen.pieces.push({ text: (isDrawnCell || style.display === "table-cell") && element.previousElementSibling ? " | " : separator });
+    drawnCellDepth += Number(isDrawnCell);
     const folded = isTag(element, "details") && !element.open;
+    /** @type {boolean | undefined} */
+    let legible;
     for (const child of childrenNear(element, style, clip)) {
-      if (isElement(child)) visit(child, clip, control, style.cursor);
+      if (isElement(child)) visit(child, clip, control, rules.names_as_seen && isOwnMenu(element) ? "auto" : style.cursor);
       else if (isText(child) && visible && !folded) {
         const text = child.data.trim() ? asWritten(child, textWithin(child, clip)) : child.data;
+        if (text.trim() && !(legible ??= isLegible(element, style) && !isIconFont(style))) continue;
         seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element });
       }
     }
+    drawnCellDepth -= Number(isDrawnCell);
     seen.pieces.push({ text: separator });
   }
 
@@ -173,7 +244,7 @@ export function survey(view) {
   for (const seed of seedsAtBothEnds(root)) {
     if (visited.has(seed) || !overlaps(seed.getBoundingClientRect(), view)) continue;
     const layer = closest(seed, (element) => /fixed|absolute/.test(styleOf(element).position));
-    if (layer && !visited.has(layer) && isShown(layer)) visit(layer, view, null, "auto");
+    if (layer && !visited.has(layer) && isShown(layer) && !closest(layer, isEditorsWorkings)) visit(layer, view, null, "auto");
   }
   return seen;
 }

@@ -139,7 +139,7 @@ class LocalChrome:
             options.add_argument("--no-sandbox")
         self._service = Service(driver, env=processes.environment, popen_kw=processes.popen_options)
         try:
-            self.driver = start_driver(self._service, options)
+            self.driver = start_driver(self._service, options, self._settings.step_timeout)
             port = self.driver.capabilities["goog:chromeOptions"]["debuggerAddress"].rpartition(":")[2]
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             with direct.open(f"http://127.0.0.1:{port}/json/version", timeout=DRIVER_SECONDS) as reply:

@@ -149,7 +149,9 @@ class GridChrome:
             # The Grid holds the request in its queue until a slot is free.
             config = configured(timeout=int(seconds_left) + 1)
             try:
-                return Remote(address, options=options, client_config=config)
+                driver = Remote(address, options=options, client_config=config)
+                config.timeout = max(config.timeout, int(self._settings.step_timeout))
+                return driver
             except urllib3.exceptions.ReadTimeoutError:
                 break
             except WebDriverException as error:

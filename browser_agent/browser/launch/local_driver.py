@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 DRIVER_SECONDS = 60
 
 
-def start_driver(service: "Service", options: "Options") -> "WebDriver":
+def start_driver(service: "Service", options: "Options", step_seconds: float) -> "WebDriver":
     preload("selenium.webdriver.remote.remote_connection", "selenium.webdriver.remote.errorhandler")
     from selenium.webdriver import Proxy
     from selenium.webdriver.remote.client_config import ClientConfig
 
-    config = ClientConfig(service.service_url, proxy=Proxy({"proxyType": "direct"}), timeout=DRIVER_SECONDS)
+    config = ClientConfig(
+        service.service_url, proxy=Proxy({"proxyType": "direct"}), timeout=max(DRIVER_SECONDS, int(step_seconds))
+    )
     starting = in_background(lambda: _new_session(service, options, config))
     preload("selenium.webdriver.remote.webdriver")
     from selenium.webdriver import Remote

@@ -26,8 +26,13 @@ class Aim:
 
 def aim_at(browser: Browser, element: Element, must_be_enabled: bool = True) -> Aim:
     clock = browser.context.clock
+    unfinished, browser.before_next_aim = browser.before_next_aim, None
+    if unfinished:
+        unfinished(element)
     give_up = clock.elapsed + PATIENCE_SECONDS
     outcome = try_aim(element, must_be_enabled)
+    if isinstance(outcome, str) and browser.context.rules.searches_long_lists:
+        element.call("closePopupOver")
     while isinstance(outcome, str):
         for alignment in ALIGNMENTS:
             element.call("reveal", alignment)

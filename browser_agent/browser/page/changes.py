@@ -4,8 +4,6 @@ from browser_agent.browser import events
 from browser_agent.browser.journal import Journal
 from browser_agent.browser.page.observing import Observation
 
-MOST_PASSING_MESSAGES = 3
-
 
 def changes_between(
     before: Observation | None, after: Observation, journal: Journal, failed: bool
@@ -25,4 +23,4 @@ def changes_between(
 def _missed_messages(before: Observation, after: Observation) -> list[events.Event]:
     told = set(f"{before.text} {before.controls} {after.controls}".replace('"', " ").split())
     missed = dict.fromkeys(text for text in after.passed if not set(text.split()) <= told)
-    return [events.MessagePassed(text) for text in list(missed)[-MOST_PASSING_MESSAGES:]]
+    return [events.MessagePassed(text) for text in missed]

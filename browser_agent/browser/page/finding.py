@@ -1,9 +1,11 @@
 """Finding elements in every frame, waiting a moment for late ones, and explaining a miss."""
 
 import difflib
+import heapq
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import PageChanged
@@ -13,13 +15,14 @@ from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
 from browser_agent.core.wildcards import legible
-from browser_agent.errors import NotFound
+from browser_agent.errors import ActionFailed, NotFound
 
 # How long a label that only starts with the wanted words waits for an exact one to arrive.
 PREFIX_SECONDS = 0.3
 POLL_SECONDS = 0.1
-MOST_MATCHES = 2000
+MOST_MATCHES, MOST_MATCHES_BEFORE = 50_000, 2000
 RIVALS_COUNTED = 10
+LABELS_COMPARED = 300
 WHOLE_LABEL = 1
 
 # Of the second part of a match's order: from here on it is a closed option or mere text, or hidden from screen readers.
@@ -66,10 +69,11 @@ class Match:
 
 
 def find_all(
-    browser: Browser, query: Query, ranked: bool = True, limit: int = MOST_MATCHES, exactly: bool = False
+    browser: Browser, query: Query, ranked: bool = True, limit: int | None = None, exactly: bool = False
 ) -> list[Match]:
     """What matches right now: best first, or in page order."""
-    tab = ready(browser)
+    tab, finds_everything = ready(browser), browser.context.rules.finds_everything
+    asked_for = limit or (MOST_MATCHES + 1 if finds_everything else MOST_MATCHES_BEFORE)
     anchors = {place: boxes(exactly) for place, (_, boxes) in query.anchors.items()}
 
     def request(view: View) -> dict[str, object]:
@@ -81,7 +85,7 @@ def find_all(
             "column": query.column,
             "exactly": exactly,
             "near": browser.last_target and view.from_screen(browser.last_target),
-            "limit": limit + len(query.besides),
+            "limit": asked_for + len(query.besides),
             "ranked": ranked,
         }
 
@@ -97,6 +101,8 @@ def find_all(
         for found in answer
     ]
     matches = [match for match in matches if match.element not in query.besides]
+    if finds_everything and len(matches) > MOST_MATCHES:
+        raise ActionFailed(f"More than {MOST_MATCHES:,} elements fit the {query}, which is the limit. Narrow it down.")
     return sorted(matches, key=lambda match: match.order) if ranked else matches
 
 
@@ -172,6 +178,8 @@ def _note_rivals(browser: Browser, query: Query, matches: list[Match]) -> None:
 
 def _explain_miss(browser: Browser, query: Query, exactly: bool = False) -> str:
     miss = f"No {query} on this page."
+    if browser.tab.main.call("activity")["parsing"]:
+        return f"{miss} The page is still loading."
     for name, boxes in query.anchors.values():
         if not boxes(exactly):
             return f"{miss} {name} itself is not there."
@@ -188,7 +196,12 @@ def _explain_miss(browser: Browser, query: Query, exactly: bool = False) -> str:
     def likeness(name: str) -> tuple[float, str]:
         return -(difflib.SequenceMatcher(None, wanted, name.lower()).ratio() + (wanted in name.lower())), name
 
-    nearest = ", ".join(f'"{name}"' for name in sorted(shown, key=likeness)[:5])
-    if nearest:
+    # Comparing is slow, and a page can have thousands of links.
+    likely = heapq.nlargest(LABELS_COMPARED, sorted(shown), key=lambda name: len(_pairs(wanted) & _pairs(name.lower())))
+    if nearest := ", ".join(f'"{name}"' for name in sorted(likely, key=likeness)[:5]):
         return f"{miss} Nearest labels: {nearest}."
     return miss if exactly else f"{miss} Check the screenshot, or use Ref(n)."
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(text))

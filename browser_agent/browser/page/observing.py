@@ -9,18 +9,18 @@ from dataclasses import dataclass, field
 from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import BrowserLost, Json
 from browser_agent.browser.cdp.tab import DialogOpen, Frame, PageChanged, Tab
-from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import pdf
-from browser_agent.browser.page.settling import LONGEST_WAIT, settle
+from browser_agent.browser.page.aftermath import follow_up
+from browser_agent.browser.page.listing import list_controls
+from browser_agent.browser.page.settling import LONGEST_WAIT, settle, wait_while_bare
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, StepTimedOut
 
-CONTROLS_LIMIT = 2400
 TEXT_LIMIT = 2000
 WHOLE_TEXT_LIMIT = 5_000_000
-OPTIONS_SHOWN = 12
+COVERS_NAMED, TABS_NAMED = 2, 10
 JPEG_QUALITY = 70
 ATTEMPTS = 3
 # A screenshot needs the page's thread for one frame. A script that gets there first holds it up, and nothing overlaps.
@@ -102,6 +102,8 @@ def keep_whole_text(browser: Browser, tab: Tab) -> None:
     if not browser.context.keeps_text or tab.is_error_page:
         return
     texts = [(view.frame.url, text) for view, text in call_each(views(tab), "wholeText", WHOLE_TEXT_LIMIT)]
+    if any(len(text) >= WHOLE_TEXT_LIMIT for _, text in texts):
+        browser.context.journal.add(events.PageTooLong(WHOLE_TEXT_LIMIT))
     # A frame's words are on the page that shows it, and at the frame's own address.
     browser.context.journal.texts += [(tab.url, "\n".join(text for _, text in texts)), *texts[1:]]
 
@@ -112,14 +114,18 @@ def _look(browser: Browser) -> Observation:
     tab = browser.tab
     tab.check_usable()
     picture, answers = captures[-1] if captures and not still_busy else _capture(tab)
+    if answers[0][1]["isBare"] and browser.waited_for_content != tab.main.document:
+        still_busy = wait_while_bare(browser)
+        tab = browser.tab
+        browser.waited_for_content, (picture, answers) = tab.main.document, _capture(tab)
     page = answers[0][1]
     observation = Observation(tab.url, page["title"], screenshot=picture, tab=tab.id, document=tab.main.document)
     if page["contentType"] == pdf.CONTENT_TYPE:
         observation.screenshot, observation.drawn = _once_pdf_is_drawn(tab, picture), True
         observation.status = ["This is a PDF. read_page() gives its text, and search_item_ctrl_f() searches it."]
     else:
-        controls = [(Element.described(view.frame, c), c) for view, seen in answers for c in seen["controls"]]
-        observation.controls = _list_controls(browser, controls)
+        controls = [(view, control) for view, seen in answers for control in seen["controls"]]
+        observation.controls = list_controls(browser, controls)
         observation.text = "\n".join(seen["text"] for _, seen in answers if seen["text"])
         observation.change_count = sum(seen["changeCount"] for _, seen in answers)
         observation.passed = [text for view, seen in answers for text in _passed(view.frame, seen["messages"])]
@@ -130,6 +136,8 @@ def _look(browser: Browser) -> Observation:
     observation.status += _tab_lines(browser)
     if still_busy:
         observation.status.append(f"The page has not settled: {still_busy}.")
+    if refusal := follow_up(browser):
+        browser.context.journal.add(events.SubmitRefused(refusal))
     keep_whole_text(browser, tab)
     return observation
 
@@ -159,7 +167,7 @@ def _scroll_line(frames: list[Json]) -> str:
         return bool(state and max(state["top"], state["below"], state["right"]) > 1)
 
     page, *inner = frames
-    places = [("page", page["scroll"]), ("panel", page["panel"]), *(("frame", seen["scroll"]) for seen in inner[:2])]
+    places = [("page", page["scroll"]), ("panel", page["panel"]), *(("frame", seen["scroll"]) for seen in inner)]
     positions = [f"{name} {position(state)}" for name, state in places if moves(state)]
     return f"Scroll: {'; '.join(positions) or 'the whole page is in view'}."
 
@@ -168,43 +176,18 @@ def _cover_lines(covers: list[Json]) -> list[str]:
     counts: Counter[str] = Counter()
     for cover in covers:
         counts[one_line(cover["name"], 60)] += cover["count"]
-    return [f'{count} control(s) are hidden under "{name}".' for name, count in counts.most_common(2)]
+    named = counts.most_common(COVERS_NAMED)
+    rest = counts.total() - sum(count for _, count in named)
+    lines = [f'{count} control(s) are hidden under "{name}".' for name, count in named]
+    return [*lines, f"{rest} more are hidden under other things."] if rest else lines
 
 
 def _tab_lines(browser: Browser) -> list[str]:
     tabs = browser.connection.tabs
     if len(tabs.open) < 2:
         return []
-    titles = [f'"{one_line(tab.title, 50)}"{" (this one)" if tab is tabs.current else ""}' for tab in tabs.open[-10:]]
-    return [f"Tabs: {', '.join(titles)}. switch_to(title) changes tab."]
-
-
-def _list_controls(browser: Browser, controls: list[tuple[Element, Json]]) -> str:
-    lines = [_control_line(element, control) for element, control in controls]
-    # When not all fit, fields and buttons stay: a link can be clicked by the words that the screenshot shows.
-    by_need = sorted(range(len(lines)), key=lambda index: controls[index][1]["shownRole"] in ("link", "clickable"))
-    kept, size = [], 0
-    for index in by_need:
-        size += len(lines[index]) + len("[999] \n")
-        if size > CONTROLS_LIMIT:
-            break
-        kept.append(index)
-    kept.sort()
-    numbers = browser.refs.number([controls[index][0] for index in kept])
-    listed = [f"[{number}] {lines[index]}" for number, index in zip(numbers, kept, strict=True)]
-    if left_out := len(lines) - len(kept):
-        listed.append(f"({left_out} more in view; click them by their text)")
-    return "\n".join(listed)
-
-
-def _control_line(element: Element, control: Json) -> str:
-    words = [control["shownRole"] + str(element).removeprefix(element.role)]
-    if control["value"] and control["value"] != element.name:
-        words.append(f'= "{one_line(control["value"], 80)}"')
-    if options := control["options"]:
-        more = f" | … {len(options) - OPTIONS_SHOWN} more" if len(options) > OPTIONS_SHOWN else ""
-        words.append(f"({' | '.join(one_line(option, 30) for option in options[:OPTIONS_SHOWN])}{more})")
-    words += [one_line(state, 100) for state in control["states"]]
-    if control["focused"]:
-        words.append("focused")
-    return " ".join(words)
+    titles = [
+        f'"{one_line(tab.title, 50)}"{" (this one)" if tab is tabs.current else ""}' for tab in tabs.open[-TABS_NAMED:]
+    ]
+    earlier = f" and {len(tabs.open) - TABS_NAMED} earlier ones" if len(tabs.open) > TABS_NAMED else ""
+    return [f"Tabs: {', '.join(titles)}{earlier}. switch_to(title) changes tab."]

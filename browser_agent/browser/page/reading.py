@@ -3,26 +3,35 @@
 import re
 from functools import lru_cache
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.page import pdf
+from browser_agent.browser.page.editors import fetch_editors
 from browser_agent.browser.page.observing import WHOLE_TEXT_LIMIT, keep_whole_text
-from browser_agent.browser.page.settling import ready
+from browser_agent.browser.page.settling import ready, wait_while_bare
 from browser_agent.browser.session import Browser
 from browser_agent.errors import ActionFailed
 
 PART_SIZE = 8000
+CODE_BLOCK = re.compile(r"(^```\n.*?\n```$)", re.MULTILINE | re.DOTALL)
 
 
 def read_page(browser: Browser, part: int) -> str:
+    ready(browser)
+    still_loading = wait_while_bare(browser)
     tab = ready(browser)
     if pdf.is_open_in(tab.main):
         text = _pdf_text(tab.main)
     else:
         shown = views(tab)
-        each = call_each(shown, "mainHtml", WHOLE_TEXT_LIMIT, browser.context.rules.reads_links_in_drawings)
+        fetch_editors(shown)
+        keeps_code = browser.context.rules.reads_what_fields_hold
+        each = list(call_each(shown, "mainHtml", WHOLE_TEXT_LIMIT, browser.context.rules.reads_links_in_drawings))
+        if any(len(html.encode("utf-16-le", "replace")) // 2 >= WHOLE_TEXT_LIMIT for _, html in each):
+            browser.context.journal.add(events.PageTooLong(WHOLE_TEXT_LIMIT))
         html = "".join(f"<div>{html}</div>" for _, html in each)
-        text = browser.context.secrets.redact(browser.context.clock.call(lambda: _markdown(html)))
+        text = browser.context.secrets.redact(browser.context.clock.call(lambda: _markdown(html, keeps_code)))
         for frame in pdf.frames_among(shown[1:]):
             try:
                 text += f"\n\n{_pdf_text(frame)}"
@@ -30,11 +39,15 @@ def read_page(browser: Browser, part: int) -> str:
                 text += f"\n\n(The page shows a PDF. {error})"
         keep_whole_text(browser, tab)
     parts = _split(text)
+    if not parts and still_loading:
+        raise ActionFailed(f"This page shows no text yet: {still_loading}. Wait, and read it again.")
     if not parts:
         raise ActionFailed("This page has no text. Use the screenshot, or look_at() for a picture.")
     if not isinstance(part, int) or not 1 <= part <= len(parts):
         raise ActionFailed(f"This page's text has {len(parts)} part(s), numbered from 1.")
     browser.context.journal.found += filter(str.strip, parts[part - 1].splitlines())
+    if still_loading:
+        browser.context.journal.add(events.ReadWhileLoading())
     if len(parts) == 1:
         return parts[0]
     onward = f"; read_page({part + 1}) goes on" if part < len(parts) else ""
@@ -46,11 +59,12 @@ def _pdf_text(frame: Frame) -> str:
 
 
 @lru_cache(maxsize=1)
-def _markdown(html: str) -> str:
+def _markdown(html: str, keeps_code: bool) -> str:
     from markdownify import markdownify
 
     text = markdownify(html, heading_style="ATX", escape_asterisks=False, escape_underscores=False, bullets="-")
-    return re.sub(r"\n\s*\n", "\n\n", text).strip()
+    parts = CODE_BLOCK.split(text) if keeps_code else [text]
+    return "".join(part if index % 2 else re.sub(r"\n\s*\n", "\n\n", part) for index, part in enumerate(parts)).strip()
 
 
 def _split(text: str) -> list[str]:

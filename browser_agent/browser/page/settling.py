@@ -18,6 +18,8 @@ BRIEF_QUIET_SECONDS = 0.02
 LONGEST_WAIT = 4.5
 ENDLESS_ANIMATION_WAIT = 2.0
 RESTLESS_WAIT = 0.8
+BEAT_MS = 100
+LONGEST_BARE_WAIT, BARE_POLL_SECONDS = 15, 0.1
 # A page that shows a fast feed will not come to rest.
 FED_WAIT, FAST_FEED_SECONDS = 0.4, 0.6
 UNREAD_RESPONSE_SECONDS = 0.3
@@ -91,6 +93,32 @@ def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None
             tab.restless = (tab.restless or set()) | _habitual(tab, requested)
             return state.reason
         clock.sleep(POLL_SECONDS)
+
+
+def wait_while_bare(browser: Browser) -> str | None:
+    """Give a page that shows nothing yet longer than others get. Returns what it is still doing, if anything."""
+    clock = browser.context.clock
+    give_up = clock.elapsed + min(LONGEST_BARE_WAIT, clock.step_seconds_left - SCREENSHOT_SECONDS)
+    has_waited = False
+    while (loading := _loading(browser.tab)) and clock.elapsed < give_up:
+        has_waited = True
+        clock.sleep(BARE_POLL_SECONDS)
+    if has_waited and not loading:
+        browser.tab.restless = None
+        settle(browser)
+    return loading
+
+
+def _loading(tab: Tab) -> str | None:
+    try:
+        if len(views(tab)) > 1 or not tab.main.call("isBare"):
+            return None
+        state = tab.main.call("activity")
+    except PageChanged:
+        return "it is about to open a page"
+    if request := next((request for request in list(tab.requests.values()) if not request.idle_since), None):
+        return f"it is waiting for {one_line(tab.context.secrets.redact(request.url), 100)}"
+    return "it is still loading" if state["parsing"] or state["slowStarts"] else None
 
 
 def ready(browser: Browser) -> Tab:
@@ -170,7 +198,9 @@ def _timers_awaited(browser: Browser, state: Json) -> int:
     """A routine's targets and checks do their own waiting, so only its reading needs a page's slow start."""
     context = browser.context
     if not context.is_exact:
-        return int(state["pending"])
+        # A timer that has set itself again, and changed nothing, is not the page at work.
+        is_idle = context.rules.skips_idle_timers and state["lastChange"] < state["lastBeat"] - BEAT_MS
+        return int(state["pending"] - (state["heartbeats"] if is_idle else 0))
     return int(state["pending"] - state["heartbeats"] - (0 if context.is_reading else state["ofLoading"]))
 
 

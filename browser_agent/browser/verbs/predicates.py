@@ -12,10 +12,12 @@ from browser_agent.browser.actions import dialogs, pointer, typing_in
 from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import Box
+from browser_agent.browser.page.editors import whole_text_of
 from browser_agent.browser.page.finding import Query, find, find_all, find_to_act_on
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.browser.verbs.acting import acting
+from browser_agent.browser.verbs.selenium_elements import adopt, is_selenium_element
 from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, NotFound
@@ -54,10 +56,13 @@ class Predicate:
 
     @_uses_page
     def exists(self) -> bool:
-        found = bool(self._all())
+        found = self._is_there()
         if found:
             self._browser.context.journal.found.append(repr(self))
         return found
+
+    def _is_there(self) -> bool:
+        return bool(self._all())
 
     def _all(self) -> list[Self]:
         raise NotImplementedError
@@ -90,6 +95,8 @@ class PagePredicate(Predicate):
     def _anchor(self, anchor: object) -> tuple[str, Any]:
         if isinstance(anchor, str):
             return f'"{anchor}"', partial(_boxes, self._browser, Query(("text",), anchor, "text"))
+        if is_selenium_element(anchor):
+            return "the Selenium element", lambda _: [adopt(self._browser, anchor).box]
         if not isinstance(anchor, PagePredicate):
             raise ActionFailed(f"A relative position takes a text or an element, not {anchor!r}.")
         return repr(anchor), anchor._boxes
@@ -115,6 +122,14 @@ class PagePredicate(Predicate):
         except PageChanged:
             return []
 
+    def _is_there(self) -> bool:
+        if self._search is None:
+            return super()._is_there()
+        try:
+            return bool(find_all(self._browser, self._search, ranked=False, limit=1))
+        except PageChanged:
+            return False
+
     def _bind(self, element: Element) -> Self:
         bound = copy.copy(self)
         bound._bound = element
@@ -128,8 +143,10 @@ class PagePredicate(Predicate):
     @_uses_page
     def _fact(self, name: str) -> Any:
         element = self._element()
-        fact = element.facts[name]
+        facts = element.facts
+        fact = facts[name]
         if name == "text":
+            fact = whole_text_of(element, fact) if facts["mayHoldEditor"] else fact
             self._browser.context.witness.read_words_of(self, element)
         if isinstance(fact, str):
             self._browser.context.journal.found.append(fact)
@@ -214,7 +231,9 @@ class WebElement:
 
     @_uses_page
     def get_attribute(self, name: str) -> str | None:
-        return self._predicate._element().call("attribute", str(name))  # type: ignore[no-any-return]
+        element = self._predicate._element()
+        value: str | None = element.call("attribute", str(name))
+        return whole_text_of(element, value) if value is not None and name in ("value", "innerText") else value
 
     def is_displayed(self) -> bool:
         return self._predicate.exists()
