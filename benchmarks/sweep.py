@@ -21,7 +21,8 @@ unseen      listed, but neither in that tree nor found by a hit test
 nameless    a line with no name, row, value or hint
 alike       the same line as another control's
 misnamed    its name neither holds nor is part of Chrome's
-misleading  by its listed name, a verb finds another element or none"""
+misleading  by its listed name, a verb finds another element or none
+unsettled   a page at rest that is said not to have settled"""
 
 
 def main() -> int:
@@ -60,13 +61,13 @@ def print_findings(app: str, result: Sweep, examples: int | None) -> None:
     groups: dict[tuple[str, str], dict[str, Finding]] = defaultdict(dict)
     known = set()
     for finding in sorted(result.census.findings, key=lambda finding: FAULTS.index(finding.kind)):
-        if (finding.kind, finding.html) not in known:  # A header's faults are on every page.
-            known.add((finding.kind, finding.html))
-            groups[finding.kind, str(finding.scene)][finding.html] = finding
+        if (finding.kind, finding.subject) not in known:  # A header's faults are on every page.
+            known.add((finding.kind, finding.subject))
+            groups[finding.kind, str(finding.scene)][finding.subject] = finding
     for (kind, scene), findings in groups.items():
         print(f"\n{app}, {kind} ({len(findings)}): {scene}")
         for finding in list(findings.values())[:examples]:
-            print(f"  {finding.detail}\n    {finding.html}")
+            print(f"  {finding.detail}\n    {finding.subject}")
     for outcome in result.outcomes:
         if outcome.verdict != RIGHT:
             trial = outcome.trial

@@ -21,7 +21,7 @@ def test_no_control_is_missed_and_every_widget_works(page, app):
     result = sweep(page, PLANS[app].only(lambda part: part.quick))
 
     assert result.census.controls and result.outcomes
-    faults = [f"{f.scene}: missed {f.html}" for f in result.census.findings if f.kind == MISSED]
+    faults = [f"{f.scene}: missed {f.subject}" for f in result.census.findings if f.kind == MISSED]
     faults += [f"{o.trial.name}: {o.verdict}: {o.detail}" for o in result.outcomes if o.verdict != RIGHT]
     assert not faults, "\n".join(faults)
 
@@ -38,5 +38,5 @@ def test_the_sweep_tells_what_is_wrong(page):
     ]
     result = sweep(page, Plan(Widgets, [Scene("/", operable="h1")], trials))
 
-    assert [(finding.kind, finding.html) for finding in result.census.findings] == [(MISSED, "<h1>Welcome</h1>")]
+    assert [(finding.kind, finding.subject) for finding in result.census.findings] == [(MISSED, "<h1>Welcome</h1>")]
     assert [outcome.verdict for outcome in result.outcomes] == [RIGHT, SILENT, SILENT, LOUD]

@@ -13,8 +13,8 @@ from tests.apps.sweep.driving import Line, lines_of
 from tests.apps.sweep.plan import Scene
 from tests.apps.sweep.tree import Node, nodes_of
 
-FAULTS = ("missed", "twice", "unseen", "nameless", "alike", "misnamed", "misleading")
-MISSED, TWICE, UNSEEN, NAMELESS, ALIKE, MISNAMED, MISLEADING = FAULTS
+FAULTS = ("missed", "twice", "unseen", "nameless", "alike", "misnamed", "misleading", "unsettled")
+MISSED, TWICE, UNSEEN, NAMELESS, ALIKE, MISNAMED, MISLEADING, UNSETTLED = FAULTS
 SCROLL_PIXELS = 700
 MOST_POSITIONS = 4
 """Further down, a long list only repeats itself. The last position is its end."""
@@ -33,7 +33,8 @@ class Finding:
     kind: str
     scene: Scene
     detail: str
-    html: str
+    subject: str
+    """An element's HTML in brief, or else the scene."""
 
 
 @dataclass
@@ -51,6 +52,8 @@ class Census:
             if left_out := re.search(r"^\((\d+) more in view", observation, re.MULTILINE):
                 self.over_the_limit += int(left_out[1])
                 observation = inner.observe_uncapped(page)
+            if busy := re.search(r"^The page has not settled.*", observation, re.MULTILINE):
+                found.setdefault((UNSETTLED, 0), Finding(UNSETTLED, scene, busy[0], str(scene)))
             lines = lines_of(observation)
             self.positions += 1
             self.controls += len(lines)

@@ -47,6 +47,7 @@ SCENES = [
     Scene("/notices/1"),
     Scene("/notices/1", 'click(S(".ql-picker-label"))'),
     *(Scene(f"/files/{key}") for key in EDITORS),
+    *(Scene(f"/files/{key}", "click(Point(600, 300))") for key in EDITORS),
 ]
 
 
@@ -110,7 +111,7 @@ def editor_trials(key: int, name: str) -> list[Trial]:
 
 
 TRIALS = [
-    boat(1, "MUI TextField", 'write("Måke & Co", into="Name")', name="Måke & Co"),
+    boat(1, "MUI TextField", 'write("Måke & Co", into="Name")', quick=True, name="Måke & Co"),
     boat(2, "MUI Select", 'select("Kind", "Yawl")', quick=True, kind="Yawl"),
     boat(3, "MUI Autocomplete", 'select("Home harbour", "Winkle Sound")', quick=True, harbour="Winkle Sound"),
     boat(4, "MUI Autocomplete, typed and clicked", 'write("Kelp C", into="Home harbour"); click("Kelp Cove")', harbour="Kelp Cove"),
