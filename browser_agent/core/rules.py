@@ -39,6 +39,8 @@ class Rules:
     """Whether `attach_file` adds to a field and opens choosers, and a Save dialog gives way to a download."""
     drops_on_late_targets: bool = False
     """Whether a drag looks again for a target that appears only once it has begun."""
+    declines_more_consent_walls: bool = False
+    """Whether `close_popups` knows consent walls in more languages and by their markup, and tries each button once."""
 
 
 _FIRST = Rules()
@@ -58,6 +60,7 @@ _FIFTH = replace(
     finds_everything=True,
     handles_file_dialogs=True,
     drops_on_late_targets=True,
+    declines_more_consent_walls=True,
 )
 
 RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH, _FIFTH)}

@@ -20,7 +20,8 @@ WAYS_IN_ORDER = ("reject", "untick", "save", "close", "manage", "acknowledge")
 def close_popups(browser: Browser) -> str:
     reports: list[str] = []
     handled: set[Element] = set()
-    journal = browser.context.journal
+    tried: dict[Element, list[Element]] = {}
+    journal, declines_more = browser.context.journal, browser.context.rules.declines_more_consent_walls
     for _ in range(MOST_POPUPS):
         main = ready(browser).main
         popups = {Element.described(main, found | {"role": "pop-up"}): found for found in main.call("popups")}
@@ -28,17 +29,19 @@ def close_popups(browser: Browser) -> str:
         if popup is None:
             break
         position = len(journal.events)
-        how = _close(browser, popup, popups[popup])
+        how = _close(browser, popup, popups[popup], tried.setdefault(popup, []) if declines_more else [])
         journal.withdraw(lambda event: isinstance(event, events.Did), since=position)
         if how:
             handled.add(popup)
             reports.append(f'Closed "{one_line(popup.name, 60)}" {how}.')
+    else:
+        if declines_more and ready(browser).main.call("popups"):
+            reports.append(f"Stopped after {MOST_POPUPS} pop-ups, and more are open.")
     return " ".join(reports) or "There was no pop-up to close."
 
 
-def _close(browser: Browser, popup: Element, found: Json) -> str | None:
-    """How the pop-up was closed, or None if it only made way for another."""
-    pressed: list[Element] = []
+def _close(browser: Browser, popup: Element, found: Json, pressed: list[Element]) -> str | None:
+    """How the pop-up was closed, or None if it only made way for another. Adds to `pressed`, and repeats none of it."""
     known = {other["id"] for other in popup.frame.call("popups")}
     while way_out := next((way for way in _ways_out(popup, found) if way[1] not in pressed), None):
         way, button = way_out
@@ -49,7 +52,7 @@ def _close(browser: Browser, popup: Element, found: Json) -> str | None:
             raise
         except ActionFailed:
             continue
-        if _is_gone(browser, popup):
+        if _is_gone(browser, popup) or (browser.context.rules.declines_more_consent_walls and _has_shrunk(popup)):
             return f"with its {button}{_after(pressed[:-1])}"
         if way == "manage" and any(other["id"] not in known for other in popup.frame.call("popups")):
             return None
@@ -73,6 +76,11 @@ def _ways_out(popup: Element, found: Json) -> list[tuple[str, Element]]:
                 inner = frame.call("waysOut", None, found["isConsent"])
                 ways += [(way["way"], Element.described(frame, way)) for way in inner]
     return sorted(ways, key=lambda way: WAYS_IN_ORDER.index(way[0]))
+
+
+def _has_shrunk(popup: Element) -> bool:
+    """Whether all that is left of it is the icon that opens it again."""
+    return not any(other["id"] == popup.id for other in popup.frame.call("popups"))
 
 
 def _is_gone(browser: Browser, popup: Element) -> bool:

@@ -1,9 +1,14 @@
 // What pop-ups and their buttons say. Each pattern is for folded text: lower case, with no accents.
 
+import { says } from "./consent_languages.js";
+import { rules } from "./rules.js";
+
+export const declinesMore = () => /** @type {Record<string, boolean>} */ (rules).declines_more_consent_walls;
+
 /** @param {RegExp[]} patterns */
 const anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"));
 
-export const ABOUT_CONSENT = anyOf(
+const ABOUT_CONSENT = anyOf(
   /cookie|consent|gdpr|tracking|(your|value) privacy/,
   /personali[sz]ed (ads|advert)|store and(\/or)? access information/,
   /datenschutz|einwilligung|privacidad/,
@@ -33,10 +38,10 @@ export const WAYS_OUT = {
   acknowledge: /^(got it|understood|continue to (the )?(site|website|article))/,
 };
 
-export const COSTS_MONEY = /subscribe|pay\b|abonn/;
-export const AGREES = /\b(accept|agree|allow|ok|okay|got it|underst|akzeptier|zustimm|einverstanden|acept|accett|aceit|akkoord)/;
+const COSTS_MONEY = /subscribe|pay\b|abonn/;
+const AGREES = /\b(accept|agree|allow|ok|okay|got it|underst|akzeptier|zustimm|einverstanden|acept|accett|aceit|akkoord)/;
 // "Close newsletter" is a way out. "Close ticket" does what it says.
-export const A_RECORD = anyOf(
+const A_RECORD = anyOf(
   /\b(account|konto|compte|cuenta)s?\b/,
   /\b(order|position|trade|booking|subscription|delivery|payment|deal)s?\b/,
   /\b(ticket|issue|case|request|project|task|incident|job)s?\b/,
@@ -44,3 +49,30 @@ export const A_RECORD = anyOf(
 // A choice that stays ticked.
 export const IS_NEEDED = /\b(?<!non.|not )(necessary|essential|required)|do not sell/;
 export const CROSS = /^[x×✕✖╳⨯]$/;
+export const CONSENT_IN_MARKUP = /cookie|consent|gdpr/i;
+export const PRIVACY_PAGE = /priva|datenschutz|confidentialit/i;
+// With more words, as in "Yes, personalise my ads", it may agree.
+const PERSONALISE = /^(person+ali[sz]\p{L}*|персонализ\p{L}*)$/u;
+
+/** @param {string} words */
+export const isAboutConsent = (words) => ABOUT_CONSENT.test(words) || (declinesMore() && says("cookies", words));
+
+/** @param {string} name */
+export const agrees = (name) => AGREES.test(name) || (declinesMore() && says("accept", name));
+
+/** @type {Partial<Record<keyof typeof WAYS_OUT, (name: string) => boolean>>} */
+const IN_ANY_LANGUAGE = {
+  reject: (name) => says("reject", name) || (says("only", name) && says("necessary", name)),
+  save: (name) => says("save", name) || (says("accept", name) && says("selected", name)),
+  manage: (name) => says("manage", name) || PERSONALISE.test(name),
+};
+
+/** @type {(way: keyof typeof WAYS_OUT, name: string) => boolean} */
+export const means = (way, name) => WAYS_OUT[way].test(name) || (declinesMore() && Boolean(IN_ANY_LANGUAGE[way]?.(name)));
+
+/** @type {(way: keyof typeof WAYS_OUT, name: string) => boolean} */
+export const doesMoreThan = (way, name) =>
+  COSTS_MONEY.test(name) ||
+  (way === "close" && (A_RECORD.test(name) || /accept|agree/.test(name))) ||
+  (way === "save" && (/\ball\b|recommended/.test(name) || (declinesMore() && says("all", name)))) ||
+  (way === "manage" && (agrees(name) || means("save", name)));

@@ -5,11 +5,12 @@ import { addressOf, closest, elementsWithin, holds, pageRoot, styleOf } from "./
 import { byId } from "./ids.js";
 import { bare, fold } from "./matching.js";
 import { descriptionOf, namesOf } from "./names.js";
-import { A_RECORD, ABOUT_CONSENT, AGREES, COSTS_MONEY, CROSS, IS_NEEDED, WAYS_OUT } from "./popup_words.js";
+import { agrees, CROSS, declinesMore, doesMoreThan, IS_NEEDED, isAboutConsent, means } from "./popup_words.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { Id } from "./ids.js" */
 /** @import { Description } from "./names.js" */
+/** @import { WAYS_OUT } from "./popup_words.js" */
 
 /** @typedef {keyof typeof WAYS_OUT | "untick"} Way */
 /** @typedef {Description & { way: Way }} WayOut */
@@ -41,28 +42,27 @@ function loneCross(pressable, popup) {
 
 /** @type {(way: keyof typeof WAYS_OUT, pressable: Element[]) => Element | undefined} */
 function buttonFor(way, pressable) {
-  /** @param {string} name */
-  const doesMore = (name) =>
-    COSTS_MONEY.test(name) ||
-    (way === "close" && (A_RECORD.test(name) || /accept|agree/.test(name))) ||
-    (way === "save" && /\ball\b|recommended/.test(name)) ||
-    (way === "manage" && (AGREES.test(name) || WAYS_OUT.save.test(name)));
   const fitting = pressable.filter((element) => {
     const names = wordsOn(element);
-    return names.some((name) => name.length < 60 && WAYS_OUT[way].test(name)) && !names.some(doesMore);
+    return names.some((name) => name.length < 60 && means(way, name)) && !names.some((name) => doesMoreThan(way, name));
   });
   return fitting.find((element) => wordsOn(element).includes("close")) ?? fitting[0];
 }
+
+/** @param {Element} popup */
+export const togglesWithin = (popup) => elementsWithin(popup).filter((element) => /checkbox|switch/.test(roleOf(element)) && !isDisabled(element));
 
 // A list of choices is saved only once all that can be turned off are off.
 /** @type {(popup: Element, button: Element | undefined) => Attempt[]} */
 function waysToSave(popup, button) {
   /** @param {Element} toggle */
   const isNeeded = (toggle) => wordsOn(toggle).some((name) => IS_NEEDED.test(name));
-  const toggles = elementsWithin(popup).filter((element) => /checkbox|switch/.test(roleOf(element)) && !isDisabled(element) && !isNeeded(element));
+  const toggles = togglesWithin(popup).filter((toggle) => !isNeeded(toggle));
   const on = toggles.filter(isChecked);
-  if (!button || !toggles.length || !on.every((toggle) => isShown(faceOf(toggle)))) return [];
-  return on.length ? on.map((toggle) => ({ way: "untick", button: toggle })) : [{ way: "save", button }];
+  // One that is folded away often follows the switch of its group.
+  const shown = on.filter((toggle) => isShown(faceOf(toggle)));
+  if (!button || !toggles.length || (shown.length < on.length && !declinesMore())) return [];
+  return on.length ? shown.map((toggle) => ({ way: "untick", button: toggle })) : [{ way: "save", button }];
 }
 
 // On a consent wall "got it" means yes; on any other pop-up "decline" may answer a real question.
@@ -71,7 +71,10 @@ export function waysOutOf(popup, isConsent) {
   const pressable = pressableWithin(popup);
   /** @type {(way: keyof typeof WAYS_OUT) => Attempt} */
   const by = (way) => ({ way, button: buttonFor(way, pressable) });
-  const close = by("close");
+  // Its "Got it" can have a second name, such as "dismiss cookie message".
+  const saysYes = (/** @type {Element} */ element) => isConsent && declinesMore() && wordsOn(element).some(agrees);
+  /** @type {Attempt} */
+  const close = { way: "close", button: buttonFor("close", pressable.filter((element) => !saysYes(element))) };
   close.button ??= loneCross(pressable, popup);
   const attempts = isConsent ? [by("reject"), ...waysToSave(popup, by("save").button), close, by("manage")] : [close, by("acknowledge")];
   return attempts.flatMap(({ way, button }) => (button ? [{ way, ...descriptionOf(button) }] : []));
@@ -82,5 +85,5 @@ export function waysOutOf(popup, isConsent) {
 export function waysOut(id, isConsent) {
   const popup = id === null ? pageRoot() : byId(id);
   if (!popup) return [];
-  return waysOutOf(popup, isConsent || (id === null && ABOUT_CONSENT.test(fold(textOf(popup)))));
+  return waysOutOf(popup, isConsent || (id === null && isAboutConsent(fold(textOf(popup)))));
 }
