@@ -19,7 +19,7 @@ SCROLL_PIXELS = 700
 MOST_POSITIONS = 4
 """Further down, a long list only repeats itself. The last position is its end."""
 VERB_FOR_ROLE = {
-    **dict.fromkeys(("textbox", "searchbox", "spinbutton", "slider"), "write"),
+    **dict.fromkeys(("textbox", "searchbox", "spinbutton", "slider", "code editor"), "write"),
     **dict.fromkeys(("select", "combobox"), "select"),
     "file": "attach_file",
 }
@@ -87,7 +87,7 @@ def _found_by_name(page: Page, lines: list[Line]) -> Iterator[tuple[Line, int | 
     patience, page.Config.implicit_wait_secs = page.Config.implicit_wait_secs, 0
     try:
         for line in lines:
-            if line.name and counts[line.name.casefold()] == 1 and not line.name.endswith("…"):
+            if line.name and counts[line.name.casefold()] == 1 and "…" not in line.name:
                 try:
                     if node := inner.node_of(page, line.name, VERB_FOR_ROLE.get(line.role, "click")):
                         yield line, node
@@ -104,7 +104,10 @@ def _do_the_same(one: Node, other: Node) -> bool:
 def _missed(listed: Listed, nodes: dict[int, Node]) -> Iterator[Fault]:
     def stands_for(ours: Node, node: Node) -> bool:
         is_its_wrapper = node.id in ours.holds and not ours.is_interactive
-        return ours == node or is_its_wrapper or (ours.nests_with(node) and _fill_one_place(ours, node))
+        leads_there_too = bool(node.href) and ours.href == node.href
+        return (
+            ours == node or leads_there_too or is_its_wrapper or (ours.nests_with(node) and _fill_one_place(ours, node))
+        )
 
     for node in nodes.values():
         if node.is_interactive and node.in_view and not any(stands_for(ours, node) for ours in listed.values()):
@@ -128,7 +131,7 @@ def _badly_named(listed: Listed) -> Iterator[Fault]:
             yield UNSEEN, f"{line.text}: neither in the tree nor under the pointer", node
         if not _do_the_same(first_with_text.setdefault(line.text, node), node):
             yield ALIKE, line.text, node
-        ours, chromes = _letters(line.name), _letters(node.name)
+        ours, chromes = _letters(max(line.name.split("…"), key=len)), _letters(node.name)
         if chromes and not (ours and (ours in chromes or chromes in ours)):
             yield MISNAMED, f'{line.text}: Chrome says "{node.name}"', node
         elif not line.name and _says_only_its_role(line):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from browser_agent.agent.page import Page
 from browser_agent.errors import ActionFailed, NotFound
 
-CONTROL = re.compile(r'^\[(\d+)\] ((\S+)(?: "(.*?)"(?= |$))?.*)$', re.MULTILINE)
+CONTROL = re.compile(r'^\[(\d+)\] ((code editor|\S+)(?: "(.*?)"(?= |$))?.*)$', re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,8 @@ TRIALS = [
     asking("Facet", "/data/voyages", 'click("charter")', purpose="charter"),
     asking("Suggested facet", "/data/voyages", 'click(Link("weather", to_right_of="Suggested facets"))', _facet="weather"),
     asking("Next page", "/data/voyages", 'click("Next page")', _next="100"),
-    asking("SQL editor", "/data", f'write({SQL!r}, into=listed("^textbox")); click("Run SQL")', quick=True, sql=SQL),
-    asking("SQL editor, read and changed", "/data?sql=select+1%0A%0Afrom+boats", 'editor = listed("^textbox"); write(editor.value.replace("1", "2"), into=editor); click("Run SQL")', sql="select 2\n\nfrom boats"),
+    asking("SQL editor", "/data", f'write({SQL!r}, into=listed("^code editor")); click("Run SQL")', quick=True, sql=SQL),
+    asking("SQL editor, read and changed", "/data?sql=select+1%0A%0Afrom+boats", 'editor = listed("^code editor"); write(editor.value.replace("1", "2"), into=editor); click("Run SQL")', sql="select 2\n\nfrom boats"),
     asking("SQL parameter", "/data?sql=select+*+from+boats+where+kind+%3D+:kind", 'write("Færing", into="kind"); click("Run SQL")', kind="Færing"),
 ]  # fmt: skip
 

@@ -97,9 +97,9 @@ def moved(title: str, stage: str) -> Callable[[Data], dict[str, str]]:
 
 
 def editor_trials(key: int, name: str) -> list[Trial]:
-    field = 'editor = listed("^textbox"); '
+    field = 'editor = listed("^code editor"); '
     return [
-        reading(name, f"/files/{key}", 'listed("^textbox").value', "file", "text"),
+        reading(name, f"/files/{key}", 'listed("^code editor").value', "file", "text"),
         file(key, f"{name}: read, change, write", field + 'write(editor.value.replace("LIMIT_29", "CAP_29"), into=editor)', quick=key in (1, 3), text=lambda text: text.replace("LIMIT_29", "CAP_29")),
         file(key, f"{name}: type at the end", 'click(Point(600, 300)); press("Control+End"); write("DONE = 1")', text=lambda text: text + "DONE = 1"),
         file(key, f"{name}: type at a match", 'search_item_ctrl_f("LIMIT_20"); click("LIMIT_20"); press("Home"); write("OLD_")', text=lambda text: text.replace("LIMIT_20", "OLD_LIMIT_20")),
