@@ -60,6 +60,11 @@ class PageTooLong(Event):
     limit: int
 
 
+class RowsLeftOut(Event):
+    drawn: int
+    total: int
+
+
 class NotesShown(Event):
     source: str
     notes: str
@@ -134,7 +139,7 @@ class Downloaded(Reaction):
     path: str
 
 
-class SubmitRefused(Failure):
+class WentWrongLater(Failure):
     why: str
 
 

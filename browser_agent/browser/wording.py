@@ -89,6 +89,9 @@ def _sentence(event: Event) -> str:
             return "The page was still loading when it was read, so more text may come."
         case events.PageTooLong(limit):
             return f"This page is too long: only its first {limit:,} characters can be read or cited."
+        case events.RowsLeftOut(drawn, total):
+            advice = "Filter, page or scroll it for the rest."
+            return f"A table or list here has {total:,} rows, and only the {drawn:,} drawn can be read. {advice}"
         case events.NotesShown(source, notes):
             return f"Notes on {source}: {notes}"
         case events.PicturesLeftOut(shown, asked_for):
@@ -134,7 +137,7 @@ def _reaction(event: Event) -> str:
 
 def _failure(event: events.Failure) -> str:
     match event:
-        case events.SubmitRefused(why):
+        case events.WentWrongLater(why):
             return why
         case events.DownloadFailed(name, cause):
             return f"The download of {name} failed. {cause}"

@@ -90,3 +90,23 @@ def test_find_all_fails_past_its_limit(browse, monkeypatch):
     monkeypatch.setattr("browser_agent.browser.page.finding.MOST_MATCHES", 3)
     steps = browse("<p>a" * 4, "S('p').exists()", "find_all(S('p'))", may_fail=True)
     assert steps[1].output == "True" and "More than 3 elements" in steps[2].error
+
+
+def test_a_grid_that_draws_a_few_rows_says_so(browse):
+    rows = "".join(
+        f"<div role=row style=display:flex><p role=gridcell>Item {n}<p role=gridcell>{n}0</div>" for n in (1, 2)
+    )
+    codes = ["read_page()", "find_all(S('[role=row]'))", "search_item_ctrl_f('Item 99')"]
+    steps = browse(f"<div role=grid aria-rowcount=400>{rows}</div>", *codes, may_fail=True)
+    assert "Item 1 | 10\nItem 2 | 20" in steps[0].observation and "Item 2 | 20" in steps[1].output
+    assert all("has 400 rows, and only the 2 drawn" in step.observation for step in steps[1:])
+
+
+def test_a_value_that_the_page_changes_later_is_not_sent(browse, site):
+    page = """<input aria-label=Nights onchange='setTimeout(() => this.value = Math.min(28, this.value), 100)'>
+    <input aria-label=From onblur="this.value = this.value == '2031-02-30' ? '2031-03-02' : '3 Feb 31'">
+    <button onclick=ev('sent')>Save</button>"""
+    written = [("30", "Nights"), ("2031-02-30", "From"), ("2031-02-03", "From")]
+    steps = browse(page, *(f"write({text!r}, into={field!r})\nclick('Save')" for text, field in written), may_fail=True)
+    assert 'changed the textbox "Nights" to "28"' in steps[1].error and 'to "2031-03-02"' in steps[2].error
+    assert site.events == ["sent"]

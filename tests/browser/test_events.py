@@ -13,8 +13,8 @@ from tests.support.servers import Http, Site
 
 def test_a_failure_is_told_after_any_number_of_actions(browse, site):
     site.routes["/save"] = Http(status=500)
-    page = "<input aria-label=Name><button onclick=\"fetch('/save')\">Save</button>"
-    notes = browse(page, "for n in range(45):\n    write(n, into='Name')\nclick('Save')")[1].notes
+    page = "<input aria-label=Name><input aria-label=Port><button onclick=\"fetch('/save')\">Save</button>"
+    notes = browse(page, "for n in range(45):\n    write(n, into=['Name', 'Port'][n % 2])\nclick('Save')")[1].notes
     assert notes[20] == "(6 more actions are not listed.)"
     assert notes[-2] == 'Clicked the button "Save".'
     assert notes[-1].startswith(f"HTTP 500 Internal Server Error from {site.url('/save')}")
@@ -49,6 +49,6 @@ KINDS = [kind for kind in vars(events).values() if dataclasses.is_dataclass(kind
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_every_event_has_words(kind):
-    values = {"action": "click", "change": "reloaded", "size": 1}
+    values = {"action": "click", "change": "reloaded", **dict.fromkeys(("size", "limit", "drawn", "total"), 1)}
     line = line_for(kind(**{part.name: values.get(part.name, "x") for part in dataclasses.fields(kind)}), Secrets())
     assert line[0].isupper() or line[0] == "x"

@@ -121,3 +121,10 @@ def test_neither_a_secret_nor_the_system_s_clipboard_is_pasted(agent, page, site
     page.press("Control+v")
     browser.let_person_choose_files(False)
     assert page.TextField("To").value == "private"
+
+
+def test_the_start_of_a_secret_is_not_told_with_a_failed_request(page, site):
+    page.go_to(site.page("<input aria-label=Code oninput=\"fetch('/check?code=' + this.value)\">"))
+    page.write("{{PIN}}", into="Code")
+    told = page.observe()
+    assert "/check?code={{PIN}}" in told and "code=4" not in told

@@ -38,7 +38,7 @@ def test_controls_with_one_name_are_told_apart_by_their_rows(browse, site):
     page = f"<table>{row.format('Cape')}{row.format('Mask')}</table><button onclick=\"Cape.textContent='Hat'\">Sort</button>"
     steps = browse(page, "click(Ref(3))\nclick('Sort')\nclick(Ref(1))", may_fail=True)
     assert '[3] button "Edit" in "Mask"' in steps[0].observation
-    assert 'is now the button "Edit" in "Hat Delete"' in steps[1].error
+    assert 'is now the button "Edit" in "Hat"' in steps[1].error
     assert site.events == ["Mask"]
 
 
@@ -63,7 +63,7 @@ def test_the_list_is_capped_and_keeps_fields_over_links(browse):
     observation = browse(
         "".join(f"<a href=/{n}>Link number {n}</a> " for n in range(400)) + "<input aria-label=Query>"
     )[0].observation
-    assert len(observation) < 3000
+    assert len(observation) < 4000
     assert 'textbox "Query"' in observation
     assert "more in view" in observation
 

@@ -1,9 +1,12 @@
 """Finding an option in a drawn list, which may fetch its options as one types, or draw only the rows in view."""
 
+from contextlib import suppress
+
 from browser_agent.browser import events
 from browser_agent.browser.actions import keyboard, pointer
 from browser_agent.browser.actions.choosing import listed
 from browser_agent.browser.cdp.devtools import Json
+from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
@@ -45,6 +48,9 @@ class OptionSearch:
     def choose(self) -> None:
         context = self._browser.context
         fits = self._whole_fits()
+        if not fits and self._box.call("showsAsChosen", self._value):
+            self._finish(self._value)
+            return
         if not fits and len(self._starting_so) == 1 and not context.is_exact:
             fits = OptionSearch(self._browser, self._box, next(iter(self._starting_so)))._whole_fits()
         if not fits:
@@ -61,7 +67,14 @@ class OptionSearch:
         context.witness.chose(fits[0]["name"])
         if not fits[0]["isChosen"]:
             self._click(lambda: self._located(fits[0]))
-        context.journal.add(events.Did("choose", f"the {self._box}", fits[0]["name"]))
+        self._finish(fits[0]["name"])
+
+    def _finish(self, name: str) -> None:
+        self._browser.context.journal.add(events.Did("choose", f"the {self._box}", name))
+        with suppress(DialogOpen, PageChanged):  # The choice may have sent the form.
+            ready(self._browser)
+            if self._box.call("closeList"):
+                self._browser.begin_action()
 
     def _located(self, fit: Json) -> Element:
         """Anew each time, since such a list reuses and redraws its rows."""

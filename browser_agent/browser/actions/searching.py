@@ -12,6 +12,7 @@ from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import pdf
 from browser_agent.browser.page.editors import fetch_editors
 from browser_agent.browser.page.observing import keep_whole_text
+from browser_agent.browser.page.reading import note_undrawn_rows
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import fold, one_line
@@ -37,6 +38,7 @@ def search(browser: Browser, text: str, nth: int) -> str:
     for framed_pdf in pdf.frames_among(shown[1:]) if not matches else []:
         with suppress(NotFound):
             return _search_pdf(browser, framed_pdf, text, nth)
+    note_undrawn_rows(browser)
     _check_exists(text, nth, len(matches))
     browser.begin_action(should_change_page=False)
     browser.context.journal.view_moved, browser.last_target = True, None

@@ -2,13 +2,11 @@
 
 import re
 from contextlib import suppress
-from functools import partial
-from urllib.parse import urlsplit
 
 from browser_agent.browser import events
-from browser_agent.browser.actions import choosing, editing, keyboard, pointer
-from browser_agent.browser.actions.key_events import key_for
+from browser_agent.browser.actions import choosing, editing, keyboard, keystrokes, leaving, pointer
 from browser_agent.browser.actions.keyboard import NAMES_OF_KEYS
+from browser_agent.browser.actions.keystrokes import ECHO_SECONDS
 from browser_agent.browser.actions.long_lists import OptionSearch
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
@@ -34,8 +32,6 @@ PICKERS = {
     "range": "a number",
 }
 WRONG_VERB = {"checkbox": "click()", "radio": "click()", "file": "attach_file()"}
-# A framework can take a frame or two to put its own value back.
-ECHO_SECONDS = 0.03
 
 
 def focused_field(browser: Browser) -> Element:
@@ -95,8 +91,8 @@ def write(browser: Browser, text: str, target: Element, replace: bool = True) ->
             submits = facts["tag"] == "input" and NAMES_OF_KEYS.get(keys[:1]) in ("ENTER", "RETURN")
             if _type(browser, field, text, value, replace) and not submits:
                 field.call("commit")
-                if field.role == "combobox" and value == text and value and browser.context.rules.searches_long_lists:
-                    browser.before_next_aim = partial(_choose_if_dropped, browser, field, text)
+                if value == text and value and replace and not keys and browser.context.rules.checks_fields_again:
+                    leaving.check_again_later(browser, field, text)
     if keys:
         with suppress(PageChanged):  # The key then goes where a person's would.
             field.call("focus", False)
@@ -120,17 +116,6 @@ def _write_in_widget(browser: Browser, text: str, target: Element) -> bool:
         Element.described(target.frame, field),
     )
     return True
-
-
-def _choose_if_dropped(browser: Browser, field: Element, text: str, next_target: Element) -> None:
-    """Some dropdowns keep what was typed only once it is chosen, and would send their old value with the form."""
-    with suppress(PageChanged):
-        if field.call("dropsTextWhenLeft", next_target.id if next_target.frame is field.frame else None, text):
-            search = OptionSearch(browser, field, text)
-            if not search.open():
-                raise ActionFailed(f'The {field} dropped "{one_line(text, 80)}" when it lost the focus.')
-            search.choose()
-            ready(browser)
 
 
 def _opened_by_click(browser: Browser, field: Element, replace: bool) -> Element:
@@ -192,47 +177,6 @@ def _type_into_boxes(browser: Browser, field: Element, code: str) -> bool:
     return False
 
 
-def _strike_keys(browser: Browser, field: Element, text: str, value: str) -> None:
-    tab, is_secret = field.frame.tab, value != text
-    # A field that is too short is one of several boxes, between which the page needs a moment to move the focus.
-    pause = ECHO_SECONDS if field.call("compareValue", value, True)["isCutShort"] else 0
-    field.call("watchTyping", text if is_secret else None)
-
-    def between_keys() -> None:
-        browser.context.clock.sleep(pause)
-        if is_secret and (tab.navigation or browser.tab is not tab or not _is_alone_on_its_host(field)):
-            raise ActionFailed(f"The page changed while {text} was typed, so the rest was held back.")
-
-    if not is_secret or _is_alone_on_its_host(field):
-        keyboard.type_text(tab, value, between_keys if pause or is_secret else None)
-    elif len(value) > keyboard.MOST_KEYSTROKES or keyboard.NO_KEY_FOR.search(value):
-        field.call("insertSecret", value, text)
-    else:
-        with suppress(PageChanged):  # The last key may have sent the form.
-            field.frame.call("typeWithinDocument", [key_for(character) for character in value], pause * 1000)
-
-
-def _is_alone_on_its_host(field: Element) -> bool:
-    """Whether no frame of another host is there to take the focus, and with it the keys."""
-    others = [frame for frame in list(field.frame.tab.frames.values()) if frame is not field.frame]
-    host = urlsplit(field.frame.origin).hostname
-    return field.document_is_open and all(urlsplit(frame.url).hostname == host for frame in others)
-
-
-def _went_to_other_fields(browser: Browser, field: Element, value: str) -> bool:
-    spread = field.frame.call("typingSpread", value)
-    others = [Element.described(field.frame, other) for other in spread["others"]]
-    if others and not spread["isMeant"]:
-        raise ActionFailed(
-            f"The page moved the focus as you typed, so part of the text went into the {others[0]} "
-            f"and not the {field}. Check both, and write again."
-        )
-    if others:
-        where = f"the {field} and the boxes after it" if field.facts["text"] else f"the {others[-1]}"
-        browser.context.journal.add(events.Did("write", where))
-    return bool(others)
-
-
 def _type(browser: Browser, field: Element, text: str, value: str, replace: bool) -> bool:
     """Whether the field is still there."""
     tab, journal = field.frame.tab, browser.context.journal
@@ -246,7 +190,7 @@ def _type(browser: Browser, field: Element, text: str, value: str, replace: bool
     if not value:
         keyboard.delete_selection(tab)
     elif types_every_key:
-        _strike_keys(browser, field, text, value)
+        keystrokes.strike_keys(browser, field, text, value)
     elif value == text:
         keyboard.type_text(tab, value)
     elif value.isdigit() and field.call("compareValue", value, True)["maxLength"] == 1:
@@ -256,7 +200,7 @@ def _type(browser: Browser, field: Element, text: str, value: str, replace: bool
     try:
         browser.context.clock.sleep(ECHO_SECONDS)
         held = field.call("compareValue", value, replace)
-        if types_every_key and value and _went_to_other_fields(browser, field, value):
+        if types_every_key and value and keystrokes.went_to_other_fields(browser, field, value):
             return False
         too_long = held["isCutShort"]
         # Nothing was typed elsewhere, so the focus has only taken keys away.

@@ -23,7 +23,7 @@ FRAME_HUNG_AFTER_SECONDS = 3
 GIVE_UP_MARGIN_SECONDS = 0.3
 # Fields of the page scripts' results that name a kind of thing, and hold none of the page's words.
 OUR_FIELDS = frozenset(
-    {"role", "shownRole", "tag", "type", "way", "problem", "contentType", "tone", "kinds", "purpose"}
+    {"role", "shownRole", "tag", "type", "way", "problem", "contentType", "tone", "kinds", "purpose", "library"}
 )
 # Redaction would garble these. Whoever turns one into text redacts that.
 ENCODED_RESULTS = frozenset({"contentType", "documentBytes", "mainHtml"})
@@ -231,6 +231,8 @@ class Tab:
         """With the node of its field, if it has one."""
         self.requests: dict[str, PendingRequest] = {}
         self.last_traffic = 0.0
+        self.typed_secrets: dict[str, str] = {}
+        """What was typed key by key into this page, with its placeholder."""
         self.last_sent = 0.0
         """When the page last posted anything."""
         self.expecting_until = 0.0

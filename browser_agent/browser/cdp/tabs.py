@@ -237,7 +237,7 @@ def _frame_navigated(tab: Tab, event: Json, session: str) -> None:
             tab.requests.pop(request_id, None)
     if frame is tab.main:
         tab.loader, tab.is_error_page = found["loaderId"], "unreachableUrl" in found
-        tab.restless, tab.file_chooser, tab.expecting_until = None, None, 0
+        tab.restless, tab.file_chooser, tab.expecting_until, tab.typed_secrets = None, None, 0, {}
         tab.context.journal.view_moved = True
     if event.get("type") == "BackForwardCacheRestore" and tab.loader in tab.loaders_with_frames:
         # A page that comes back from the cache does not announce its frames again.

@@ -1,8 +1,9 @@
 """Each tab's requests: which are still under way, and which failures the model should hear of."""
 
+import re
 import time
 from concurrent.futures import Future
-from urllib.parse import urlsplit
+from urllib.parse import unquote_plus, urlsplit
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import Json
@@ -16,6 +17,8 @@ from browser_agent.safety.policy import is_link_local
 # These stay open by design, so a page does not wait for them.
 OPEN_ENDED = {"EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Preflight"}
 CALLS = {"XHR", "Fetch"}
+# A query's values, and the last part of a path.
+ADDRESS_VALUE = re.compile(r"(?<==)[^&#]+|(?<=[^/]/)[^/?#]+(?=$|[?#])")
 
 
 def watch_traffic(tabs: Tabs) -> None:
@@ -38,6 +41,7 @@ def _started(tab: Tab, event: Json, _: str) -> None:
     if not url.startswith("http"):
         return
     is_navigation = kind == "Document" and event.get("frameId") == tab.id
+    url = url if kind == "Document" else _without_half_typed_secrets(tab, url)
     request = PendingRequest(url, event["loaderId"], event.get("frameId", ""), is_navigation)
     _report_if_blocked(tab, url, request.navigation)
     if kind == "Document":
@@ -52,6 +56,16 @@ def _started(tab: Tab, event: Json, _: str) -> None:
             request.exchange = Asked(event["request"]["method"], url, is_navigation, kind == "Document")
             tab.last_sent = request.started if request.exchange.sends else tab.last_sent
             tab.context.witness.requested(request.exchange)
+
+
+def _without_half_typed_secrets(tab: Tab, url: str) -> str:
+    """A page may ask for something on each key, and redaction knows only the whole secret."""
+
+    def hidden(part: re.Match[str]) -> str:
+        typed = list(tab.typed_secrets.items())
+        return next((shown for value, shown in typed if value.startswith(unquote_plus(part[0]))), part[0])
+
+    return ADDRESS_VALUE.sub(hidden, url) if tab.typed_secrets else url
 
 
 def _is_needless_icon(tab: Tab, event: Json) -> bool:

@@ -23,14 +23,14 @@ export {
 } from "./forms.js";
 export { details, glance, submission, tableRows } from "./glance.js";
 export { byId, idOf } from "./ids.js";
-export { closePopupOver, dropsTextWhenLeft } from "./leaving.js";
-export { offerOf, turnList } from "./lists.js";
+export { closeList, closePopupOver, leaveFor } from "./leaving.js";
+export { offerOf, showsAsChosen, turnList } from "./lists.js";
 export { isBare, observe } from "./observe.js";
 export { outline, pressMissed, reveal, watchPress } from "./pointing.js";
 export { hidePopup, popups } from "./popups.js";
 export { doesTheSame, meantByPoint, portrait } from "./portrait.js";
 export { coverOfFrame, reach } from "./reach.js";
-export { contentType, documentBytes, mainHtml, pictureSource } from "./read.js";
+export { contentType, documentBytes, mainHtml, pictureSource, rowsLeftOut } from "./read.js";
 export { complaints, wasSubmitTried } from "./refusals.js";
 export { follow } from "./rules.js";
 export { scroll, scrollers } from "./scroll.js";

@@ -3,7 +3,7 @@
 import { closest, isTag } from "./dom.js";
 import { editableText } from "./editable_text.js";
 import { drawnLines, isEditor, ownerOf } from "./editors.js";
-import { shellOf } from "./replaced.js";
+import { MENU_BUTTONS, shellOf } from "./replaced.js";
 import { rules } from "./rules.js";
 import { seenTextOf } from "./seen_text.js";
 import { squash } from "./text.js";
@@ -47,6 +47,7 @@ const showsValueOfDropdown = (element) =>
 export function roleOf(element) {
   const declared = element.getAttribute("role") ?? "";
   if (isEditor(element)) return "textbox";
+  if (declared === "menu" && rules.names_as_seen && element.matches(MENU_BUTTONS)) return "combobox";
   if (rules.names_as_seen && (ownerOf(element) !== element || showsValueOfDropdown(element))) return "";
   if (element.localName !== "select" && ARIA_ROLES.includes(declared)) return declared;
   if (isTag(element, "input")) return INPUT_ROLES[element.type] ?? "textbox";

@@ -8,7 +8,7 @@ import { asBox, gap, overlaps, rectOf, viewport } from "./geometry.js";
 import { asWanted, bestRank, EXACT, FIRST_WORDS, fold, foldLabel, SAME_WORDS } from "./matching.js";
 import { descriptionOf, hasLabel, nameOf, namesOf, statedNamesOf } from "./names.js";
 import { reachOf } from "./reach.js";
-import { replacementFor } from "./replaced.js";
+import { MENU_BUTTONS, replacementFor } from "./replaced.js";
 import { columnOf, keepWithin } from "./rows.js";
 import { rules } from "./rules.js";
 import { CAPTIONED, captionOf } from "./seen_text.js";
@@ -174,7 +174,7 @@ const isPlainLink = (element) =>
 function findKind(name, wanted, roots) {
   if (name === "text") return findTexts(wanted, roots);
   const kind = KINDS[name];
-  const all = asTheyAreSeen(queryAll(kind.selector, roots)).filter((element) => kind.test?.(element) ?? true);
+  const all = asTheyAreSeen(queryAll(rules.names_as_seen && /^(combo|control)$/.test(name) ? `${kind.selector}, ${MENU_BUTTONS}` : kind.selector, roots)).filter((element) => kind.test?.(element) ?? true);
   const named = withRanks(wanted ? all.filter((element) => !isPlainLink(element) || mentions(element, wanted)) : all, wanted);
   const shown = named.filter(({ element }) => kind.evenHidden || isShown(faceOf(element)));
   if (!wanted || !kind.labelSide || shown.some(({ rank }) => rank <= SAME_WORDS)) return shown;

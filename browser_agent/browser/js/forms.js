@@ -17,6 +17,7 @@ import { isRendered, isShown } from "./visibility.js";
  * @typedef {object} Comparison
  * @property {boolean} exact
  * @property {boolean} reformatted
+ * @property {boolean} isCompleted It holds the words and more, or the same number.
  * @property {boolean} isCutShort The field takes less than was written.
  * @property {boolean} focusMoved
  * @property {string} shown Masked, for a secret.
@@ -154,6 +155,7 @@ export function compareValue(id, expected, whole) {
   return {
     exact: numeric || (whole ? actual === wanted : actual.includes(wanted)),
     reformatted: field.type !== "number" && meansTheSame(actual, wanted),
+    isCompleted: /\p{L}/u.test(wanted) ? actual.toLowerCase().includes(wanted.toLowerCase()) : Number(actual) === Number(wanted),
     isCutShort: (field.maxLength ?? -1) >= 0 && (field.maxLength ?? 0) < expected.length,
     focusMoved: active !== null && !holds(field, active) && takesText(active),
     shown: valueOf(field).slice(0, NAME_LIMIT),

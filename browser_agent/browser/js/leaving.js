@@ -10,16 +10,34 @@ import { nextFrame } from "./scroll.js";
 
 const NEAREST_POPUP = 40;
 
-// Takes the focus from a dropdown's field, as the click on the target is about to. Gives whether that lost the text.
-/** @type {(id: Id, targetId: Id | null, text: string) => Promise<boolean>} */
-export async function dropsTextWhenLeft(id, targetId, text) {
+// Takes the focus from a field, as the click on the target is about to. Gives what it then shows, or null if it keeps the focus.
+/** @type {(id: Id, targetId: Id | null) => Promise<string | null>} */
+export async function leaveFor(id, targetId) {
   const field = /** @type {HTMLElement} */ (byId(id));
   const target = targetId === null ? null : byId(targetId);
   const isOfItsList = closest(target, (e) => e.matches("[role=option], [role=listbox]") || (floats(e) && !holds(e, field)));
-  if (field !== focusedElement() || target === field || isOfItsList || !shownValueOf(field).includes(text)) return false;
+  if (field !== focusedElement() || target === field || isOfItsList) return null;
   field.blur();
   await nextFrame();
-  return field.isConnected && !shownValueOf(field).toLowerCase().includes(text.toLowerCase()) && !shownValueOf(field).match(/^\P{L}+$/u);
+  return shownValueOf(byId(id));
+}
+
+/** @type {(field: Element, beside: Element | null) => void} */
+function pressBeside(field, beside) {
+  const ground = closest(beside, (element) => !roleOf(element) && holds(element, field));
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) {
+    ground?.dispatchEvent(new PointerEvent(type, { bubbles: true, composed: true, clientX: 1, clientY: 1 }));
+  }
+  /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+}
+
+// A list for several choices stays open, and some pages save them only when it closes. Gives whether it was open.
+/** @type {(id: Id) => boolean} */
+export function closeList(id) {
+  const box = byId(id);
+  const isOpen = box.matches("[aria-expanded=true]") || box.querySelector(":scope > [role=combobox][aria-expanded=true]") !== null;
+  if (isOpen) pressBeside(box, closest(box, (e) => e.matches("form, [role=dialog], dialog, body")));
+  return isOpen;
 }
 
 // A person clicks beside such a pop-up to close it. This is that press, without the click. Gives whether there was one.
@@ -32,10 +50,6 @@ export function closePopupOver(id) {
   const rect = rectOf(popup);
   const isItsOwn = !holds(popup, field) && !popup.matches(":modal, [aria-modal=true]") && rect.width * rect.height < (innerWidth * innerHeight) / 3;
   if (!isItsOwn || gap(rect, rectOf(field)) > NEAREST_POPUP) return false;
-  const ground = closest(target.parentElement, (element) => !roleOf(element) && holds(element, field));
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) {
-    ground?.dispatchEvent(new PointerEvent(type, { bubbles: true, composed: true, clientX: 1, clientY: 1 }));
-  }
-  field.blur();
+  pressBeside(field, target.parentElement);
   return true;
 }

@@ -7,7 +7,9 @@ import { byId } from "./ids.js";
 import { asWanted, bestRank, SAME_WORDS } from "./matching.js";
 import { descriptionOf, namesOf } from "./names.js";
 import { floats } from "./reach.js";
+import { shellOf } from "./replaced.js";
 import { nextFrame } from "./scroll.js";
+import { isOwnMenu } from "./seen_text.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
@@ -94,6 +96,13 @@ export function offerOf(id, text) {
     search: search && descriptionOf(search),
     scrolls: list !== null && scrollerOf(list) !== null,
   };
+}
+
+// A list for several choices may leave out those that it has.
+/** @type {(id: Id, text: string) => boolean} */
+export function showsAsChosen(id, text) {
+  const chips = elementsWithin(shellOf(byId(id)) ?? byId(id)).filter((chip) => isShown(chip) && !closest(chip, isOwnMenu) && !chip.matches("[class*=placeholder], [aria-hidden=true], .default"));
+  return (bestRank(chips.map((chip) => squash(textOf(chip))), asWanted(text)) ?? Infinity) <= SAME_WORDS;
 }
 
 // To its top, or on by as much as it has drawn. Gives whether it moved.

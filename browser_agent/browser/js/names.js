@@ -117,5 +117,6 @@ export function layerName(layer) {
   const labelled = layer.matches("[aria-label]") ? layer : layer.querySelector("[role*=dialog][aria-label]");
   const heading = [...layer.querySelectorAll("h1, h2, h3")].find(isShown);
   const words = labelled?.getAttribute("aria-label") ?? (squash(textOf(heading ?? layer)) || layer.getAttribute("title"));
+  if (!words && layer.matches("[class*=backdrop i]")) return "the backdrop of a menu or dialog";
   return words ? words.slice(0, NAME_LIMIT) : `<${layer.localName}${layer.id ? ` id=${layer.id}` : ""}>`;
 }

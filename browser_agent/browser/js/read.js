@@ -4,6 +4,7 @@ import { isChecked, isField, isToggle, valueOf } from "./controls.js";
 import { addressOf, childrenOf, holds, isElement, isTag, isText, parentOf, queryAll, styleOf, textRoot } from "./dom.js";
 import { wholeTexts } from "./editors.js";
 import { byId } from "./ids.js";
+import { DRAWN_CELLS } from "./rows.js";
 import { rules } from "./rules.js";
 import { captionOf } from "./seen_text.js";
 import { asWritten, flowsInline, squash, textOf, WITHOUT_TEXT } from "./text.js";
@@ -89,6 +90,8 @@ function plainHtml(node, linksInDrawings) {
   if (isTag(node, "img")) return node.alt ? ` [image: ${escapeHtml(node.alt)}] ` : "";
   const caption = rules.reads_what_fields_hold && style.visibility === "visible" && !node.querySelector("img, input, a") ? captionOf(node) : "";
   const tag = node.localName;
+  const isDrawnRow = rules.reads_what_fields_hold && tag !== "tr" && node.getAttribute("role") === "row";
+  if (isDrawnRow) return `<div>${queryAll(DRAWN_CELLS, [node]).map((cell) => joined([...childrenOf(cell)]).replace(/<\/?(div|p)>/g, " ")).join(" | ") || joined([...childrenOf(node)])}</div>`;
   const inner = caption ? ` [${escapeHtml(caption)}] ` : joined(tag === "tr" ? cellsOf(node) : [...childrenOf(node)]);
   const address = tag === "a" && (linksInDrawings || node instanceof HTMLElement) && addressAway(node);
   if (address) return `<a href="${escapeHtml(address)}">${inner}</a>`;
@@ -105,6 +108,18 @@ export function mainHtml(limit, linksInDrawings) {
   const holdsMostText = mains.length === 1 && textOf(mains[0]).length > 0.3 * textOf(root).length;
   const dialogs = holdsMostText ? queryAll("dialog[open], [role=dialog]").filter((d) => isShown(d) && !holds(mains[0], d)) : [];
   return [...dialogs, holdsMostText ? mains[0] : root].map((part) => plainHtml(part, linksInDrawings)).join("").slice(0, limit);
+}
+
+// Of a table or list that says how many rows it has, and draws fewer: both numbers.
+/** @type {() => number[] | null} */
+export function rowsLeftOut() {
+  const grids = queryAll("[aria-rowcount]").filter(isShown).map((grid) => {
+    const numbered = new Set(queryAll("[aria-rowindex]", [grid]).map((row) => row.ariaRowIndex));
+    return [numbered.size || queryAll("tr, [role=row]", [grid]).length, Number(grid.ariaRowCount)];
+  });
+  const items = Map.groupBy(queryAll("[aria-setsize]:not([role=tab], [role=radio])").filter(isShown), (item) => Number(item.ariaSetSize));
+  const lists = Array.from(items, ([size, drawn]) => [drawn.length, size]);
+  return [...grids, ...lists].find(([drawn, all]) => drawn + 2 < all) ?? null;
 }
 
 // Chrome's PDF viewer keeps the text to itself, so the file is read again, with the page's own cookies.

@@ -6,10 +6,12 @@ import { OWN_MENUS } from "./seen_text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
 
+// Fomantic calls the whole of such a dropdown a menu.
+export const MENU_BUTTONS = "[role=menu][aria-expanded]:has(> select, > input[type=hidden])";
 const LEVELS = 4;
 const FIELDS = "input:not([type=hidden]), select, textarea, [role=combobox]";
 /** @type {Partial<Record<string, string>>} */
-const WIDGETS = { select: "[role=combobox]", textarea: `${EDITORS}, [contenteditable]:not([contenteditable=false])` };
+const WIDGETS = { select: `[role=combobox], ${MENU_BUTTONS}`, textarea: `${EDITORS}, [contenteditable]:not([contenteditable=false])` };
 
 // One that names what it holds, as Select2 does, is no label.
 /** @type {(widget: Element) => Element[]} */

@@ -5,6 +5,7 @@ import { squash, textOf } from "./text.js";
 
 const ROWS = "tr, li, article, [role=row], [role=listitem]";
 const SECTIONS = "section, fieldset, form, table, dialog, nav, aside, header, footer, [role=dialog], [role=region], [role=group]";
+export const DRAWN_CELLS = "[role=gridcell], [role=cell], [role=columnheader], [role=rowheader]";
 const CELLS = "td, th, dt, dd, [role=cell], [role=gridcell], [role=rowheader]";
 
 /** @type {(a: Element, b: Element) => boolean} */

@@ -7,6 +7,7 @@ import { drawnLines, isEditor, isEditorsWorkings } from "./editors.js";
 import { areasOf, intersection, overlaps, rectOf } from "./geometry.js";
 import { growsUpwards, isScrollable } from "./overflow.js";
 import { replacementFor } from "./replaced.js";
+import { DRAWN_CELLS } from "./rows.js";
 import { rules } from "./rules.js";
 import { captionOf, isLegible, isOutOfSight, isOwnMenu } from "./seen_text.js";
 import { isIconFont } from "./icons.js";
@@ -30,7 +31,6 @@ const EDGE_CHILDREN = 30;
 const ELEMENTS_PER_END = 2000;
 const SEEDS = "button, dialog, [role=dialog], [role=button], input, select, nav, header, iframe";
 const SMALLEST_PICTURE = 48;
-const DRAWN_CELLS = "[role=gridcell], [role=cell], [role=columnheader], [role=rowheader]";
 const LONGEST_VALUE = 80;
 
 // Of thousands of rows, those around the viewport, and both ends, where pop-ups are usually attached.

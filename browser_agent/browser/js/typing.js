@@ -47,18 +47,22 @@ export function typingSpread(text) {
 }
 
 // Chrome's own key events go to whichever frame has the focus by then. These cannot leave this document.
-/** @type {(keys: Key[], pauseMs: number) => Promise<void>} */
-export async function typeWithinDocument(keys, pauseMs) {
-  for (const { key, code, windowsVirtualKeyCode: keyCode, modifiers } of keys) {
+// `inOnePiece` holds the text back until the last key.
+/** @type {(keys: Key[], pauseMs: number, inOnePiece: boolean) => Promise<void>} */
+export async function typeWithinDocument(keys, pauseMs, inOnePiece) {
+  let data = "";
+  for (const [index, { key, code, windowsVirtualKeyCode: keyCode, modifiers }] of keys.entries()) {
     const common = { bubbles: true, cancelable: true, composed: true };
     /** @type {(type: string, numbers?: KeyboardEventInit) => boolean | undefined} */
     const send = (type, numbers = { keyCode }) =>
       focusedElement()?.dispatchEvent(new KeyboardEvent(type, { ...common, key, code, shiftKey: modifiers === SHIFT_BIT, ...numbers }));
     const character = key.codePointAt(0);
-    if (send("keydown") && send("keypress", { keyCode: character, charCode: character })) {
+    if (send("keydown") && send("keypress", { keyCode: character, charCode: character })) data += key;
+    if (data && (!inOnePiece || index === keys.length - 1)) {
       const receiver = focusedElement();
-      const input = new InputEvent("beforeinput", { ...common, inputType: "insertText", data: key });
-      if (receiver && takesText(receiver) && receiver.dispatchEvent(input)) document.execCommand("insertText", false, key);
+      const input = new InputEvent("beforeinput", { ...common, inputType: "insertText", data });
+      if (receiver && takesText(receiver) && receiver.dispatchEvent(input)) document.execCommand("insertText", false, data);
+      data = "";
     }
     send("keyup");
     await new Promise((done) => setTimeout(done, pauseMs));

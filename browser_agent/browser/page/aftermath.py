@@ -1,4 +1,4 @@
-"""What a click or a key has led to that only the page's scripts can tell: a refused form, or something copied."""
+"""What a click or a key has led to that only the page's scripts can tell: a refused form, a changed value, a copy."""
 
 from contextlib import suppress
 
@@ -7,16 +7,18 @@ from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.page import clipboard, refusals
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
+from browser_agent.core.text import one_line
 
 
 def follow_up(browser: Browser) -> str | None:
-    """Wait for the last input to take effect, once. Returns why a form was refused."""
+    """Wait for the last input to take effect, once. Returns what has gone wrong."""
     if (began := browser.input_began) and browser.in_use:
         with suppress(DialogOpen, PageChanged):  # After a dialog, the question is still open.
             shown = views(ready(browser))
             browser.input_began = None
             clipboard.collect_copies(browser, shown)
-            return refusals.refusal_of(browser, began, shown) if _judges_forms(browser) else None
+            refusal = refusals.refusal_of(browser, began, shown) if _judges_forms(browser) else None
+            return _late_change(browser) or refusal
     return None
 
 
@@ -29,6 +31,19 @@ def follow_up_on_submit(browser: Browser) -> str | None:
         with suppress(DialogOpen, PageChanged):
             is_tried = any(tried for _, tried in call_each(views(tab), "wasSubmitTried"))
     return follow_up(browser) if is_tried or tab.last_sent > began else None
+
+
+def _late_change(browser: Browser) -> str | None:
+    """Some fields put a number back within its limits only after `write` has read it."""
+    written, browser.last_written = browser.last_written, None
+    if written:
+        field, text = written
+        with suppress(PageChanged):
+            held = field.call("compareValue", text, True)
+            # Emptied or completed, it has been taken up.
+            if held["shown"] and not (held["exact"] or held["reformatted"] or held["isCompleted"]):
+                return f'The page changed the {field} to "{one_line(held["shown"], 100)}" after you wrote into it.'
+    return None
 
 
 def _judges_forms(browser: Browser) -> bool:

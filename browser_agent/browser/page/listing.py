@@ -7,7 +7,7 @@ from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
 
 CONTROLS_LIMIT, CONTROLS_LIMIT_BEFORE = 3400, 2400
-OPTIONS_SHOWN = 12
+OPTIONS_SHOWN, LONGEST_OPTION = 12, 30
 # These can be clicked by the words or at the place that the screenshot shows, so they give way first.
 DISPENSABLE = ("link", "clickable", "shape")
 
@@ -45,7 +45,13 @@ def _line(browser: Browser, element: Element, view: View, control: Json) -> str:
         words.append(f'= "{one_line(control["value"], 80)}"')
     if options := control["options"]:
         more = f" | … {len(options) - OPTIONS_SHOWN} more" if len(options) > OPTIONS_SHOWN else ""
-        words.append(f"({' | '.join(one_line(option, 30) for option in options[:OPTIONS_SHOWN])}{more})")
+        shown = [one_line(option, LONGEST_OPTION) for option in options[:OPTIONS_SHOWN]]
+        if len(set(shown)) < len(set(options[:OPTIONS_SHOWN])):  # They differ only at their ends.
+            shown = [
+                f"…{option[-LONGEST_OPTION:]}" if len(option) > LONGEST_OPTION else option
+                for option in options[:OPTIONS_SHOWN]
+            ]
+        words.append(f"({' | '.join(shown)}{more})")
     words += [one_line(state, 100) for state in control["states"]]
     if control["focused"]:
         words.append("focused")

@@ -136,8 +136,8 @@ def _look(browser: Browser) -> Observation:
     observation.status += _tab_lines(browser)
     if still_busy:
         observation.status.append(f"The page has not settled: {still_busy}.")
-    if refusal := follow_up(browser):
-        browser.context.journal.add(events.SubmitRefused(refusal))
+    if problem := follow_up(browser):
+        browser.context.journal.add(events.WentWrongLater(problem))
     keep_whole_text(browser, tab)
     return observation
 

@@ -38,6 +38,7 @@ def read_page(browser: Browser, part: int) -> str:
             except ActionFailed as error:
                 text += f"\n\n(The page shows a PDF. {error})"
         keep_whole_text(browser, tab)
+        note_undrawn_rows(browser)
     parts = _split(text)
     if not parts and still_loading:
         raise ActionFailed(f"This page shows no text yet: {still_loading}. Wait, and read it again.")
@@ -52,6 +53,13 @@ def read_page(browser: Browser, part: int) -> str:
         return parts[0]
     onward = f"; read_page({part + 1}) goes on" if part < len(parts) else ""
     return f"{parts[part - 1]}\n\n(Part {part} of {len(parts)}{onward}.)"
+
+
+def note_undrawn_rows(browser: Browser) -> None:
+    """So that the rows in view do not pass for all of them."""
+    for _, counts in call_each(views(browser.tab), "rowsLeftOut"):
+        if counts:
+            browser.context.journal.add(events.RowsLeftOut(*counts))
 
 
 def _pdf_text(frame: Frame) -> str:

@@ -18,7 +18,7 @@ from browser_agent.browser.actions import (
 )
 from browser_agent.browser.page import looking, reading
 from browser_agent.browser.session import Browser
-from browser_agent.browser.verbs.predicates import Alert, Predicate, Window, for_browser
+from browser_agent.browser.verbs.predicates import Alert, PagePredicate, Predicate, Window, for_browser
 from browser_agent.browser.verbs.targets import CLICKABLE, DROPDOWN, FIELD, FILE_FIELD, PICTURE, Target, TargetKind
 from browser_agent.browser.verbs.verb import Lesson, Verb
 from browser_agent.browser.verbs.web_search import WebSearch
@@ -220,7 +220,10 @@ def find_all(browser: Browser, predicate: Any) -> list[Any]:
     """Every element that fits a predicate, such as Link() or S(".row"), in page order."""
     if not isinstance(predicate, Predicate):
         raise ActionFailed('find_all takes a predicate, such as Link(), Text("Price") or S(".row").')
-    return list(predicate._all())
+    found = list(predicate._all())
+    if found and isinstance(predicate, PagePredicate):
+        reading.note_undrawn_rows(browser)
+    return found
 
 
 @verb(element=CLICKABLE)
