@@ -1,12 +1,11 @@
-"""Trials of the configured vision model: `python -m benchmarks.trials manual|sites|guests|demo [ID…]`.
+"""Trials of the configured vision model: `python -m benchmarks.trials guests|demo [ID…]`.
 
-`guests` and `demo` also make the recordings in fixtures/ anew.
+Both also make the recordings in fixtures/ anew.
 """
 
 import json
 import sys
 from collections import Counter
-from pathlib import Path
 
 import browser_agent
 from browser_agent.cli.demo import play_scene
@@ -14,15 +13,7 @@ from browser_agent.core.text import fold
 from browser_agent.results import VERDICTS, Result
 from tests.support.servers import FIXTURES, Received, Site
 
-MANUAL = Path("/usr/share/doc/python3.11/html")
 CODEX_PORT = 8800
-QUESTIONS = [
-    "In the json module's command line interface, which option treats each input line as a separate JSON object, and "
-    "in which Python version was it added?",
-    "What is the default value of maxsize in functools.lru_cache, and what happens if it is set to None?",
-    "The pathlib page opens with a class diagram. In that picture, which box is at the very top, which are at the "
-    "bottom, and how many arrows are drawn in all?",
-]
 
 
 def codex(port: int = CODEX_PORT) -> Site:
@@ -49,20 +40,6 @@ def codex(port: int = CODEX_PORT) -> Site:
 
 def show(name: object, result: Result) -> None:
     print(f"{name}: {result.status} in {result.steps} steps: {result.reply_text}\n  {result.run_dir}", flush=True)
-
-
-def manual(_: list[str]) -> None:
-    with Site(MANUAL) as site:
-        for question in QUESTIONS:
-            show(question, browser_agent.run(question, url=site.url("index.html"), search="off"))
-
-
-def sites(chosen: list[str]) -> None:
-    with Site(FIXTURES / "sites") as site:
-        for task in json.loads((FIXTURES / "sites/tasks.json").read_text(encoding="utf-8")):
-            if not chosen or task["id"] in chosen:
-                result = browser_agent.run(task["task"], url=site.url(task["start"]), search="off")
-                show(f"{task['id']} ({'right' if task['expected'] in result.answer_text else 'WRONG'})", result)
 
 
 def guests(chosen: list[str]) -> None:
@@ -96,4 +73,4 @@ def demo(_: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    {trial.__name__: trial for trial in (manual, sites, guests, demo)}[sys.argv[1]](sys.argv[2:])
+    {trial.__name__: trial for trial in (guests, demo)}[sys.argv[1]](sys.argv[2:])

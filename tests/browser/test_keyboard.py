@@ -115,9 +115,11 @@ def test_neither_a_secret_nor_the_system_s_clipboard_is_pasted(agent, page, site
     page.write("private", into="From")
     browser = agent._equipment.browser
     browser.let_person_choose_files(True)
-    assert copy_and_paste(lambda: browser.let_person_choose_files(False)) == ""
+    page.observe()
+    assert copy_and_paste(lambda: (browser.let_person_choose_files(False), page.observe())) == ""
     assert "Nothing was pasted" in page.observe()
     browser.let_person_choose_files(True)
+    page.observe()
     page.press("Control+v")
     browser.let_person_choose_files(False)
     assert page.TextField("To").value == "private"
