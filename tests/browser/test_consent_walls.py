@@ -38,6 +38,9 @@ DECLINED = {
     "known by its markup": wall("Some services" + choice("Fine", "I decline"), "class=cookie-notice"),
     "known by a button's title": wall("Your data" + button("Decline", "declined", "title='Decline optional cookies'")),
     "known by its three choices": wall(f"{POLICY}{choice('Accept', 'Decline')}<button>Configure</button>"),
+    "a refusal that is greyed out": wall(
+        f"{POLICY}{'<input type=checkbox>' * 2}<button disabled>Deny</button>{save('Save')}"
+    ),
     "settings by another name": wall("Cookies" + behind("Personalize", button("Deny", "declined"))),
     "accept selected": wall(f"Cookies {TICKED}{save('Accept selected')}"),
     "a folded box that follows its group": wall(f"Cookies {GROUP}{save('Save')}"),

@@ -55,7 +55,8 @@ function isBuiltForConsent(layer) {
   /** @param {Element} link */
   const isInASentence = (link) => [...(link.parentNode?.childNodes ?? [])].some((node) => isText(node) && /\p{L}/u.test(node.data));
   const linksToPolicy = parts.some((part) => part.localName === "a" && PRIVACY_PAGE.test(addressOf(part)) && isInASentence(part));
-  const names = pressableWithin(layer).flatMap(wordsOn);
+  // Disabled ones too: "Decline all" is, while nothing is ticked.
+  const names = [...pressableWithin(layer), ...parts.filter((part) => isTag(part, "button") && isShown(part))].flatMap(wordsOn);
   const refusals = names.filter((name) => means("reject", name));
   if (!refusals.length) return isMarked && (names.some(agrees) || togglesWithin(layer).length > 1);
   const hasChoices = togglesWithin(layer).length > 1 || (names.some(agrees) && names.some((name) => means("manage", name)));
