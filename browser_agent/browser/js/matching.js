@@ -66,7 +66,8 @@ const WILDCARDS = { "\ufdd0": ".*", "\ufdd1": "\\d+(?:[.,]\\d+)*" };
 
 /** @type {(text: string | null) => Wanted} */
 export function asWanted(text) {
-  const folded = foldLabel(squash(text));
+  // A long name is listed with its middle left out.
+  const folded = foldLabel(rules.names_as_seen ? squash(text).replace(/(?<=.{15})…(?=.{40})/, "\ufdd0") : squash(text));
   const parts = folded.split(/([\ufdd0\ufdd1])/);
   const source = parts.map((part) => WILDCARDS[part] ?? part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("");
   const [longest = ""] = parts.filter((part) => !WILDCARDS[part]).sort((a, b) => b.length - a.length);
