@@ -153,7 +153,7 @@ TRIALS = [
     crew(8, "Tom Select multi, removing", 'click("Remove")', certificates=lambda before: before[1:]),
     crew(9, "flatpickr, written", 'write("2020-02-29", into="Joined")', quick=True, joined="2020-02-29"),
     crew(10, "flatpickr, clicked", 'click("Medical due"); select("Month", "March"); write("2033", into="Year"); click("17")', medical="2033-03-17"),
-    Trial("Dropzone, attached", "/crew/11", 'attach_file("licence.txt", to="Drop files here to upload"); attach_file("medical.txt", to="Drop files here to upload")', {("document", NEW): [{"crew": 11, "name": "licence.txt", "size": 10}, {"crew": 11, "name": "medical.txt", "size": 13}]}),
+    Trial("Dropzone, attached", "/crew/11", 'attach_file("licence.txt", to="Drop files here to upload"); attach_file("medical.txt")', {("document", NEW): [{"crew": 11, "name": "licence.txt", "size": 10}, {"crew": 11, "name": "medical.txt", "size": 13}]}),
     Trial("Dropzone, with no target", "/crew/12", 'attach_file("licence.txt"); attach_file("medical.txt")', {("document", NEW): [{"crew": 12, "name": "licence.txt"}, {"crew": 12, "name": "medical.txt"}]}, quick=True),
     Trial("Dropzone, clicked", "/crew/13", 'click("Drop files here to upload"); attach_file("licence.txt")', {("document", NEW): [{"crew": 13, "name": "licence.txt"}]}),
     Trial("Dropzone, dropped", "/crew/14", 'drag_file("medical.txt", to="Drop files here to upload")', {("document", NEW): [{"crew": 14, "name": "medical.txt"}]}),
