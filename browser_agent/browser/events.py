@@ -65,6 +65,19 @@ class RowsLeftOut(Event):
     total: int
 
 
+class ToggleStuck(Event):
+    toggle: str
+    is_checked: bool
+
+
+class SiteAnswered(Event):
+    message: str
+
+
+class Landed(Event):
+    heading: str
+
+
 class NotesShown(Event):
     source: str
     notes: str

@@ -65,6 +65,8 @@ class Browser:
         """By media type."""
         self.input_began: float | None = None
         """Set while a click, a key or the like has yet to be followed up."""
+        self.last_toggled: tuple[Element, bool] | None = None
+        """With whether it was checked before."""
         self.last_written: tuple[Element, str] | None = None
         self.action_began = 0.0
         self.unsettled_action = False

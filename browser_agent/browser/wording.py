@@ -92,6 +92,12 @@ def _sentence(event: Event) -> str:
         case events.RowsLeftOut(drawn, total):
             advice = "Filter, page or scroll it for the rest."
             return f"A table or list here has {total:,} rows, and only the {drawn:,} drawn can be read. {advice}"
+        case events.ToggleStuck(toggle, is_checked):
+            return f"The {toggle} is still {'checked' if is_checked else 'unchecked'}."
+        case events.SiteAnswered(message):
+            return f'The site answered: "{one_line(message, 250)}"'
+        case events.Landed(heading):
+            return f'It now stands under "{one_line(heading, 80)}".'
         case events.NotesShown(source, notes):
             return f"Notes on {source}: {notes}"
         case events.PicturesLeftOut(shown, asked_for):

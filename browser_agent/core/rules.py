@@ -34,6 +34,7 @@ class Rules:
     """Whether `select` types into and scrolls a list that does not show the option, and such lists are tidied up."""
     checks_fields_again: bool = False
     """Whether a written value must still be there once the page has settled, and when the field is left."""
+    needs_no_imports: bool = False
     skips_idle_timers: bool = False
     finds_everything: bool = False
     """Whether searches go past 2,000 matches and 40 frames."""
@@ -59,6 +60,7 @@ _FIFTH = replace(
     has_clipboard=True,
     searches_long_lists=True,
     checks_fields_again=True,
+    needs_no_imports=True,
     skips_idle_timers=True,
     finds_everything=True,
     handles_file_dialogs=True,

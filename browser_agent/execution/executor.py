@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from browser_agent.core.clock import Clock
+from browser_agent.core.rules import CURRENT_RULES, Rules
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.execution.backups import needs_its_process
@@ -32,7 +33,7 @@ class Names:
     """They win over `helium`'s."""
     variables: tuple[str, ...] = ()
     """Those that the user gave, which `from helium import *` leaves alone, as it does `functions`."""
-    can_give_up: bool = True
+    rules: Rules = CURRENT_RULES
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,9 @@ class Executor:
         if names is not self._names:
             users_names = (*names.functions, *names.variables)
             helium, functions = tuple(names.helium.items()), tuple(names.functions.items())
-            process.housekeep("use_names", helium, functions, users_names, names.can_give_up)
+            process.housekeep(
+                "use_names", helium, functions, users_names, names.rules.can_give_up, names.rules.needs_no_imports
+            )
             self._names = names
         self._send_changes(process)
         if is_new and self._definitions:

@@ -15,6 +15,8 @@ from browser_agent.errors import ActionFailed
 GET, SETTABLE, TICK, IMPORT, ECHO, UNCATCHABLE = "<get>", "<set>", "<tick>", "<import>", "<echo>", "<uncatchable>"
 ANSWER, FILE_NAME = "<answer>", "<step>"
 MODULES = "collections datetime itertools json math queue random re stat statistics time unicodedata"
+READY_MODULES = "collections datetime json math re time"
+"""These need no import."""
 # These lead to interpreter frames, to base classes, or to the object that an AttributeError was about.
 FRAME_PREFIXES = ("gi_", "cr_", "ag_", "tb_")
 LEAKY_ATTRIBUTES = {"mro", "obj"}

@@ -92,12 +92,15 @@ class Interpreter:
         own = (self.use_names, self.set_variables, self.define, self.prepare, self.run, self.collect)
         return {method.__name__: method for method in own}
 
-    def use_names(self, helium: Pairs, functions: Pairs, users_names: tuple[str, ...], can_give_up: bool) -> None:
+    def use_names(
+        self, helium: Pairs, functions: Pairs, users_names: tuple[str, ...], can_give_up: bool, has_modules: bool
+    ) -> None:
         """They are built-ins, so a variable may shadow them."""
         self._helium, self._users_names = dict(helium), set(users_names)
         self._builtins.clear()
         give_up = {"give_up": _give_up} if can_give_up else {}
-        self._builtins.update(self._own_builtins | give_up | self._helium | dict(functions))
+        modules = {name: self._import(name) for name in guard.READY_MODULES.split() if has_modules}
+        self._builtins.update(self._own_builtins | give_up | modules | self._helium | dict(functions))
 
     def set_variables(self, changed: Pairs, deleted: tuple[str, ...]) -> None:
         for known in (self._variables, self._host_has):

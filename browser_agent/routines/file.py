@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -134,7 +135,7 @@ class Routine:
         if self.header and (missing := [name for name in wanted if name not in inputs]):
             flags = " ".join(f"--input {name}=VALUE" for name in missing)
             raise SetupError(f"{self.name} needs {' and '.join(missing)}. Pass {flags}.")
-        known = {*RESERVED_NAMES, *PYTHONS_NAMES, *inputs, *tools, *self._bound_names}
+        known = {*RESERVED_NAMES, *PYTHONS_NAMES, *self._modules_used, *inputs, *tools, *self._bound_names}
         for node in self.statements:
             try:
                 guard.check(ast.Module([node], []), known)
@@ -179,9 +180,18 @@ class Routine:
         tree = ast.Module(self.statements, [])
         return guard.bound_names(tree) | set(_starred_names(tree))
 
+    @property
+    def _modules_used(self) -> set[str]:
+        """Those that need no import. `time` alone, or `time.strip()`, is an input."""
+        uses = [node for each in self.statements for node in ast.walk(each) if isinstance(node, ast.Attribute)]
+        named = {(use.value.id, use.attr) for use in uses if isinstance(use.value, ast.Name)}
+        return {
+            name for name, item in named if name in guard.READY_MODULES.split() and hasattr(import_module(name), item)
+        }
+
     def unknown_names(self) -> dict[str, int]:
         """Each with the line of its first use."""
-        known = RESERVED_NAMES | PYTHONS_NAMES | self._bound_names - self._read_before_set
+        known = RESERVED_NAMES | PYTHONS_NAMES | self._modules_used | self._bound_names - self._read_before_set
         names = [node for each in self.statements for node in ast.walk(each) if isinstance(node, ast.Name)]
         unknown: dict[str, int] = {}
         for node in sorted(names, key=lambda name: (name.lineno, name.col_offset)):

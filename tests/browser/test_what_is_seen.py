@@ -139,3 +139,47 @@ def test_a_page_that_shows_nothing_yet_is_waited_for(browse, site, monkeypatch):
     steps = browse(page, "refresh()\nprint(read_page())")
     assert in_view(steps[0]) == steps[1].output == "The tide turns at noon today."
     assert "not settled" not in steps[0].observation
+
+
+def test_a_form_is_numbered_to_its_end(browse, site):
+    page = """<form onsubmit="ev(this.late.value); return false"><label>Name <input></label><div style=height:1200px></div>
+    <label>Port <input name=late></label><a href=/help>Help</a><button>Save</button></form>"""
+    steps = browse(page, "write('Oslo', into=Ref(2))\nclick(Ref(3))")
+    assert 'Further down in this form:\n[2] textbox "Port"\n[3] button "Save"' in steps[0].observation
+    assert site.events == ["Oslo"]
+
+
+def test_a_list_s_rows_are_read_whole(browse):
+    row = "<li><a href=/{0}>{0} leaks</a><div style=display:flex>opened&nbsp;<i>today</i>&nbsp;by&nbsp;<a href=/me>me</a></div>"
+    step = browse(f"<ul>{''.join(map(row.format, ('Skua', 'Tern', 'Auk')))}</ul>")[0]
+    assert in_view(step).startswith("Skua leaks\nopened today by me\nTern leaks")
+    assert listed(step).count('link "me"') == 1
+
+
+def test_fields_in_a_table_take_their_column_s_name(browse):
+    page = "<table><thead><tr><th>Boat<th>Spinnaker<th>Delete?<tbody><tr><td>Skua<td><input type=checkbox><td>Remove</table>"
+    assert listed(browse(page)[0]) == ['checkbox "Spinnaker" unchecked']
+
+
+def test_a_switch_is_worked_once_and_a_stuck_one_is_told(browse):
+    page = """<label for=s>Power</label><div onclick='event.preventDefault(); s.checked = !s.checked'><input id=s type=checkbox
+    style='position:absolute;width:0;height:0;margin:0'><span style='display:block;width:40px;height:20px;cursor:pointer'></span></div>
+    <label><input type=checkbox onclick='return false'> Locked</label>"""
+    steps = browse(page, "click(Ref(1))\nclick(Ref(2))")
+    assert listed(steps[1]) == ['checkbox "Power" checked', 'checkbox "Locked" unchecked']
+    assert [note for note in steps[1].notes if "still" in note] == ['The checkbox "Locked" is still unchecked.']
+
+
+def test_typing_may_reword_a_button_but_not_make_it_another(browse, site):
+    page = "<input aria-label=Note oninput='b.textContent = this.value'><button id=b onclick=ev(b.textContent)>Close</button>"
+    codes = (f"write({words!r}, into=Ref(1))\nclick(Ref(2))" for words in ("Close with comment", "Delete"))
+    assert "is stale" in browse(page, *codes, may_fail=True)[2].error
+    assert site.events == ["Close with comment"]
+
+
+def test_the_site_s_answer_is_told_though_the_step_goes_on(browse, site):
+    site.routes["/save"] = Http("<p class='alert success'>Skua was saved.")
+    steps = browse(
+        "<form method=post action=/save><button>Save</button></form>", "click('Save')\ngo_back()\nre.escape('.')"
+    )
+    assert 'The site answered: "Skua was saved."' in steps[1].notes and steps[1].output == "\\."

@@ -5,6 +5,7 @@ from functools import partial
 from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import Job
 from browser_agent.browser.real_helium import with_helium
+from browser_agent.core.rules import Rules
 from browser_agent.core.wildcards import from_legible
 from browser_agent.execution.executor import Gate, Names, Outcome
 from browser_agent.routines.checks import Checks
@@ -17,7 +18,7 @@ from browser_agent.routines.watch import Watch
 class CodeRunner:
     def __init__(self, job: Job, equipment: Equipment) -> None:
         self._job, self._equipment = job, equipment
-        self._names: dict[bool, Names] = {}
+        self._names: dict[Rules, Names] = {}
         self.watch = self._new_watch()
         """None for a run that is neither a routine nor to become one."""
         self.checks = Checks(equipment.browser, self.watch) if self.watch and job.routine else None
@@ -32,11 +33,11 @@ class CodeRunner:
 
     def unwatched(self, code: str, gate: Gate = lambda _: True) -> Outcome:
         context = self._equipment.context
-        if (can_give_up := context.rules.can_give_up) not in self._names:
-            self._names[can_give_up] = self._gather_names(can_give_up)
-        return self._equipment.executor.execute(code, self._names[can_give_up], context.secrets, gate)
+        if context.rules not in self._names:
+            self._names[context.rules] = self._gather_names(context.rules)
+        return self._equipment.executor.execute(code, self._names[context.rules], context.secrets, gate)
 
-    def _gather_names(self, can_give_up: bool) -> Names:
+    def _gather_names(self, rules: Rules) -> Names:
         job, equipment = self._job, self._equipment
         if self.checks:
             routines_own = own_names(equipment.browser) | {"expect": self.checks.expect}
@@ -44,7 +45,7 @@ class CodeRunner:
         else:
             verbs = equipment.vocabulary.names
         tools = {tool.name: with_helium(equipment.browser, tool.function) for tool in equipment.tools}
-        return Names(verbs, job.functions(equipment.context, verbs) | tools, tuple(job.variables), can_give_up)
+        return Names(verbs, job.functions(equipment.context, verbs) | tools, tuple(job.variables), rules)
 
     def _new_watch(self) -> Watch | None:
         job, browser = self._job, self._equipment.browser

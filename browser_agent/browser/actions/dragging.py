@@ -34,7 +34,9 @@ def drag(browser: Browser, source: Locate, destination: Locate, is_there: IsTher
         return
     # Found first if it can be, because what is being dragged may be drawn on top of it, or carry its words.
     early = destination() if is_there() else None
-    what = pointer.hold(browser, source)
+    item = source()
+    heading = item.call("heading") if isinstance(item, Element) else None
+    what = pointer.hold(browser, lambda: _still(item) or source())
     start = browser.pointer
     try:
         _rest(browser)  # Some libraries wait for the button to have been held for a moment.
@@ -42,6 +44,7 @@ def drag(browser: Browser, source: Locate, destination: Locate, is_there: IsTher
             _lift(browser)
         target = _still(early) or destination()
         if isinstance(target, Element):
+            target = Element.described(target.frame, below) if (below := target.call("listHeadedBy")) else target
             _draw_near(browser, target)
         name = pointer.carry_to(browser, target)
         # A list ignores the mouse while its items slide, and may look at it only on a timer.
@@ -55,6 +58,11 @@ def drag(browser: Browser, source: Locate, destination: Locate, is_there: IsTher
         if browser.button_held:
             pointer.let_go(browser)
     browser.context.journal.add(events.Did("drag", name, what))
+    if isinstance(item, Element):
+        with suppress(DialogOpen, PageChanged):
+            ready(browser)
+            if (now := item.call("heading")) != heading:
+                browser.context.journal.add(events.Landed(now))
 
 
 def _rest(browser: Browser, *after: Spot) -> None:

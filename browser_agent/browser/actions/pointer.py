@@ -19,6 +19,7 @@ Locate = Callable[[], Element | Spot]
 
 STEADY_SECONDS = 2
 REDRAWS = 3
+TOGGLES = ("checkbox", "switch")
 PRESS_ATTEMPTS = 5
 DRAG_MOVES = 8
 
@@ -33,6 +34,8 @@ def click(
     for _ in range(PRESS_ATTEMPTS):
         target, aim = _move_onto(browser, locate, target, gesture)
         browser.begin_action()
+        if gesture == "click" and isinstance(target, Element) and target.role in TOGGLES:
+            browser.last_toggled = (target, target.call("isTicked"))
         journal, done = browser.context.journal, events.Did(gesture, name_of(browser, target))
         position = len(journal.events)
         if _press_and_release(browser, target, aim, gesture):

@@ -20,11 +20,12 @@ class Element:
     name: str = field(compare=False)
     row: str = field(default="", compare=False)
     """The words around it, where other controls have the same name."""
+    icon: str = field(default="", compare=False)
 
     @classmethod
     def described(cls, frame: Frame, description: Json) -> "Element":
-        row = one_line(description.get("row", ""), LONGEST_ROW)
-        return cls(frame, frame.document, description["id"], description["role"], description["name"], row)
+        row, icon = (one_line(description.get(part, ""), LONGEST_ROW) for part in ("row", "icon"))
+        return cls(frame, frame.document, description["id"], description["role"], description["name"], row, icon)
 
     def in_its_row(self) -> "Element":
         return replace(self, row=one_line(self.call("row"), LONGEST_ROW))
@@ -60,4 +61,5 @@ class Element:
             # As in "Select this row for an action: …", where only the end tells them apart.
             name = f"{self.name[: LONGEST_NAME // 4]}…{self.name[-LONGEST_NAME * 3 // 4 :]}"
         named = f'{self.role} "{name}"' if name else self.role
+        named += f" (icon: {self.icon})" if self.icon else ""
         return f'{named} in "{self.row}"' if self.row else named

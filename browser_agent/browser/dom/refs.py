@@ -4,6 +4,7 @@ import itertools
 
 from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.dom.element import Element
+from browser_agent.browser.events import Did
 from browser_agent.errors import NotFound
 
 MOST_REMEMBERED = 3000
@@ -43,7 +44,7 @@ class Refs:
             now = Element.described(element.frame, element.call("describe") | {"row": row})
         except PageChanged:
             raise NotFound(f"Ref({number}) is stale: the {element} is gone. Use the latest observation.") from None
-        if (now.name, now.row) != (element.name, element.row) and not _is_lone_bare_field(now):
+        if (now.name, now.row) != (element.name, element.row) and not _is_still_the_same(element, now):
             # Lists often reuse one element for different items.
             raise NotFound(
                 f"Ref({number}) is stale: it was the {element} and is now the {now}. Use the latest observation."
@@ -56,6 +57,11 @@ class Refs:
         return f"{element} #{namesakes.index(element) + 1}" if element in namesakes[1:] else str(element)
 
 
-def _is_lone_bare_field(element: Element) -> bool:
-    """A hint beside a bare field may come and go. In one of a list's rows, the words there are what it stands for."""
-    return element.frame.tab.context.rules.names_as_seen and bool(element.call("isLoneBareField"))
+def _is_still_the_same(then: Element, now: Element) -> bool:
+    """A hint beside a bare field may come and go, and typing may turn "Close" into "Close with comment"."""
+    context = now.frame.tab.context
+    if not context.rules.names_as_seen:
+        return False
+    done = [event.action for event in context.journal.events if isinstance(event, Did)]
+    is_reworded = now.role == "button" and then.row == now.row and then.name.split()[:1] == now.name.split()[:1]
+    return (is_reworded and done[-1:] == ["write"]) or bool(now.call("isLoneBareField"))

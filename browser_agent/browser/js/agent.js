@@ -4,7 +4,7 @@ export { activity } from "./activity.js";
 export { clipboardUse, fillClipboard } from "./clipboard.js";
 export { choose, chooseOption, drawnDropdown, isOptionOf, prod } from "./dropdowns.js";
 export { copyAll, editorsIn, focusEditor, keepWholeText, readByScrolling, scrollToShare, walkToLine } from "./editor_text.js";
-export { attribute, describe, describePoint, facts, frameBox, gridCell, isLoneBareField, isStillShown as isShown, isTicked, row } from "./facts.js";
+export { attribute, describe, describePoint, facts, frameBox, gridCell, heading, isLoneBareField, listHeadedBy, isStillShown as isShown, isTicked, row } from "./facts.js";
 export { find, labels } from "./find.js";
 export {
   accepts,
@@ -21,7 +21,7 @@ export {
   setValue,
   unmask,
 } from "./forms.js";
-export { details, glance, submission, tableRows } from "./glance.js";
+export { details, glance, submission, tableRows, verdicts } from "./glance.js";
 export { byId, idOf } from "./ids.js";
 export { closeList, closePopupOver, leaveFor } from "./leaving.js";
 export { offerOf, showsAsChosen, turnList } from "./lists.js";

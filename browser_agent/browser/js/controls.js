@@ -1,11 +1,11 @@
 // What a control is, and what state it is in.
 
-import { closest, isTag } from "./dom.js";
+import { closest, elementsWithin, isTag, isText, styleOf } from "./dom.js";
 import { editableText } from "./editable_text.js";
 import { drawnLines, isEditor, ownerOf } from "./editors.js";
 import { MENU_BUTTONS, shellOf } from "./replaced.js";
 import { rules } from "./rules.js";
-import { seenTextOf } from "./seen_text.js";
+import { isOwnMenu, seenTextOf } from "./seen_text.js";
 import { squash } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
@@ -86,12 +86,21 @@ export const takesText = (element) => isEditable(element) || isEditor(element) |
 /** @param {Element} element */
 export const isField = (element) => takesText(element) || isSelect(element) || element.matches("[type=checkbox], [type=radio], [type=file]");
 
+// A switch that is drawn right after its hidden field. A click on its label, which is elsewhere, may work it twice.
+/** @param {PageElement} field */
+function drawnToggleOf(field) {
+  const next = field.nextElementSibling;
+  const isDrawn = rules.names_as_seen && field.matches("input[type=checkbox]") && next && next.localName !== "label" && !field.closest("label");
+  return isDrawn && isShown(next) && !squash(seenTextOf(next)) && styleOf(next).cursor === "pointer" ? next : null;
+}
+
 // What to point at: pages often hide a field and style its label instead.
 /** @type {(element: PageElement) => Element} */
 export function faceOf(element) {
   const select = element.localName === "option" && element.closest("select");
   if (select) return faceOf(select);
-  return isShown(element) ? element : ([...(element.labels ?? [])].find(isShown) ?? element);
+  if (isShown(element)) return element;
+  return drawnToggleOf(element) ?? ([...(element.labels ?? [])].find(isShown) ?? element);
 }
 
 // Of an editor, only the lines in view. Python asks for the whole where the whole is meant.
@@ -116,7 +125,8 @@ export function valueOf(element) {
 /** @type {(field: PageElement) => string} */
 export function shownValueOf(field) {
   const shell = rules.names_as_seen ? shellOf(field) : null;
-  return valueOf(field) || (shell ? squash(seenTextOf(shell)) : "");
+  const chips = shell ? [shell, ...elementsWithin(shell)].filter((part) => isShown(part) && !closest(part, isOwnMenu)).flatMap((part) => [...part.childNodes].filter(isText)) : [];
+  return valueOf(field) || chips.map((chip) => squash(chip.data)).filter((words) => /[\p{L}\p{N}]/u.test(words)).join(", ");
 }
 
 /** @param {PageElement} element */
@@ -142,6 +152,7 @@ export function statesOf(element) {
   const expanded = expansionOf(element);
   return [
     isTag(element, "input") && takesText(element) && !/^(text|range)$/.test(element.type) && element.type,
+    rules.names_as_seen && element.matches("[type=number][max]") && Number(element.getAttribute("max")) < 1e9 && `up to ${element.getAttribute("max")}`,
     isToggle(element) && tickOf(element),
     aria("selected") === "true" && "selected",
     (aria("current") ?? "false") !== "false" && "current",

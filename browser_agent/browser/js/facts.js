@@ -10,7 +10,7 @@ import { replacedBy } from "./replaced.js";
 import { ancestorsOf, isRow, twinsOf } from "./rows.js";
 import { rules } from "./rules.js";
 import { captionOf } from "./seen_text.js";
-import { rowOf } from "./surroundings.js";
+import { headingOver, rowOf } from "./surroundings.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
 /** @import { Box } from "./geometry.js" */
@@ -50,6 +50,16 @@ export function describePoint(x, y) {
 
 /** @type {(id: Id) => string} */
 export const row = (id) => rowOf(byId(id)).slice(0, NAME_LIMIT);
+
+// What is dropped on a heading is meant for the list under it.
+/** @type {(id: Id) => Description | null} */
+export function listHeadedBy(id) {
+  const list = closest(byId(id), (e) => e.matches("h1, h2, h3, h4, h5, h6, [role=heading]"))?.nextElementSibling;
+  return list?.matches("div, ul, ol") && isShown(list) ? { ...descriptionOf(list), role: "list under", name: squash(textOf(byId(id))) } : null;
+}
+
+/** @type {(id: Id) => string} */
+export const heading = (id) => headingOver(byId(id)).slice(0, NAME_LIMIT);
 
 // The cell of a data grid that it is in, or with no element, that has the focus.
 /** @type {(id: Id | null) => Description | null} */

@@ -105,7 +105,7 @@ function findCaptions(wanted, roots) {
   /** @param {Element} element */
   const mayFit = (element) => [...element.attributes].some(({ value }) => bestRank([value], wanted) !== null) || element instanceof SVGElement;
   return queryAll(CAPTIONED, roots).filter(mayFit).flatMap((element) => {
-    const rank = bestRank([captionOf(element)], wanted);
+    const rank = bestRank(styleOf(element).cursor === "pointer" && !roleOf(element) ? namesOf(element) : [captionOf(element)], wanted);
     return rank !== null && isShown(element) ? [{ element, rank: Math.max(rank, SAME_WORDS) }] : [];
   });
 }

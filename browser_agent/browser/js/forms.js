@@ -69,7 +69,7 @@ export function fieldWithin(id) {
   const field = [element, element.control, ...inner].map((e) => e && asSeen(e)).find((e) => e && isField(e) && usable(e));
   if (!field) return null;
   const editor = editorFor(field);
-  return { ...descriptionOf(field), editor: editor && { id: idOf(editor), role: "editor", name: nameOf(field) }, isDrawn: isDrawnField(field) };
+  return { ...descriptionOf(field), editor: editor && { id: idOf(editor), role: "editor", name: nameOf(field), icon: "" }, isDrawn: isDrawnField(field) };
 }
 
 // The value that a replay makes up for a secret is no PIN, and fits no pattern.

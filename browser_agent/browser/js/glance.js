@@ -83,6 +83,10 @@ function messagesOn(roots) {
   return [...innermost.map((element) => asMessage(element, all)).filter((message) => message !== null), ...fields];
 }
 
+// The notices that say that something went well or badly.
+/** @type {() => string[]} */
+export const verdicts = () => messagesOn(allRoots()).filter((message) => message.isNotice && message.tone !== "plain").map(({ text }) => text);
+
 export const hasGoodNews = () => messagesOn(allRoots()).some((message) => message.tone === "good" && message.isNotice);
 
 /** @param {Root} root */

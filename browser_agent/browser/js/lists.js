@@ -27,8 +27,9 @@ const TITLE_ONLY = 1.5;
 /** @param {Element} list */
 function optionsIn(list) {
   for (const selector of OPTIONS) {
-    const all = queryAll(selector, [list]).filter(isShown);
-    const innermost = all.filter((option) => !option.querySelector(selector) && squash(textOf(option)));
+    const hasWords = (/** @type {Element} */ element) => squash(textOf(element)) !== "";
+    const all = queryAll(selector, [list]).filter(isShown).filter(hasWords);
+    const innermost = all.filter((option) => ![...option.querySelectorAll(selector)].some(hasWords));
     if (innermost.length) return innermost;
   }
   return [];

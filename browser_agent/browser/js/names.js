@@ -3,6 +3,7 @@
 import { isField, PICTURES, roleOf } from "./controls.js";
 import { hostOf, isTag, rootOf } from "./dom.js";
 import { isEditor, libraryOf, ownerOf, partOf } from "./editors.js";
+import { iconOf } from "./icons.js";
 import { idOf } from "./ids.js";
 import { labelsNamedBy, replacedBy } from "./replaced.js";
 import { rules } from "./rules.js";
@@ -13,7 +14,7 @@ import { isRendered, isShown } from "./visibility.js";
 /** @import { PageElement } from "./dom.js" */
 /** @import { Id } from "./ids.js" */
 
-/** @typedef {{ id: Id, role: string, name: string }} Description */
+/** @typedef {{ id: Id, role: string, name: string, icon: string }} Description The icon is given only where it has no name. */
 
 // Python shortens these after redacting, so that a secret is never cut in half and missed.
 export const NAME_LIMIT = 1000;
@@ -107,8 +108,10 @@ export const nameOf = (element) => (namesOf(element)[0] ?? "").slice(0, NAME_LIM
 /** @type {(given: Element) => Description} */
 export function descriptionOf(given) {
   const element = ownerOf(given);
-  const role = roleOf(element) || (element.matches(PICTURES) ? "image" : "text");
-  return { id: idOf(element), role, name: nameOf(element) };
+  const name = nameOf(element);
+  const isNameless = rules.names_as_seen && !HAS_WORDS.test(name) && !isField(element);
+  const role = roleOf(element) || (element.matches(PICTURES) ? "image" : isNameless && !name ? "element" : "text");
+  return { id: idOf(element), role, name, icon: isNameless ? iconOf(element) : "" };
 }
 
 // Of a dialog, a banner or whatever else lies over the page.

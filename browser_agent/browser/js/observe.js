@@ -1,5 +1,6 @@
 // The controls and text in view, as the model is told of them.
 
+import { restOfForm } from "./beyond.js";
 import { changesSoFar } from "./changes.js";
 import { isField, isSelect, isToggle, optionsOf, shownValueOf, statesOf, takesText } from "./controls.js";
 import { addressOf, closest, focusedElement, holds } from "./dom.js";
@@ -12,6 +13,7 @@ import { scrollState } from "./overflow.js";
 import { briefMessages } from "./passing.js";
 import { floats, layerOf, MENUS, reachOf } from "./reach.js";
 import { shellOf } from "./replaced.js";
+import { ancestorsOf, isRow, twinsOf } from "./rows.js";
 import { rules } from "./rules.js";
 import { groupOf, headingOver, rowOf } from "./surroundings.js";
 import { largestPanel, survey } from "./survey.js";
@@ -32,9 +34,9 @@ import { isRendered } from "./visibility.js";
  * @property {string[]} states
  * @property {string} row Given only where other controls have the same name.
  * @property {string} heading Given only where that is not enough.
- * @property {string} icon Given only where it has no name.
  * @property {Point | null} place Given only where nothing else tells it apart.
  * @property {boolean} focused
+ * @property {boolean} isBelow It is out of view, in a form that begins in view.
  */
 /**
  * @typedef {object} Observation
@@ -50,11 +52,12 @@ import { isRendered } from "./visibility.js";
  * @property {boolean} drawn
  * @property {boolean} isBare
  */
-/** @typedef {{ text: string, prose: boolean, element?: Element }} Line */
+/** @typedef {{ text: string, prose: boolean, element?: Element, first?: Node, last?: Node }} Line */
 
 const SHORTEST_PASSAGE = 50;
 const TEXT_LIMIT = 12000;
 const TALLEST_FIELD = 60;
+const LARGEST_ROW = 80;
 const TALLEST_LINE = 36;
 const WIDEST_GAP = 30;
 const BAREST_TEXT = 20;
@@ -78,12 +81,18 @@ function coverOf({ face, rect }, layers) {
 // Boxes that a page sets side by side, as flex items are, read as one line.
 /** @type {(lines: Line[]) => Line[]} */
 function joinedByRow(lines) {
-  const boxes = lines.map(({ element }) => element?.getBoundingClientRect() ?? new DOMRect());
+  const boxes = lines.map(({ first, last }) => {
+    const range = new Range();
+    if (!first || !last) return new DOMRect();
+    range.setStartBefore(first);
+    range.setEndAfter(last);
+    return range.getBoundingClientRect();
+  });
   /** @type {Line[]} */
   const rows = [];
   lines.forEach((line, index) => {
     const [left, box, row] = [boxes[index - 1], boxes[index], rows.at(-1)];
-    const isLevel = left && Math.max(left.height, box.height) < TALLEST_LINE && Math.abs(left.top + left.bottom - box.top - box.bottom) < left.height;
+    const isLevel = left?.height && Math.max(left.height, box.height) < TALLEST_LINE && Math.abs(left.top + left.bottom - box.top - box.bottom) < left.height;
     if (row && isLevel && box.left >= left.right - 1 && box.left - left.right < WIDEST_GAP) {
       Object.assign(row, { text: `${row.text} ${line.text}`, prose: row.prose || line.prose });
     } else rows.push(line);
@@ -96,19 +105,24 @@ function joinedByRow(lines) {
 function linesOf(pieces) {
   /** @type {Line[]} */
   const all = [{ text: "", prose: false }];
-  for (const { text, control, element } of pieces) {
+  for (const { text, control, element, node } of pieces) {
     text.split("\n").forEach((part, index) => {
       if (index) all.push({ text: "", prose: false });
       const line = all[all.length - 1];
       line.text += part;
       line.prose ||= !control && /[^\s|·»]/.test(part);
-      if (part.trim()) line.element ??= element;
+      if (part.trim()) Object.assign(line, { element: line.element ?? element, first: line.first ?? node, last: node });
     });
   }
   const lines = joinedByRow(all.filter((line) => line.element));
   /** @param {Line | undefined} line */
   const isPassage = (line) => line?.prose && squash(line.text).length >= SHORTEST_PASSAGE;
-  return lines.filter((line, index) => line.prose || isPassage(lines[index + 1]));
+  /** @type {(title: Line, line: Line | undefined) => boolean} */
+  function headsItsRow(title, line) {
+    const row = line?.prose ? closest(title.element, (e) => holds(e, line.element)) : null;
+    return row !== null && ancestorsOf(row).slice(0, 2).concat(row).some((part) => isRow(part) && !part.getElementsByTagName("*")[LARGEST_ROW] && twinsOf(part).length > 1);
+  }
+  return lines.filter((line, index) => line.prose || isPassage(lines[index + 1]) || headsItsRow(line, lines[index + 1]));
 }
 
 /** @type {(pieces: Piece[], covers: Map<Element, number>) => string} */
@@ -136,7 +150,7 @@ function reportOn({ element, role }) {
     states: statesOf(element),
     row: rules.names_as_seen && role === "radio" ? groupOf(element) : "",
     heading: "",
-    icon: "",
+    isBelow: false,
     place: null,
     focused: takesText(element) && element === ownerOf(focusedElement() ?? document.documentElement),
   };
@@ -185,8 +199,6 @@ function lookAlikes(controls) {
 // Each gets only as much as it takes: its row, then its heading, then where it is.
 /** @type {(controls: (Description & ControlState)[], seen: SeenControl[]) => void} */
 function tellApart(controls, seen) {
-  const isNameless = (/** @type {Description} */ { name }) => rules.names_as_seen && !/[\p{L}\p{N}]/u.test(name);
-  for (const control of controls) if (isNameless(control) && !isField(byId(control.id))) control.icon = iconOf(byId(control.id));
   for (const control of lookAlikes(controls).flat()) control.row = rowOf(byId(control.id)).slice(0, NAME_LIMIT);
   if (!rules.names_as_seen) return;
   for (const group of lookAlikes(controls)) {
@@ -194,6 +206,7 @@ function tellApart(controls, seen) {
     if (new Set(headings).size > 1) group.forEach((control, index) => (control.heading = headings[index]));
   }
   for (const control of [...lookAlikes(controls).flat(), ...controls.filter(({ name, icon }) => !name && !icon)]) {
+    if (control.isBelow) continue;
     const { x, y, width, height } = seen.find(({ element }) => element === byId(control.id))?.rect ?? new DOMRect();
     control.place = [x + width / 2, y + height / 2];
   }
@@ -218,6 +231,8 @@ export function observe(box) {
     if (layer) covers.set(layer, (covers.get(layer) ?? 0) + 1);
     else controls.push(reportOn(control));
   }
+  const below = rules.names_as_seen && !covers.size ? restOfForm(seen.controls) : [];
+  controls.push(...below.map((control) => ({ ...reportOn(control), isBelow: true })));
   tellApart(controls, seen.controls);
   const text = textInView(seen.pieces, covers);
   const panel = largestPanel(seen);

@@ -3,6 +3,7 @@
 import { onChange } from "./changes.js";
 import { roleOf } from "./controls.js";
 import { isElement, pageRoot } from "./dom.js";
+import { EDITORS } from "./editors.js";
 import { overlaps, rectOf, viewport } from "./geometry.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
@@ -24,7 +25,8 @@ let glimpseCount = 0;
 
 /** @param {Element} element */
 const isBrief = (element) =>
-  !element.getElementsByTagName("*")[LARGEST_MESSAGE.elements] && !element.contains(pageRoot()) && !/option|menuitem/.test(roleOf(element));
+  !element.getElementsByTagName("*")[LARGEST_MESSAGE.elements] && !element.contains(pageRoot()) && !/option|menuitem/.test(roleOf(element)) &&
+  !element.closest(`${EDITORS}, [role=row]`);
 
 // A clock or a countdown goes on saying the same thing.
 /** @param {string} text */

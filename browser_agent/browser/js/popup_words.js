@@ -3,7 +3,7 @@
 import { says } from "./consent_languages.js";
 import { rules } from "./rules.js";
 
-export const declinesMore = () => /** @type {Record<string, boolean>} */ (rules).declines_more_consent_walls;
+export const declinesMore = () => rules.declines_more_consent_walls;
 
 /** @param {RegExp[]} patterns */
 const anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"));

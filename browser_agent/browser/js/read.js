@@ -67,6 +67,10 @@ function whatIsHeld(element) {
   const standsForLabel = isToggle(element) && [...(element.labels ?? [])].some(isShown);
   if (!isShown(element) && !standsForLabel) return "";
   if (isToggle(element)) return ` [${isChecked(element) ? "x" : " "}] ${escapeHtml(textOf(element))}`;
+  if (isTag(element, "select") && element.multiple) {
+    const options = Array.from(element.options, (option) => `${option.selected ? "[x] " : ""}${option.label}`);
+    return ` [options: ${escapeHtml(options.join("; "))}] `;
+  }
   const value = whole ?? (isField(element) ? valueOf(element) : "");
   if (whole !== undefined || value.includes("\n")) return `<pre>${escapeHtml(value)}</pre>`;
   return value ? ` [${escapeHtml(value)}] ` : "";
@@ -93,7 +97,8 @@ function plainHtml(node, linksInDrawings) {
   const isDrawnRow = rules.reads_what_fields_hold && tag !== "tr" && node.getAttribute("role") === "row";
   if (isDrawnRow) return `<div>${queryAll(DRAWN_CELLS, [node]).map((cell) => joined([...childrenOf(cell)]).replace(/<\/?(div|p)>/g, " ")).join(" | ") || joined([...childrenOf(node)])}</div>`;
   const inner = caption ? ` [${escapeHtml(caption)}] ` : joined(tag === "tr" ? cellsOf(node) : [...childrenOf(node)]);
-  const address = tag === "a" && (linksInDrawings || node instanceof HTMLElement) && addressAway(node);
+  const onlySorts = rules.reads_what_fields_hold && node.matches("thead th a[href*='?']");
+  const address = tag === "a" && !onlySorts && (linksInDrawings || node instanceof HTMLElement) && addressAway(node);
   if (address) return `<a href="${escapeHtml(address)}">${inner}</a>`;
   if (KEPT_TAGS.has(tag)) return `<${tag}${keptAttribute(node)}>${inner}</${tag}>`;
   if (flowsInline(node, style) || node.matches("thead, tbody, tfoot")) return inner;

@@ -1,11 +1,11 @@
 // The words around a control: what labels a bare field, and what tells one of many "Edit" buttons from the others.
 
-import { CONTROLS, isToggle, roleOf } from "./controls.js";
+import { CONTROLS, isField, isToggle, roleOf } from "./controls.js";
 import { childrenOf, closest, holds, isElement, isText, pageRoot, parentOf, queryAll, rootOf } from "./dom.js";
 import { editorAround } from "./editors.js";
 import { gap, rectOf } from "./geometry.js";
 import { labelsNamedBy, shellOf } from "./replaced.js";
-import { columnOf, twinsOf } from "./rows.js";
+import { twinsOf } from "./rows.js";
 import { rules } from "./rules.js";
 import { seenTextOf } from "./seen_text.js";
 import { squash, textOf } from "./text.js";
@@ -33,26 +33,45 @@ function standsAsLabel(node, field) {
   return !isToggle(field) && words.left < box.right && box.left < words.right + FARTHEST_LABEL && gap(words, box) < FARTHEST_LABEL;
 }
 
+// Not a remark that happens to stand there. A drawn dropdown may well carry its own caption.
+/** @type {(node: Node, text: string, field: Element) => boolean} */
+function readsAsLabel(node, text, field) {
+  if (isToggle(field) || (isElement(node) && node.matches("label, :has(> label)"))) return true;
+  const words = text.split(" ").length;
+  return !(words > 5 && text.endsWith(".")) && (isField(field) || words <= 3);
+}
+
+// By where it stands, which also holds in a grid of boxes and under a heading that spans columns.
+/** @type {(field: Element) => string} */
+function headingOfColumn(field) {
+  const table = closest(field, (e) => e.matches("table, [role=grid], [role=treegrid], [role=table]"));
+  const { x, width } = rectOf(closest(field, (e) => e.matches(CELLS)) ?? field);
+  const headings = table ? queryAll("thead th, tr:first-child > th:not([scope=row]), [role=columnheader]", [table]) : [];
+  const over = headings.filter((each) => rectOf(each).left <= x + width / 2 && x + width / 2 <= rectOf(each).right && !holds(each, field));
+  return over.map((each) => squash(seenTextOf(each))).find(Boolean) ?? "";
+}
+
 /** @type {(field: Element) => string} */
 export function textBeside(field) {
   const step = isToggle(field) ? "nextSibling" : "previousSibling";
   const asSeen = rules.names_as_seen;
+  const heading = asSeen && (field.closest("tr, [role=row]")?.querySelectorAll(CELLS).length ?? 0) > 2 ? headingOfColumn(field) : "";
   /** @type {Element | null} */
   let node = (asSeen && shellOf(field)) || field;
   for (let depth = 0; node && depth < (asSeen ? 5 : 3); depth++) {
-    if (asSeen && node !== field && node.matches(ROWS)) break;
+    if (asSeen && node !== field && node.matches(heading ? CELLS : ROWS)) break;
     for (let sibling = node[step]; sibling; sibling = sibling[step]) {
       const isHiddenField = asSeen && isElement(sibling) && !isShown(sibling);
       if (isHiddenField) continue;
-      if (isElement(sibling) && (sibling.matches(CONTROLS) || sibling.querySelector("input, select, textarea"))) return asSeen ? columnOf(field) : "";
+      if (isElement(sibling) && (sibling.matches(CONTROLS) || sibling.querySelector("input, select, textarea"))) return asSeen ? headingOfColumn(field) : "";
       const text = squash(asSeen && !isText(sibling) ? seenTextOf(sibling) : textOf(sibling));
       const areLineNumbers = /^1 2( \d+)*$/.test(text);
       if (!text || (asSeen && areLineNumbers)) continue;
-      return text.length <= LONGEST_LABEL && (!asSeen || standsAsLabel(sibling, field)) ? text : "";
+      return text.length <= LONGEST_LABEL && (!asSeen || (standsAsLabel(sibling, field) && readsAsLabel(sibling, text, field))) ? text : "";
     }
     node = node.parentElement;
   }
-  return asSeen ? columnOf(field) : "";
+  return asSeen ? headingOfColumn(field) : "";
 }
 
 /** @param {Element} element */

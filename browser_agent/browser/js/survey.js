@@ -1,7 +1,7 @@
 // One walk over what is in view. It leaves out what is off screen, so its cost does not grow with the page.
 
 import { watchRoot } from "./changes.js";
-import { maskedFields, PICTURES, roleOf } from "./controls.js";
+import { faceOf, maskedFields, PICTURES, roleOf } from "./controls.js";
 import { childrenOf, closest, isElement, isTag, isText, pageRoot, styleOf } from "./dom.js";
 import { drawnLines, isEditor, isEditorsWorkings } from "./editors.js";
 import { areasOf, intersection, overlaps, rectOf } from "./geometry.js";
@@ -15,7 +15,7 @@ import { asWritten, flowsInline, WITHOUT_TEXT } from "./text.js";
 import { escapeesOf, hasBox, isShown, isTuckedAway } from "./visibility.js";
 
 /** @typedef {{ element: Element, face: Element, role: string, rect: DOMRect }} SeenControl */
-/** @typedef {{ text: string, control?: Element | null, element?: Element }} Piece Text, or a gap between texts. */
+/** @typedef {{ text: string, control?: Element | null, element?: Element, node?: Text }} Piece Text, or a gap between texts. */
 /** @typedef {{ element: Element, rect: DOMRect }} Layer */
 /**
  * @typedef {object} Survey
@@ -144,6 +144,16 @@ function apparentRole(element, rect, style, parentCursor) {
   return takesFocus || element.matches("[ondblclick], [onmousedown]") ? "clickable" : "";
 }
 
+// The hidden field for which it is the thing to click.
+/** @type {(element: Element) => Element | null} */
+function fieldBehind(element) {
+  const before = element.previousElementSibling;
+  if (before?.localName === "input" && faceOf(before) === element) return before;
+  const field = isTag(element, "label") ? element.control : null;
+  if (!field || isShown(field)) return null;
+  return rules.names_as_seen && (replacementFor(field) || faceOf(field).localName !== "label") ? null : field;
+}
+
 // A field that is out of sight is still how a slider or a switch is worked, unless it is there only for the form.
 /** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 const isLeftOut = (element, style) =>
@@ -194,8 +204,7 @@ export function survey(view) {
     if (inView && (/fixed|sticky|absolute/.test(style.position) || style.zIndex !== "auto")) seen.layers.push({ element, rect });
     if (inView && element.matches("canvas, video")) seen.drawn = true;
 
-    const labelled = isTag(element, "label") && element.control;
-    const standsFor = labelled && !isShown(labelled) && !(rules.names_as_seen && replacementFor(labelled)) ? labelled : element;
+    const standsFor = fieldBehind(element) ?? element;
     const picture = element.matches(PICTURES) && Math.min(rect.width, rect.height) >= SMALLEST_PICTURE;
     // A list that a dropdown holds inside itself has entries of its own.
     if (rules.names_as_seen && control && isOwnMenu(element)) control = null;
@@ -231,7 +240,7 @@ export function survey(view) {
       else if (isText(child) && visible && !folded) {
         const text = child.data.trim() ? asWritten(child, textWithin(child, clip)) : child.data;
         if (text.trim() && !(legible ??= isLegible(element, style) && !isIconFont(style))) continue;
-        seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element });
+        seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element, node: child });
       }
     }
     drawnCellDepth -= Number(isDrawnCell);

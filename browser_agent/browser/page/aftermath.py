@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
+from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
-from browser_agent.browser.dom.geometry import call_each, views
+from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import clipboard, refusals
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
@@ -17,7 +18,10 @@ def follow_up(browser: Browser) -> str | None:
             shown = views(ready(browser))
             browser.input_began = None
             clipboard.collect_copies(browser, shown)
+            _note_stuck_toggle(browser)
             refusal = refusals.refusal_of(browser, began, shown) if _judges_forms(browser) else None
+            if browser.tab.last_sent > began and not refusal and _judges_forms(browser):
+                _note_answer(browser, shown)
             return _late_change(browser) or refusal
     return None
 
@@ -31,6 +35,20 @@ def follow_up_on_submit(browser: Browser) -> str | None:
         with suppress(DialogOpen, PageChanged):
             is_tried = any(tried for _, tried in call_each(views(tab), "wasSubmitTried"))
     return follow_up(browser) if is_tried or tab.last_sent > began else None
+
+
+def _note_answer(browser: Browser, shown: list[View]) -> None:
+    """The step may go on to other pages before anyone has seen this one."""
+    for _, notices in call_each(shown, "verdicts"):
+        for notice in notices:
+            browser.context.journal.add(events.SiteAnswered(notice))
+
+
+def _note_stuck_toggle(browser: Browser) -> None:
+    """No error, since the page may be asking first."""
+    toggled, browser.last_toggled = browser.last_toggled, None
+    if toggled and toggled[0].document_is_open and toggled[0].call("isTicked") == toggled[1]:
+        browser.context.journal.add(events.ToggleStuck(str(toggled[0]), toggled[1]))
 
 
 def _late_change(browser: Browser) -> str | None:

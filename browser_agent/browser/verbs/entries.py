@@ -109,7 +109,14 @@ def release_mouse_over(browser: Browser, element: Target) -> None:
     pointer.release_over(browser, element.locate)
 
 
-@verb(Lesson("typing", '`write("text", into=target)` replaces a field\'s value (dates as 2025-01-31)'), into=FIELD)
+@verb(
+    Lesson(
+        "typing",
+        '`write("text", into=target)` replaces the value of a field, editor or grid cell '
+        "(dates as 2025-01-31; with no target it types at the caret)",
+    ),
+    into=FIELD,
+)
 def write(browser: Browser, text: Any, into: Target | None = None) -> None:
     """Replace a field's value, or with no target type where the focus is."""
     if isinstance(into.given, Alert) if into else dialogs.open_dialog(browser):
@@ -125,7 +132,12 @@ def write(browser: Browser, text: Any, into: Target | None = None) -> None:
         typing_in.write(browser, str(text), into.element())
 
 
-@verb(Lesson("typing", '`select(target, "Option")` for dropdowns, `click` for checkboxes'), combo_box=DROPDOWN)
+@verb(
+    Lesson(
+        "typing", '`select(target, "Option")` finds the option in any dropdown, however long, `click` for checkboxes'
+    ),
+    combo_box=DROPDOWN,
+)
 def select(browser: Browser, combo_box: Target, value: Any) -> None:
     """Choose an option of a dropdown."""
     dropdowns.select(browser, combo_box.element(), str(value))
