@@ -1,6 +1,8 @@
 """`select`, for every kind of dropdown: native, a field with suggestions, or one that the page draws itself."""
 
+import re
 from dataclasses import replace
+from functools import partial
 
 from browser_agent.browser.actions import choosing, pointer, typing_in
 from browser_agent.browser.actions.long_lists import OptionSearch
@@ -8,6 +10,8 @@ from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.finding import Query, find_all, find_to_act_on
 from browser_agent.browser.session import Browser
 from browser_agent.errors import NotFound
+
+LEVELS = re.compile(" [/>] ")
 
 
 def select(browser: Browser, box: Element, value: str) -> None:
@@ -29,10 +33,20 @@ def _choose_drawn(browser: Browser, box: Element, value: str) -> None:
         _click_option(browser, box, value, *_shown_options(browser, box, value))
         return
     search, (is_open, elsewhere) = OptionSearch(browser, box, value), _shown_options(browser, box, value)
-    if search.offer() if is_open else search.open():
+    offer = search.offer() if is_open or search.open() else None
+    levels = LEVELS.split(value)
+    if offer and not offer["fits"] and len(levels) > 1 and levels[0] in offer["names"]:
+        _follow_path(browser, box, levels)
+    elif offer:
         search.choose()
     else:
         _click_option(browser, box, value, True, elsewhere)
+
+
+def _follow_path(browser: Browser, box: Element, levels: list[str]) -> None:
+    """In a cascading list, each choice opens the next."""
+    for level in levels:
+        pointer.click(browser, partial(find_to_act_on, browser, Query(("choice",), level, f"option of the {box}")))
 
 
 def _shown_options(browser: Browser, box: Element, value: str) -> tuple[bool, frozenset[Element]]:

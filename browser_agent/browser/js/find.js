@@ -59,6 +59,7 @@ const KINDS = {
   choice: { selector: "[role=option], [role=menuitem], [role=menuitemradio]" },
   field: { selector: CONTROLS, test: takesText, labelSide: "before" },
   combo: { selector: "select, input[list], [role=combobox], [aria-haspopup=listbox], [role=listbox]", labelSide: "before" },
+  picker: { selector: "input[readonly]", test: (element) => rules.searches_long_lists && styleOf(element).cursor === "pointer" },
   checkbox: { selector: CONTROLS, test: hasRole(/checkbox|switch/), labelSide: "after" },
   radio: { selector: CONTROLS, test: hasRole(/radio/), labelSide: "after" },
   file: { selector: "input[type=file]", labelSide: "before", evenHidden: true },
@@ -66,7 +67,7 @@ const KINDS = {
 
 /** @type {(element: Element) => string[]} */
 export const kindsOf = (element) =>
-  Object.keys(KINDS).filter((name) => element.matches(KINDS[name].selector) && (KINDS[name].test?.(element) ?? true));
+  Object.keys(KINDS).filter((name) => name !== "picker" && element.matches(KINDS[name].selector) && (KINDS[name].test?.(element) ?? true));
 
 /** @type {(element: Element, wanted: Wanted) => boolean} */
 const mentions = (element, wanted) => foldLabel(element.textContent).replace(/\s+/g, "").includes(wanted.unspaced);

@@ -17,7 +17,7 @@ export async function leaveFor(id, targetId) {
   const target = targetId === null ? null : byId(targetId);
   const isOfItsList = closest(target, (e) => e.matches("[role=option], [role=listbox]") || (floats(e) && !holds(e, field)));
   if (field !== focusedElement() || target === field || isOfItsList) return null;
-  field.blur();
+  pressBeside(field, target?.parentElement ?? null);
   await nextFrame();
   return shownValueOf(byId(id));
 }

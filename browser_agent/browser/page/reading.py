@@ -11,6 +11,7 @@ from browser_agent.browser.page.editors import fetch_editors
 from browser_agent.browser.page.observing import WHOLE_TEXT_LIMIT, keep_whole_text
 from browser_agent.browser.page.settling import ready, wait_while_bare
 from browser_agent.browser.session import Browser
+from browser_agent.browser.wording import line_for
 from browser_agent.errors import ActionFailed
 
 PART_SIZE = 8000
@@ -38,7 +39,6 @@ def read_page(browser: Browser, part: int) -> str:
             except ActionFailed as error:
                 text += f"\n\n(The page shows a PDF. {error})"
         keep_whole_text(browser, tab)
-        note_undrawn_rows(browser)
     parts = _split(text)
     if not parts and still_loading:
         raise ActionFailed(f"This page shows no text yet: {still_loading}. Wait, and read it again.")
@@ -49,17 +49,21 @@ def read_page(browser: Browser, part: int) -> str:
     browser.context.journal.found += filter(str.strip, parts[part - 1].splitlines())
     if still_loading:
         browser.context.journal.add(events.ReadWhileLoading())
-    if len(parts) == 1:
-        return parts[0]
     onward = f"; read_page({part + 1}) goes on" if part < len(parts) else ""
-    return f"{parts[part - 1]}\n\n(Part {part} of {len(parts)}{onward}.)"
+    remarks = [f"Part {part} of {len(parts)}{onward}."] if len(parts) > 1 else []
+    if browser.context.rules.reads_what_fields_hold:
+        remarks += [line_for(event, browser.context.secrets) for event in _undrawn_rows(browser)]
+    return "\n\n".join([parts[part - 1], *(f"({remark})" for remark in remarks)])
 
 
 def note_undrawn_rows(browser: Browser) -> None:
+    for event in _undrawn_rows(browser):
+        browser.context.journal.add(event)
+
+
+def _undrawn_rows(browser: Browser) -> list[events.RowsLeftOut]:
     """So that the rows in view do not pass for all of them."""
-    for _, counts in call_each(views(browser.tab), "rowsLeftOut"):
-        if counts:
-            browser.context.journal.add(events.RowsLeftOut(*counts))
+    return [events.RowsLeftOut(*counts) for _, counts in call_each(views(browser.tab), "rowsLeftOut") if counts]
 
 
 def _pdf_text(frame: Frame) -> str:

@@ -20,7 +20,7 @@ TargetKind = Callable[[str], Query]
 
 CLICKABLE = partial(Query, ("control", "text", "image"), noun="button, link or text")
 FIELD = partial(Query, ("field", "combo"), noun="field")
-DROPDOWN = partial(Query, ("combo",), noun="dropdown")
+DROPDOWN = partial(Query, ("combo", "picker"), noun="dropdown")
 FILE_FIELD = partial(Query, ("file",), noun="file field")
 FILE_FIELD_OR_OPENER = partial(Query, ("file", "control", "text", "image"), noun="file field or button")
 PICTURE = partial(Query, ("image", "text"), noun="picture or text")
