@@ -143,9 +143,9 @@ def test_a_page_that_shows_nothing_yet_is_waited_for(browse, site, monkeypatch):
 
 def test_a_form_is_numbered_to_its_end(browse, site):
     page = """<form onsubmit="ev(this.late.value); return false"><label>Name <input></label><div style=height:1200px></div>
-    <label>Port <input name=late></label><a href=/help>Help</a><button>Save</button></form>"""
+    <details><label>Port <input name=late></label></details><a href=/help>Help</a><button>Save</button></form>"""
     steps = browse(page, "write('Oslo', into=Ref(2))\nclick(Ref(3))")
-    assert 'Further down in this form:\n[2] textbox "Port"\n[3] button "Save"' in steps[0].observation
+    assert 'Also in this form, out of view:\n[2] textbox "Port"\n[3] button "Save"' in steps[0].observation
     assert site.events == ["Oslo"]
 
 
@@ -183,3 +183,10 @@ def test_the_site_s_answer_is_told_though_the_step_goes_on(browse, site):
         "<form method=post action=/save><button>Save</button></form>", "click('Save')\ngo_back()\nre.escape('.')"
     )
     assert 'The site answered: "Skua was saved."' in steps[1].notes and steps[1].output == "\\."
+
+
+def test_a_row_is_not_known_by_its_other_actions(browse):
+    row = "<li><div>{}</div><div><a href=#>Edit</a> <a href=#>Delete</a></div>"
+    steps = browse(f"<ul>{row.format('engine')}{row.format('hull')}</ul>", "click('Delete')")
+    assert 'link "Delete" in "hull Edit"' in listed(steps[0])
+    assert 'Clicked the link "Delete" in "engine Edit".' in steps[1].notes

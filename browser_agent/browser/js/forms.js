@@ -1,5 +1,6 @@
 // Filling in fields so that the page's own scripts notice.
 
+import { unfold } from "./beyond.js";
 import { faceOf, isDrawnField, isField, isSelect, maskedFields, PASSWORD_MASK, takesText, valueOf } from "./controls.js";
 import { allRoots, closest, focusedElement, holds, queryAll, rootOf, styleOf } from "./dom.js";
 import { editorAround, ownerOf } from "./editors.js";
@@ -60,6 +61,7 @@ function editorFor(field) {
 /** @type {(id: Id) => FoundField | null} */
 export function fieldWithin(id) {
   const given = ownerOf(byId(id));
+  unfold(given);
   const element = /** @type {PageElement} */ (isField(given) ? given : (editorAround(given) ?? given));
   const inner = queryAll("input, textarea, select, [contenteditable], [role=textbox]", allRoots(element.shadowRoot ?? element));
   /** @param {PageElement} e */

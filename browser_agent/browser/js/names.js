@@ -6,6 +6,7 @@ import { isEditor, libraryOf, ownerOf, partOf } from "./editors.js";
 import { iconOf } from "./icons.js";
 import { idOf } from "./ids.js";
 import { labelsNamedBy, replacedBy } from "./replaced.js";
+import { ancestorsOf } from "./rows.js";
 import { rules } from "./rules.js";
 import { CAPTIONED, OWN_MENUS, seenTextOf, tooltipsOf } from "./seen_text.js";
 import { textBeside } from "./surroundings.js";
@@ -72,7 +73,12 @@ function namesOfField(field, mayGuess) {
     if (tooltipsOf(field).includes(squash(field.ariaLabel))) return [seenTextOf(field), ...names, ...shown];
     return mayGuess && !names.some(squash) ? [textBeside(field), ...shown] : [...names, ...shown];
   }
-  if (mayGuess && !declared.some(squash)) names.push(textBeside(field));
+  if (mayGuess && !declared.some(squash)) {
+    const beside = textBeside(field);
+    // A <label> that is tied to nothing still says more than a placeholder's example.
+    const labels = rules.names_as_seen ? ancestorsOf(field).slice(0, 3).flatMap((part) => [...part.querySelectorAll(":scope > label")]) : [];
+    names.splice(labels.some((label) => squash(seenTextOf(label)) === beside) ? 0 : names.length, 0, beside);
+  }
   if (rules.names_as_seen) names.push(...tooltipsOf(field), mayGuess && isEditor(field) ? "Editor" : "");
   return mayGuess ? [...names, (native ?? field).getAttribute("name")] : names;
 }

@@ -1,5 +1,6 @@
 // Bringing the target into view, marking it, and seeing that a press goes to it.
 
+import { unfold } from "./beyond.js";
 import { faceOf } from "./controls.js";
 import { imageOf } from "./geometry.js";
 import { byId } from "./ids.js";
@@ -9,6 +10,7 @@ import { landsOn } from "./reach.js";
 /** @type {(id: Id, block: ScrollLogicalPosition) => void} */
 export function reveal(id, block) {
   const element = byId(id);
+  unfold(element);
   const face = element.localName === "area" ? imageOf(element) : faceOf(element);
   face?.scrollIntoView({ block, inline: "center", behavior: "instant" });
 }

@@ -140,17 +140,22 @@ export function rowOf(element) {
   if (!rules.names_as_seen) return wordsOfRowAround(element);
   if (roleOf(element) === "radio" && groupOf(element)) return groupOf(element);
   let branch = element;
+  // Links alone may be only the row's other actions, so they serve only if it has nothing more.
+  let ofLinks = "";
   for (let row = parentOf(element), depth = 0; row && depth < 8; branch = row, row = parentOf(row), depth++) {
     if (row.matches("tr, [role=row]")) return wordsOfCells(row, element);
     if (row.matches(CELLS) || closest(row, (e) => e.matches(CELLS))?.childElementCount === 1) continue;
     if (row === pageRoot() || row.childElementCount > 30 || row.getElementsByTagName("*")[300] || holdsNamesakes(row, element)) {
       // Side by side with no box around each, they are known by what stands before them.
       const before = branch.previousElementSibling;
-      return headingOver(element) || (before && WORDS.test(textOf(before)) ? squash(textApartFrom(before, element)) : "");
+      return ofLinks || headingOver(element) || (before && WORDS.test(textOf(before)) ? squash(textApartFrom(before, element)) : "");
     }
     const areOtherChoices = branch.matches("li") && twinsOf(branch).length > 0;
     const words = areOtherChoices ? "" : squash(textApartFrom(row, element));
-    if (WORDS.test(words) && !editorAround(row)) return words;
+    if (!WORDS.test(words) || editorAround(row)) continue;
+    const inLinks = [...row.querySelectorAll("a")].filter((link) => !holds(link, element)).map((link) => seenTextOf(link));
+    if (words.replaceAll(" ", "").length > inLinks.join("").replace(/\s/g, "").length) return words;
+    ofLinks = words;
   }
-  return "";
+  return ofLinks;
 }

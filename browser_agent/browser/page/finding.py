@@ -160,20 +160,22 @@ def find(browser: Browser, query: Query) -> Element:
         with suppress(PageChanged):
             matches = find_all(browser, query, limit=RIVALS_COUNTED)
             if matches and (matches[0].is_whole_label or waited >= min(PREFIX_SECONDS, patience)):
-                _note_rivals(browser, query, matches)
+                has_rivals = _note_rivals(browser, query, matches) and browser.context.rules.names_as_seen
                 element = matches[0].element
                 # Picked by its place, it is probably one of many alike. Its row shows which.
-                return element.in_its_row() if query.anchors and element.role != "text" else element
+                return element.in_its_row() if (query.anchors or has_rivals) and element.role != "text" else element
         if waited >= patience:
             raise NotFound(_explain_miss(browser, query))
         clock.sleep(POLL_SECONDS)
 
 
-def _note_rivals(browser: Browser, query: Query, matches: list[Match]) -> None:
+def _note_rivals(browser: Browser, query: Query, matches: list[Match]) -> bool:
     best = matches[0]
     rivals = sum(match.order[:4] == best.order[:4] for match in matches)
     if rivals > 1 and query.text and not query.anchors and "selector" not in query.kinds:
         browser.context.journal.add(events.SeveralFit(query.text, rivals if rivals < RIVALS_COUNTED else None))
+        return True
+    return False
 
 
 def _explain_miss(browser: Browser, query: Query, exactly: bool = False) -> str:

@@ -31,7 +31,7 @@ def list_controls(browser: Browser, controls: list[tuple[View, Json]]) -> str:
     limit = CONTROLS_LIMIT if browser.context.rules.names_as_seen else CONTROLS_LIMIT_BEFORE
     listed = part(False, limit, "({} more in view; click them by their text)")
     if below := part(True, BELOW_LIMIT, "({} more fields)"):
-        listed += [(None, "Further down in this form:"), *below]
+        listed += [(None, "Also in this form, out of view:"), *below]
     numbers = iter(browser.refs.number([elements[index] for index, _ in listed if index is not None]))
     return "\n".join(line if index is None else f"[{next(numbers)}] {line}" for index, line in listed)
 

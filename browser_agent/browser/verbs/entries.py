@@ -61,7 +61,7 @@ def switch_to(browser: Browser, window: Any) -> None:
 
 
 WHAT_A_TARGET_IS = (
-    'A target is `Ref(12)` for control [12], a visible label such as `"Sign in"`, '
+    'A target is `Ref(12)` for control [12], a visible label (or its start) such as `"Sign in"`, '
     '`Button("Edit", to_right_of="Row 3")`, `Link("More", below="News")`, or `Point(x, y)` in the screenshot. '
     "It may be out of view or in a frame."
 )
