@@ -78,6 +78,10 @@ class Landed(Event):
     heading: str
 
 
+class FilesKept(Event):
+    count: int
+
+
 class NotesShown(Event):
     source: str
     notes: str

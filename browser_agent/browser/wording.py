@@ -98,6 +98,8 @@ def _sentence(event: Event) -> str:
             return f'The site answered: "{one_line(message, 250)}"'
         case events.Landed(heading):
             return f'It now stands under "{one_line(heading, 80)}".'
+        case events.FilesKept(count):
+            return f"The field also keeps its {count} earlier file(s). A page that uploads at once has them again."
         case events.NotesShown(source, notes):
             return f"Notes on {source}: {notes}"
         case events.PicturesLeftOut(shown, asked_for):

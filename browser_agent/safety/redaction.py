@@ -18,6 +18,7 @@ PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 WORD = re.compile(r"\w+")
 LONGEST_SPARED_WORD = 100
 # Shorter keys are dummies such as "none" or "ollama", as are these; hiding them would garble ordinary text.
+CODE_LENGTHS = range(4, 13)
 SHORTEST_REAL_KEY = 8
 DUMMY_KEYS = {"anything", "whatever", "something", "placeholder", "required", "optional", "password", "localhost"}
 
@@ -109,8 +110,11 @@ class Secrets:
         generator = CodeGenerator.parse(secret.value)
         code = generator.code_of(0) if secret.is_stand_in else generator.fresh_code(self.wait_for_code)
         # Not within a longer number. Fields often show a code in two groups.
+        boxed = r"\s+".join(code)
         start, end = code[: len(code) // 2], code[len(code) // 2 :]
-        self._hidden.add(rf"(?:(?<![\d.])|(?<=%\d\d)){start}(?:[ +-]|%20)?{end}(?!\d)", placeholder(secret.name))
+        self._hidden.add(
+            rf"(?:(?<![\d.])|(?<=%\d\d))(?:{start}(?:[ +-]|%20)?{end}|{boxed})(?!\d)", placeholder(secret.name)
+        )
         return code
 
     def conceal(self, text: str, url: str) -> str | None:
@@ -173,7 +177,13 @@ class Secrets:
 def _spellings(value: str) -> str:
     """A pattern for `value` with any of its characters escaped as URLs, JSON or HTML do, or for it in base64."""
     encoded = base64.b64encode(value.encode()).decode().rstrip("=")
-    return "".join(map(_character_spellings, value)) + f"|{re.escape(encoded)}=*"
+    # A field for a code may draw each character in a box of its own.
+    boxed = (
+        r"|(?<!\S)" + r"\s+".join(map(re.escape, value)) + r"(?!\S)"
+        if len(value) in CODE_LENGTHS and value.isalnum()
+        else ""
+    )
+    return "".join(map(_character_spellings, value)) + f"|{re.escape(encoded)}=*{boxed}"
 
 
 def _percent_escaped(data: bytes) -> str:

@@ -110,3 +110,22 @@ def test_a_value_that_the_page_changes_later_is_not_sent(browse, site):
     steps = browse(page, *(f"write({text!r}, into={field!r})\nclick('Save')" for text, field in written), may_fail=True)
     assert 'changed the textbox "Nights" to "28"' in steps[1].error and 'to "2031-03-02"' in steps[2].error
     assert site.events == ["sent"]
+
+
+def test_a_list_that_only_keeps_room_for_its_rows_says_so(browse):
+    rows = "".join(f"<div style='position:absolute;top:{n * 30}px;height:30px'>Order {n}</div>" for n in range(12))
+    page = f"<div style='height:300px;overflow:auto;position:relative'><div style=height:30000px>{rows}</div></div>"
+    assert "has 1,000 rows, and only the 12 drawn" in browse(page, "read_page()")[1].output
+
+
+def test_an_editor_in_a_frame_is_read_and_not_its_stale_text_area(browse):
+    frame = "<iframe srcdoc='<body contenteditable style=height:100vh>old'></iframe>"
+    page = f"<label for=s>Body</label><textarea id=s hidden>old</textarea><div style=width:300px>{frame}</div>"
+    assert browse(page, "write('new', into='Body')\nTextField('Body').value")[1].output == "new"
+
+
+def test_a_choice_that_the_native_list_behind_does_not_get_is_an_error(browse):
+    page = """<div><label for=s>Port</label><select id=s hidden><option>Oslo<option>Rome</select>
+    <span role=combobox aria-controls=l onclick='l.hidden = false'>Oslo</span></div>
+    <div id=l role=listbox hidden><p role=option>Rome</div>"""
+    assert 'did not take "Rome"' in browse(page, "select('Port', 'Rome')", may_fail=True)[1].error

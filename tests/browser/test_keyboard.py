@@ -130,3 +130,13 @@ def test_the_start_of_a_secret_is_not_told_with_a_failed_request(page, site):
     page.write("{{PIN}}", into="Code")
     told = page.observe()
     assert "/check?code={{PIN}}" in told and "code=4" not in told
+
+
+def test_a_secret_that_is_drawn_box_by_box_is_hidden(page, site):
+    page.go_to(
+        site.page(
+            "<input aria-label=Code oninput=\"o.innerHTML = [...value].map((c) => '<p>' + c).join('')\"><div id=o>"
+        )
+    )
+    page.write("{{PIN}}", into="Code")
+    assert page.observe().endswith("Text in view:\n{{PIN}}") and page.read_page() == "[{{PIN}}]\n\n{{PIN}}"

@@ -52,6 +52,12 @@ REFUSED = {
         "click('Go')",
         BY_SCRIPT,
     ),
+    "red words that come after the field": (
+        """<form onsubmit="why.textContent = 'Pick a colour'; return false"><label>Colour <input></label>
+        <p id=why style=color:red></p><button>Go</button></form>""",
+        "click('Go')",
+        BY_SCRIPT,
+    ),
     "a dialog with no form": (
         f'<div role=dialog>{BARE}<button onclick="{MARKS}">Save</button></div>',
         "click('Save')",
@@ -79,6 +85,11 @@ ACCEPTED = {
     "a form that is emptied once sent": (
         f'<form onsubmit="this.reset(); {MARKS}; return false">{BARE}<button>Go</button></form>',
         "write('red', into='Colour')\nclick('Go')",
+    ),
+    "a form that works beside an old complaint": (
+        f"""<form onsubmit="o.textContent = '3 results'; return false">{BARE}<button>Go</button></form><p id=o></p>
+        <script>{MARKS}</script>""",
+        "click('Go')",
     ),
     "another button, beside a complaint": (
         f"<form>{BARE}<button type=button>Help</button></form><script>{MARKS}</script>",

@@ -13,13 +13,15 @@ from browser_agent.errors import ActionFailed
 
 # A framework can take a frame or two to put its own value back, or to move the focus.
 ECHO_SECONDS = 0.03
+WIDEST_BOX = 60
 
 
 def strike_keys(browser: Browser, field: Element, text: str, value: str) -> None:
     """`value` is `text` with its secrets filled in."""
     tab, clock = field.frame.tab, browser.context.clock
     # A field that is too short may be the first of several boxes.
-    pause = ECHO_SECONDS if field.call("compareValue", value, True)["isCutShort"] else 0
+    is_small = field.call("compareValue", value, True)["isCutShort"] or field.facts["box"][2] < WIDEST_BOX
+    pause = ECHO_SECONDS if is_small else 0
     field.call("watchTyping", None if value == text else text)
     if value == text:
         keyboard.type_text(tab, value, (lambda: clock.sleep(pause)) if pause else None)

@@ -70,11 +70,15 @@ class OptionSearch:
         self._finish(fits[0]["name"])
 
     def _finish(self, name: str) -> None:
-        self._browser.context.journal.add(events.Did("choose", f"the {self._box}", name))
+        journal = self._browser.context.journal
+        position = len(journal.events)
         with suppress(DialogOpen, PageChanged):  # The choice may have sent the form.
             ready(self._browser)
+            if self._box.call("lacksChoice", name):
+                raise ActionFailed(f'The {self._box} did not take "{name}", though it was clicked.')
             if self._box.call("closeList"):
                 self._browser.begin_action()
+        journal.add(events.Did("choose", f"the {self._box}", name), position)
 
     def _located(self, fit: Json) -> Element:
         """Anew each time, since such a list reuses and redraws its rows."""

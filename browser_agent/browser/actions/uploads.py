@@ -97,6 +97,8 @@ def _add(browser: Browser, field: FileField, paths: list[Path]) -> None:
     browser.begin_action()
     field.ask("expectFiles", list(map(str, new)))
     field.fill(files)
+    if facts["held"]:
+        browser.context.journal.add(events.FilesKept(len(facts["held"])))
 
 
 def listed(paths: list[Path]) -> str:

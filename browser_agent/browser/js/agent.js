@@ -24,7 +24,7 @@ export {
 export { details, glance, submission, tableRows, verdicts } from "./glance.js";
 export { byId, idOf } from "./ids.js";
 export { closeList, closePopupOver, leaveFor } from "./leaving.js";
-export { offerOf, showsAsChosen, turnList } from "./lists.js";
+export { lacksChoice, offerOf, showsAsChosen, turnList } from "./lists.js";
 export { isBare, observe } from "./observe.js";
 export { outline, pressMissed, reveal, watchPress } from "./pointing.js";
 export { hidePopup, popups } from "./popups.js";

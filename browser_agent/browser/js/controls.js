@@ -111,11 +111,20 @@ function textHeldBy(element) {
   return rules.reads_what_fields_hold && element.isContentEditable ? editableText(element) : element.innerText?.replace(/\n$/, "");
 }
 
+// Such an editor brings the text area that it has replaced up to date only when the form is sent.
+/** @param {Element} area */
+function framedEditorOf(area) {
+  const body = isShown(area) ? null : area.nextElementSibling?.querySelector("iframe")?.contentDocument?.body;
+  return body?.isContentEditable ? body : null;
+}
+
 /** @type {(element: PageElement) => string} */
 export function valueOf(element) {
   if (element.type === "password" && !maskedFields.has(element)) maskedFields.set(element, PASSWORD_MASK);
   if (isSelect(element)) return Array.from(element.selectedOptions, (option) => option.label).join(", ");
   if (element.type === "file") return Array.from(element.files ?? [], (file) => file.name).join(", ");
+  const framed = rules.reads_what_fields_hold && element.localName === "textarea" ? framedEditorOf(element) : null;
+  if (framed) return editableText(framed);
   const declared = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   const value = isTag(element, "input") || isTag(element, "textarea") ? element.value : (declared ?? textHeldBy(element));
   return value ? (maskedFields.get(element) ?? value) : "";

@@ -76,14 +76,20 @@ function copiedFrom(input) {
 export function copyAll(id) {
   const [input, focused] = [partOf(byId(id), "input"), focusedElement()];
   if (!input) return null;
+  // What has the focus is not told of its absence, or a menu would close.
+  const hush = new AbortController();
+  /** @param {Event} event */
+  const keepQuiet = (event) => void (focused !== input && event.composedPath()[0] === focused && event.stopImmediatePropagation());
+  for (const type of ["blur", "focusout", "focus", "focusin"]) addEventListener(type, keepQuiet, { capture: true, signal: hush.signal });
   input.focus({ preventScroll: true });
-  if (focusedElement() !== input) return null;
+  const hasFocus = focusedElement() === input;
   const selected = copiedFrom(input);
   strike(input, "a", { command: true });
   const text = copiedFrom(input);
   if (text !== selected) strike(input, "u", { command: true });
   if (focused instanceof HTMLElement && focused !== input) focused.focus({ preventScroll: true });
-  return text.replaceAll("\r\n", "\n");
+  hush.abort();
+  return hasFocus ? text.replaceAll("\r\n", "\n") : null;
 }
 
 // Monaco's caret goes down by drawn lines, of which a wrapped one has several.

@@ -156,7 +156,7 @@ export function compareValue(id, expected, whole) {
   const active = focusedElement();
   return {
     exact: numeric || (whole ? actual === wanted : actual.includes(wanted)),
-    reformatted: field.type !== "number" && meansTheSame(actual, wanted),
+    reformatted: (field.type !== "number" && meansTheSame(actual, wanted)) || (rules.checks_fields_again && !wanted && actual.includes("__")),
     isCompleted: /\p{L}/u.test(wanted) ? actual.toLowerCase().includes(wanted.toLowerCase()) : Number(actual) === Number(wanted),
     isCutShort: (field.maxLength ?? -1) >= 0 && (field.maxLength ?? 0) < expected.length,
     focusMoved: active !== null && !holds(field, active) && takesText(active),

@@ -23,6 +23,7 @@ export const NAME_LIMIT = 1000;
 /** @type {Partial<Record<string, string>>} */
 const DEFAULT_CAPTIONS = { submit: "Submit", reset: "Reset" };
 
+const LARGEST_ICON = 47;
 const HAS_WORDS = /[\p{L}\p{N}]/u;
 // As in the tooltips "Add a note [n]" and "Bold (Ctrl+B)".
 const SHORTCUT = /\s*(\[[^\]]{1,20}\]|\((.|[^)]*(ctrl|alt|shift|cmd|strg|[⌘⌥⇧])[^)]*)\))$/iu;
@@ -117,7 +118,7 @@ export function descriptionOf(given) {
   const name = nameOf(element);
   const isNameless = rules.names_as_seen && !HAS_WORDS.test(name) && !isField(element);
   const role = roleOf(element) || (element.matches(PICTURES) ? "image" : isNameless && !name ? "element" : "text");
-  return { id: idOf(element), role, name, icon: isNameless ? iconOf(element) : "" };
+  return { id: idOf(element), role, name, icon: isNameless && !(role === "image" && element.clientWidth > LARGEST_ICON) ? iconOf(element) : "" };
 }
 
 // Of a dialog, a banner or whatever else lies over the page.

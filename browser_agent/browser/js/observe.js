@@ -140,7 +140,7 @@ function textInView(pieces, covers) {
 /** @type {(control: SeenControl) => Description & ControlState} */
 function reportOn({ element, role }) {
   // A text area that an editor has replaced is brought up to date only when its form is sent.
-  const isOutOfDate = element.localName === "textarea" && !isRendered(element);
+  const isOutOfDate = element.localName === "textarea" && !isRendered(element) && !(rules.names_as_seen && element.nextElementSibling?.querySelector("iframe"));
   const holdsValue = (isField(element) && !isToggle(element) && !isOutOfDate) || /combobox|slider|spinbutton/.test(role);
   return {
     ...descriptionOf(element),
@@ -215,8 +215,10 @@ function tellApart(controls, seen) {
 // Whether it shows nothing yet, or only that it is loading.
 /** @type {(seen?: Survey) => boolean} */
 export function isBare({ controls, pieces, drawn } = survey(viewport())) {
-  const text = squash(pieces.map((piece) => piece.text).join(""));
-  return !drawn && !controls.some(({ role }) => role !== "image") && (text.length < BAREST_TEXT || (text.length < 4 * BAREST_TEXT && LOADING.test(text)));
+  const isContent = (/** @type {Element | undefined} */ element) => !element?.closest("nav, header, footer, aside");
+  const text = squash(pieces.filter(({ element }) => isContent(element)).map((piece) => piece.text).join(""));
+  const isBrief = text.length < BAREST_TEXT || (text.length < 4 * BAREST_TEXT && LOADING.test(text));
+  return isBrief && !drawn && !controls.some(({ role, element }) => role !== "image" && isContent(element));
 }
 
 /** @type {(box: Box | null) => Observation} */
@@ -228,7 +230,9 @@ export function observe(box) {
   for (const control of rules.names_as_seen ? withoutDoubles(seen.controls) : seen.controls) {
     const cover = coverOf(control, seen.layers);
     const layer = cover && layerOf(cover, control.face);
-    if (layer) covers.set(layer, (covers.get(layer) ?? 0) + 1);
+    // A caption over a picture is no pop-up.
+    if (layer && control.role === "image" && rules.names_as_seen && holds(control.face.parentElement, layer)) controls.push(reportOn(control));
+    else if (layer) covers.set(layer, (covers.get(layer) ?? 0) + 1);
     else controls.push(reportOn(control));
   }
   const below = rules.names_as_seen && !covers.size ? restOfForm(seen.controls) : [];

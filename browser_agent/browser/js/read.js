@@ -2,7 +2,7 @@
 
 import { isChecked, isField, isToggle, valueOf } from "./controls.js";
 import { addressOf, childrenOf, holds, isElement, isTag, isText, parentOf, queryAll, styleOf, textRoot } from "./dom.js";
-import { wholeTexts } from "./editors.js";
+import { EDITORS, wholeTexts } from "./editors.js";
 import { byId } from "./ids.js";
 import { DRAWN_CELLS } from "./rows.js";
 import { rules } from "./rules.js";
@@ -115,7 +115,18 @@ export function mainHtml(limit, linksInDrawings) {
   return [...dialogs, holdsMostText ? mains[0] : root].map((part) => plainHtml(part, linksInDrawings)).join("").slice(0, limit);
 }
 
-// Of a table or list that says how many rows it has, and draws fewer: both numbers.
+// A sheet as tall as all the rows would be, on which only some are placed.
+/** @param {PageElement} sheet */
+function rowsOfSheet(sheet) {
+  const rows = sheet.childElementCount > 2 && !sheet.closest(EDITORS) ? [...sheet.children] : [];
+  const heights = rows.every((row) => styleOf(row).position === "absolute") ? rows.map((row) => row.getBoundingClientRect().height) : [];
+  const areAlike = heights.length > 0 && Math.min(...heights) > 0 && Math.max(...heights) < 3 * Math.min(...heights);
+  const all = areAlike ? Math.round(((sheet.offsetHeight ?? 0) * rows.length) / heights.reduce((sum, height) => sum + height)) : 0;
+  const isScrolled = all > 2 * rows.length && (sheet.parentElement?.clientHeight ?? Infinity) < (sheet.offsetHeight ?? 0) / 2;
+  return [rows.length, isScrolled ? all : 0];
+}
+
+// Of a table or list that has more rows than it draws: both numbers.
 /** @type {() => number[] | null} */
 export function rowsLeftOut() {
   const grids = queryAll("[aria-rowcount]").filter(isShown).map((grid) => {
@@ -124,7 +135,7 @@ export function rowsLeftOut() {
   });
   const items = Map.groupBy(queryAll("[aria-setsize]:not([role=tab], [role=radio])").filter(isShown), (item) => Number(item.ariaSetSize));
   const lists = Array.from(items, ([size, drawn]) => [drawn.length, size]);
-  return [...grids, ...lists].find(([drawn, all]) => drawn + 2 < all) ?? null;
+  return [...grids, ...lists, ...queryAll("[style*=height]").map(rowsOfSheet)].find(([drawn, all]) => drawn + 2 < all) ?? null;
 }
 
 // Chrome's PDF viewer keeps the text to itself, so the file is read again, with the page's own cookies.

@@ -2,7 +2,7 @@
 
 import { onRoot } from "./changes.js";
 import { faceOf, isField, roleOf, valueOf } from "./controls.js";
-import { closest, focusedElement, holds, isTag, parentOf, queryAll, rootOf } from "./dom.js";
+import { closest, focusedElement, holds, isTag, pageRoot, parentOf, queryAll, rootOf, styleOf } from "./dom.js";
 import { hasGoodNews } from "./glance.js";
 import { descriptionOf, nameOf } from "./names.js";
 import { replacementFor } from "./replaced.js";
@@ -18,6 +18,7 @@ import { isShown } from "./visibility.js";
  * @property {Element | null} button
  * @property {Event | null} submit The form's event, if it came to that.
  * @property {string} values
+ * @property {string} pageText
  * @property {string[]} reasons Those that the form showed already.
  */
 
@@ -27,6 +28,7 @@ const SENDS = /\b(save|submit|send|create|next|continue|confirm|apply|update|ok|
 const WRONG = /(^|[-_ ])(errors?|errorlist|invalid|danger)($|[-_ ])/i;
 const LONGEST_REASON = 300;
 const LEVELS = 6;
+const LARGEST_FORM = 60;
 
 /** @type {Attempt | null} */
 let attempt = null;
@@ -45,7 +47,7 @@ const valuesOf = (form) => JSON.stringify(fieldsOf(form).filter(isField).map(val
 /** @type {(form: Element, button: Element | null, submit: Event | null) => void} */
 function begin(form, button, submit) {
   // A page's own listeners come after ours, so this is the form as it was.
-  attempt = { form, button, submit, values: valuesOf(form), reasons: attempt?.reasons ?? marked(form).map(({ reason }) => reason) };
+  attempt = { form, button, submit, values: valuesOf(form), pageText: pageRoot()?.textContent ?? "", reasons: attempt?.reasons ?? marked(form, true).map(({ reason }) => reason) };
 }
 
 /** @param {Event} event */
@@ -86,41 +88,59 @@ onRoot((root) => root instanceof ShadowRoot && listenOn(root));
 for (const type of ["click", "keydown", "input"]) addEventListener(type, noteInput, { capture: true, passive: true });
 
 /** @param {Element} element */
-const looksWrong = (element) => WRONG.test(element.getAttribute("class") ?? "") || element.matches("[role=alert]");
+const isCalledWrong = (element) => WRONG.test(element.getAttribute("class") ?? "");
 
-// What the page says is wrong with the field, in the part of the form that is this field's alone.
-/** @type {(field: PageElement) => string} */
-function reasonBeside(field) {
+/** @param {Element} element */
+function looksAlarming(element) {
+  const [red, green, blue] = styleOf(element).color.match(/[\d.]+/g)?.map(Number) ?? [];
+  return element.matches("[role=alert]") || (red > 150 && red > 2 * green && red > 2 * blue);
+}
+
+// The part of the form that is this field's alone, from the inside out, and what follows that.
+/** @type {(field: PageElement, face: Element) => { around: Element[], after: Element[] }} */
+function placeOf(field, face) {
+  /** @param {Element} part */
+  const hasOthers = (part) =>
+    [part, ...fieldsOf(part)].some((other) => other.matches(FIELDS) && other !== field && !holds(face, other) && isShown(other) && !(other.getAttribute("name") && other.getAttribute("name") === field.getAttribute("name")));
+  const around = [];
+  for (let part = parentOf(face); part && around.length < LEVELS && !part.matches(FORMS) && !hasOthers(part); part = parentOf(part)) around.push(part);
+  const next = (around.at(-1) ?? face).nextElementSibling;
+  return { around, after: next && !hasOthers(next) && !next.matches("label:not(.error)") ? [next] : [] };
+}
+
+// What the page says is wrong with the field. Mere looks count only where the words are known to be new.
+/** @type {(field: PageElement, byLooksToo: boolean) => string} */
+function reasonBeside(field, byLooksToo) {
   const face = replacementFor(field) ?? faceOf(field);
+  const { around, after } = placeOf(field, face);
+  const isMarked = field.matches("[aria-invalid=true], .is-invalid, .error") || around.some(isCalledWrong);
   const ids = `${field.getAttribute("aria-errormessage") ?? ""} ${field.getAttribute("aria-describedby") ?? ""}`.split(" ").filter(Boolean);
   const named = ids.map((id) => rootOf(field).getElementById(id)).filter((note) => note !== null);
-  let isMarked = field.matches("[aria-invalid=true], .is-invalid, .error");
-  /** @type {Element[]} */
-  let notes = [];
-  for (let part = parentOf(face), level = 0; part && level < LEVELS && !part.matches(FORMS); part = parentOf(part), level++) {
-    if (fieldsOf(part).some((other) => other !== field && !holds(face, other) && isShown(other) && other.getAttribute("name") !== field.getAttribute("name"))) break;
-    isMarked ||= looksWrong(part);
-    notes = queryAll("[class], [role=alert]", [part]).filter((note) => looksWrong(note) && !holds(note, face) && !holds(face, note) && !note.matches("a, button, legend, label:not(.error)"));
-  }
-  const worded = [...notes, ...(isMarked ? named : [])].filter(isShown).map((note) => squash(textOf(note)));
-  const reason = worded.find((text) => /\p{L}{2}/u.test(text) && text.length <= LONGEST_REASON);
-  return reason && (isMarked || notes.some((note) => /error|invalid/i.test(note.getAttribute("class") ?? ""))) ? reason : "";
+  const near = [...named, ...queryAll("*", around.slice(-1)), ...after].filter(
+    (note) => !holds(note, face) && !holds(face, note) && !note.closest("a, button, legend") && !note.matches("label:not(.error)"),
+  );
+  /** @param {Element} note */
+  const isReason = (note) =>
+    (isCalledWrong(note) && (isMarked || /error|invalid/i.test(note.getAttribute("class") ?? ""))) || ((isMarked || byLooksToo) && looksAlarming(note));
+  const notes = [...near.filter(isReason), ...(isMarked && byLooksToo ? named : [])];
+  return notes.filter(isShown).map((note) => squash(textOf(note))).find((text) => /\p{L}{2}/u.test(text) && text.length <= LONGEST_REASON) ?? "";
 }
 
 /** @type {(field: PageElement, reason: string) => Complaint} */
 function complaint(field, reason) {
   const seen = replacementFor(field) ?? field;
-  return { ...descriptionOf(seen), reason, isHidden: !isShown(faceOf(seen)), isFromChrome: false };
+  return { ...descriptionOf(seen), reason, isHidden: !isShown(faceOf(seen)), isFromChrome: Boolean(field.validationMessage) };
 }
 
 /** @param {PageElement} field */
-const chromesComplaint = (field) => ({ ...complaint(field, field.validationMessage ?? ""), isFromChrome: true });
+const chromesComplaint = (field) => complaint(field, field.validationMessage ?? "");
 
-/** @type {(root: Element) => Complaint[]} */
-function marked(root) {
-  if (!root.querySelector("[aria-invalid=true], [role=alert], [class*=error i], [class*=invalid i]")) return [];
-  const fields = fieldsOf(root).filter((field) => isShown(replacementFor(field) ?? faceOf(field)));
-  const all = fields.map((field) => ({ field, reason: reasonBeside(field) })).filter(({ reason }) => reason).map(({ field, reason }) => complaint(field, reason));
+/** @type {(form: Element, byLooksToo: boolean) => Complaint[]} */
+function marked(form, byLooksToo) {
+  const fields = fieldsOf(form).filter((field) => isShown(replacementFor(field) ?? faceOf(field)));
+  // Each field is compared with its neighbours, which takes too long on a form that is a whole table.
+  const suspects = fields.length <= LARGEST_FORM ? fields : fields.filter((field) => field.closest("[aria-invalid=true], [class*=error i], [class*=invalid i]"));
+  const all = suspects.map((field) => ({ field, reason: reasonBeside(field, byLooksToo) })).filter(({ reason }) => reason).map(({ field, reason }) => complaint(field, reason));
   return all.filter(({ name, reason }, index) => all.findIndex((other) => other.name === name && other.reason === reason) === index);
 }
 
@@ -134,12 +154,14 @@ export function complaints(answered, isNewPage) {
   [attempt, cause, isReported] = [null, null, false];
   invalid.clear();
   if (wasReported && stopped.length) return stopped.map(chromesComplaint);
-  if (isNewPage) return answered && !hasGoodNews() ? queryAll("form").flatMap(marked) : [];
+  if (isNewPage) return answered && !hasGoodNews() ? queryAll("form").flatMap((form) => marked(form, false)).map((each) => ({ ...each, isFromChrome: false })) : [];
   const isAsItWas = tried?.form.isConnected && isShown(tried.form) && valuesOf(tried.form) === tried.values && (!tried.button || isShown(tried.button));
   if (!tried || !isAsItWas || (tried.submit && !tried.submit.defaultPrevented)) return [];
-  // After a request, or a button that may do something else, only what is new is about this attempt.
   const isCertain = !answered && tried.submit !== null;
-  const said = marked(tried.form).filter(({ reason }) => isCertain || !tried.reasons.includes(reason) || (!answered && tried.button && SENDS.test(nameOf(tried.button))));
+  // An old complaint is about this attempt too if that was one to send the form, and nothing at all came of it.
+  const isInVain = (isCertain || (!answered && tried.button !== null && SENDS.test(nameOf(tried.button)))) && pageRoot()?.textContent === tried.pageText;
+  const standing = isInVain ? marked(tried.form, false).map(({ reason }) => reason) : [];
+  const said = marked(tried.form, true).filter(({ reason }) => !tried.reasons.includes(reason) || standing.includes(reason));
   const checked = isCertain ? stopped.filter((field) => isShown(faceOf(field))) : [];
   return said.length && !(answered && hasGoodNews()) ? said : checked.map(chromesComplaint);
 }

@@ -52,7 +52,7 @@ export function shellOf(field) {
   /** @param {Element} element */
   const isFramed = (element) => styleOf(element).borderBottomWidth !== "0px" || styleOf(element).boxShadow !== "none";
   if (!field.matches("input[role=combobox]") || isFramed(field)) return null;
-  for (let node = field.parentElement, level = 0; node && level < LEVELS; node = node.parentElement, level++) {
+  for (let node = field.parentElement, level = 0; node && level < LEVELS + 2; node = node.parentElement, level++) {
     if ([...node.querySelectorAll(`${FIELDS}, label`)].some((other) => other !== field && isShown(other) && !other.closest(OWN_MENUS))) break;
     if (isFramed(node)) return node;
   }

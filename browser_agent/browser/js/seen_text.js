@@ -28,7 +28,9 @@ function blendsIn(element, style) {
   const isPlain = !groundStyle || groundStyle.backgroundImage === "none";
   const colour = groundStyle?.backgroundColor ?? (style.colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)");
   if (!isPlain || style.webkitTextFillColor !== colour) return false;
-  // A picture or a ::before may lie between the words and that ground.
+  // A picture, a shadow or a ::before may lie between the words and that ground.
+  const mayBeLayered = (/** @type {CSSStyleDeclaration} */ each) => each.position !== "static" || each.boxShadow.includes("inset") || each.mixBlendMode !== "normal";
+  if (closest(element, (e) => (!ground || holds(ground, e)) && mayBeLayered(styleOf(e)) && (e !== ground || e.childElementCount > 1 || styleOf(e).boxShadow !== "none"))) return false;
   const stack = stackAt(element);
   return stack.length > 0 && stack.every((other) => holds(other, element) && ["::before", "::after"].every((part) => !isPainted(getComputedStyle(other, part))));
 }
@@ -43,6 +45,7 @@ export function isLegible(element, style) {
 // Cut down to nothing, or the far side of a card.
 /** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 export function isOutOfSight(element, style) {
+  if (style.filter.includes("opacity(0)")) return true;
   if (/^(inset\((50|100)%\)|circle\(0(px|%)?[ )])/.test(style.clipPath) || (style.clip === "rect(0px, 0px, 0px, 0px)" && style.position === "absolute")) return true;
   if (style.backfaceVisibility !== "hidden" || style.pointerEvents === "none") return false;
   const stack = stackAt(element);

@@ -31,6 +31,7 @@ const EDGE_CHILDREN = 30;
 const ELEMENTS_PER_END = 2000;
 const SEEDS = "button, dialog, [role=dialog], [role=button], input, select, nav, header, iframe";
 const SMALLEST_PICTURE = 48;
+const LARGEST_CELL = 12;
 const LONGEST_VALUE = 80;
 
 // Of thousands of rows, those around the viewport, and both ends, where pop-ups are usually attached.
@@ -140,7 +141,7 @@ function apparentRole(element, rect, style, parentCursor) {
   const isSorted = /(^| )(ui-)?(sortable|draggable)( |$)/.test(element.parentElement?.getAttribute("class") ?? "") && !element.closest("thead");
   if (DRAGGING.test(cursor) || isSorted || element.matches(".draggable, .ui-draggable, [draggable=false]:not(img, a)")) return "draggable";
   if (isShape(element, rect)) return "shape";
-  const takesFocus = element.matches("[tabindex='0']:not(main, pre, [role])") && element.childElementCount < 4 && !isScrollable(element, "y");
+  const takesFocus = element.matches("[tabindex='0']:not(main, pre, [role])") && element.childElementCount < 4 && !element.querySelector("a, button, input") && !isScrollable(element, "y");
   return takesFocus || element.matches("[ondblclick], [onmousedown]") ? "clickable" : "";
 }
 
@@ -182,8 +183,8 @@ export function survey(view) {
   /** @type {Set<Element>} */
   const visited = new Set();
   const root = pageRoot();
-  // The boxes of a grid's row make one line.
-  let drawnCellDepth = 0;
+  // The boxes in a row's cells make one line.
+  let cellDepth = 0;
 
   /** @type {(element: Element, clip: DOMRect, control: Element | null, parentCursor: string) => void} */
   function visit(element, clip, control, parentCursor) {
@@ -228,10 +229,10 @@ export function survey(view) {
       clip = intersection(clip, rect);
     }
     if (inView && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
-    const isDrawnCell = style.display !== "table-cell" && element.matches(DRAWN_CELLS);
-    const separator = isDrawnCell || drawnCellDepth ? " " : separatorAround(element, style);
-    seen.pieces.push({ text: (isDrawnCell || style.display === "table-cell") && element.previousElementSibling ? " | " : separator });
-    drawnCellDepth += Number(isDrawnCell);
+    const isOneLineCell = style.display === "table-cell" ? !element.getElementsByTagName("*")[LARGEST_CELL] && !element.querySelector("p, li, br, table") : element.matches(DRAWN_CELLS);
+    const separator = isOneLineCell || cellDepth ? " " : separatorAround(element, style);
+    seen.pieces.push({ text: (isOneLineCell || style.display === "table-cell") && element.previousElementSibling ? " | " : separator });
+    cellDepth += Number(isOneLineCell);
     const folded = isTag(element, "details") && !element.open;
     /** @type {boolean | undefined} */
     let legible;
@@ -243,7 +244,7 @@ export function survey(view) {
         seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element, node: child });
       }
     }
-    drawnCellDepth -= Number(isDrawnCell);
+    cellDepth -= Number(isOneLineCell);
     seen.pieces.push({ text: separator });
   }
 
