@@ -22,6 +22,7 @@ from browser_agent.agent.step.steps import Steps
 from browser_agent.core.clock import in_background
 from browser_agent.core.files import cannot_write, is_disk_full
 from browser_agent.core.imports import preload
+from browser_agent.core.rules import CURRENT_RULES
 from browser_agent.core.text import counted
 from browser_agent.errors import GaveUp, Obstacle, RunEnded, SetupError, Status
 from browser_agent.model.asking import LiveModel
@@ -245,6 +246,7 @@ class Run:
             self._secrets,
             tools,
             self._context.viewport,
+            recorded.steps[-1].rules if recorded.steps else CURRENT_RULES.number,
         )
         if self._equipment.mode.record_to:
             self._warn(*add_live_steps(lesson, recorded))

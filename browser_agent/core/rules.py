@@ -35,6 +35,8 @@ class Rules:
     checks_fields_again: bool = False
     """Whether a written value must still be there once the page has settled, and when the field is left."""
     needs_no_imports: bool = False
+    waits_for_content: bool = False
+    """Whether a page that shows nothing yet is given longer."""
     skips_idle_timers: bool = False
     finds_everything: bool = False
     """Whether searches go past 2,000 matches and 40 frames."""
@@ -61,6 +63,7 @@ _FIFTH = replace(
     searches_long_lists=True,
     checks_fields_again=True,
     needs_no_imports=True,
+    waits_for_content=True,
     skips_idle_timers=True,
     finds_everything=True,
     handles_file_dialogs=True,

@@ -6,6 +6,8 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
+from browser_agent.core.rules import Rules
+
 Headers = list[tuple[str, str]]
 Traffic = Literal["live", "taped", "offline"]
 """Whether Chrome's requests pass a tape, and whether they can get no further: `offline`, no name resolves."""
@@ -132,8 +134,8 @@ class Tape(Protocol):
         """Whether a recording is being played whose release neither noted WebSockets nor waited for them."""
 
     @property
-    def predates_file_dialogs(self) -> bool:
-        """Whether a recording is being played in which a page's Save and Open dialogs went unanswered."""
+    def earliest_rules(self) -> Rules:
+        """Of the recording that is being played, or else today's. Scripts in a page's own world follow these."""
 
     def play_socket(self, request: Request, deliver: Callable[[SocketEvent], None]) -> SocketPeer | None:
         """None to connect to the live site. `deliver` is called on any thread, and must not wait."""

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from browser_agent.core.files import MEGABYTE
-from browser_agent.core.rules import RULES
+from browser_agent.core.rules import CURRENT_RULES, RULES, Rules
 from browser_agent.core.text import counted, one_line
 from browser_agent.net.exchanges import (
     NOT_RECORDED,
@@ -101,9 +101,9 @@ class RunTape:
         return self.playing and self._is_version_1
 
     @property
-    def predates_file_dialogs(self) -> bool:
+    def earliest_rules(self) -> Rules:
         runs = self.played.runs if self.played and self.playing else []
-        return any(not RULES[step.rules].handles_file_dialogs for run in runs for step in run.steps)
+        return RULES[min((step.rules for run in runs for step in run.steps), default=CURRENT_RULES.number)]
 
     def begin(self, run: RecordedRun) -> None:
         self.made.runs.append(run)

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from browser_agent.core.files import read_text
+from browser_agent.core.rules import CURRENT_RULES, RULES, Rules
 from browser_agent.core.screen import Viewport
 from browser_agent.core.text import describe_invalid
 from browser_agent.errors import ActionFailed, SetupError
@@ -24,6 +25,7 @@ from browser_agent.routines.inputs import Inputs, check_name
 from browser_agent.routines.vocabulary import PYTHONS_NAMES, RESERVED_NAMES
 
 HEADER_NAME, VERSION = "ROUTINE", 1
+RULES_BEFORE_HEADERS_SAID = 4
 PLAIN_ORIGIN = re.compile(r"https?://[\w.:\[\]-]+")
 
 
@@ -31,6 +33,8 @@ class Header(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     version: int = VERSION
+    rules: int = RULES_BEFORE_HEADERS_SAID
+    """The number of the `Rules` under which its targets were named and its readings taken."""
     task: str = ""
     url: str | None = None
     inputs: list[str] = []
@@ -95,6 +99,8 @@ class Routine:
             header = Header.model_validate(fields)
         except ValidationError as error:
             raise SetupError(f"{place}: {HEADER_NAME} is not a header: {describe_invalid(error)}.") from error
+        if header.rules not in RULES:
+            raise SetupError(f"{place}: this release knows rules 1 to {max(RULES)}, not {header.rules}. Upgrade.")
         for name in header.inputs:
             check_name(name)
         return header
@@ -106,6 +112,10 @@ class Routine:
     @property
     def url(self) -> str | None:
         return self.header.url if self.header else None
+
+    @property
+    def rules(self) -> Rules:
+        return RULES[self.header.rules] if self.header else CURRENT_RULES
 
     @property
     def viewport(self) -> str | None:

@@ -1,4 +1,4 @@
-"""These tests need Django or Gitea, so they run only with TEST_REAL_APPS=1, or when their file is named."""
+"""These tests need Django, Datasette, Gitea or npm, so they run only with TEST_REAL_APPS=1, or when their file is named."""
 
 import os
 

@@ -181,3 +181,16 @@ def test_it_waits_for_a_closing_dialog_rather_than_press_its_button(agent, site)
     )
     result = agent.routine(routine_of('click("Cancel")\nclick("Save")'), url=url)
     assert (result.status, site.events) == ("done", ["page"])
+
+
+def test_a_routine_runs_under_the_rules_that_it_was_learnt_with(agent, model, site):
+    model.script("final_answer(read_page())")
+    agent.run("Read it", url=site.page("<label>Port <input value=Oslo></label>"), learn="read.py")
+    learnt = Path("read.py").read_text()
+    Path("older.py").write_text(learnt.replace('    "rules": 5,\n', ""))
+    Path("newer.py").write_text(learnt.replace('"rules": 5', '"rules": 99'))
+    Path("bare.py").write_text("final_answer(re.sub('Port ', time, read_page()))")
+    assert [agent.routine(name).answer for name in ("read.py", "older.py")] == ["Port [Oslo]", "Port"]
+    assert agent.routine("bare.py", url=site.url(), inputs={"time": "noon"}).answer == "noon[Oslo]"
+    with pytest.raises(SetupError, match="knows rules 1 to"):
+        agent.routine("newer.py")

@@ -38,6 +38,7 @@ class RoutineRun:
                 f"Running saved steps of {self.job.recorded.model} on the live site. No live model is asked."
             )
         context.is_exact, context.inputs = True, set(self.job.inputs.values())
+        context.rules = steps.replies.live_rules = routine.rules
         if start_url or browser.in_use:
             steps.open(start_url and revealed(start_url, context.secrets))
         follower = Follower(routine, steps, self.code)

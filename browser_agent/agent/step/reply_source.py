@@ -23,6 +23,8 @@ class ReplySource:
         self._notify = equipment.context.notify
         self._replay: Replay | None = None
         self.divergence: Divergence | None = None
+        self.live_rules = CURRENT_RULES
+        """A routine's own, also while it is healed, so that the new lines fit the others."""
         if self._tape:
             self._tape.begin(run)
             if self._tape.playing and self._mode.code_from == "recording":
@@ -40,7 +42,7 @@ class ReplySource:
     @property
     def opening_rules(self) -> Rules:
         saved = self._replay and self._replay.step(0)
-        return RULES[saved.rules] if saved else CURRENT_RULES
+        return RULES[saved.rules] if saved else self.live_rules
 
     def start(self) -> None:
         if self._replay:
@@ -63,6 +65,7 @@ class ReplySource:
             return Reply(text, saved.cut_off, saved=True, pause=saved.pause, rules=rules, extent=extent)
         idle_page = IdlePage(self._browser) if self._mode.record_to else None
         reply = self._live.reply_to(transcript)
+        reply.rules = self.live_rules
         reply.pause = idle_page.seconds_of_change() if idle_page else 0
         self._run.model = self._live.name
         return reply

@@ -9,6 +9,7 @@ from browser_agent.browser.cdp.devtools import DevTools, Json
 from browser_agent.browser.cdp.guest import Guest
 from browser_agent.browser.cdp.tab import EXPECT_SECONDS, Dialog, Frame, Tab
 from browser_agent.browser.context import RunContext
+from browser_agent.core.rules import CURRENT_RULES
 
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 # A frame loads these with no request to wait for.
@@ -142,15 +143,17 @@ class Tabs:
         add_script = "Page.addScriptToEvaluateOnNewDocument"
         send(add_script, source=scripts.toolkit(), worldName=scripts.WORLD)
         send(add_script, source=scripts.in_page_world("timers"))
-        send(add_script, source=scripts.in_page_world("clipboard_api"))
         if pins := tape and tape.pins():
             send(add_script, source=scripts.in_page_world("pins", pins.clock_offset_ms, pins.seed))
             send("Emulation.setTimezoneOverride", timezoneId=pins.timezone or "")
         if tape and not tape.predates_sockets:
             send("Runtime.addBinding", name=scripts.SOCKET_BINDING)
             send(add_script, source=scripts.in_page_world("sockets", tape.plays_sockets))
-        if not (tape and tape.predates_file_dialogs):
+        rules = tape.earliest_rules if tape else CURRENT_RULES
+        if rules.handles_file_dialogs:
             send(add_script, source=scripts.in_page_world("pickers"))
+        if rules.has_clipboard:
+            send(add_script, source=scripts.in_page_world("clipboard_api"))
         send("Page.setInterceptFileChooserDialog", enabled=True)
         # With no filter: Chrome also holds a service worker that a filter leaves out, and nothing would let it go.
         send("Target.setAutoAttach", **AUTO_ATTACH)

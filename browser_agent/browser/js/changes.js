@@ -1,5 +1,7 @@
 // When the document last changed, and how often it has.
 
+import { rules } from "./rules.js";
+
 let lastChange = performance.now();
 let changeCount = 0;
 /** @type {Set<Document | ShadowRoot | Element>} */
@@ -17,11 +19,11 @@ export const CARETS = ".cm-cursorLayer, .CodeMirror-cursors, .monaco-editor .cur
 function isOnlyTimePassing({ type, target }) {
   const element = target instanceof Element ? target : target.parentElement;
   const host = /** @type {Partial<ShadowRoot>} */ (target.getRootNode()).host;
-  return Boolean((host ?? element)?.matches("time, relative-time") || (type === "attributes" && element?.closest(CARETS)));
+  return Boolean((host ?? element)?.matches("relative-time") || (type === "attributes" && element?.closest(CARETS)));
 }
 
 const mutations = new MutationObserver((records) => {
-  if (records.every(isOnlyTimePassing)) return;
+  if (rules.skips_idle_timers && records.every(isOnlyTimePassing)) return;
   lastChange = performance.now();
   changeCount++;
   for (const listener of listeners) listener(records);

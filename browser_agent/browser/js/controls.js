@@ -169,7 +169,7 @@ export function statesOf(element) {
     expanded === "true" && "expanded",
     expanded === "false" && "collapsed",
     isDisabled(element) && "disabled",
-    (element.readOnly === true || (aria("readonly") === "true" && takesText(element))) && "read-only",
+    (element.readOnly === true || (rules.names_as_seen && aria("readonly") === "true" && takesText(element))) && "read-only",
     rules.names_as_seen && element.matches("select[multiple], [type=file][multiple]") && "multiple",
     element.required === true && "required",
     element.matches(":user-invalid, [aria-invalid=true]") && `invalid${element.validationMessage ? `: ${element.validationMessage}` : ""}`,

@@ -49,14 +49,17 @@ function wordsOfLabel(label) {
   return [squash(textOf(label)) || label.querySelector("img[alt]")?.getAttribute("alt"), seenTextOf(label)];
 }
 
+/** @param {(Element | null)[]} labels */
+const joined = (labels) => labels.map((label) => label?.textContent ?? "").join(" ");
+
+/** @param {Element} element */
+const wholeLabelledBy = (element) =>
+  joined((element.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => (id ? rootOf(element).getElementById(id) : null)));
+
 /** @type {(element: PageElement) => (string | null | undefined)[]} */
 function declaredNames(element) {
-  const ids = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/);
-  const all = ids.map((id) => (id ? rootOf(element).getElementById(id) : null));
-  /** @param {(Element | null)[]} labels */
-  const joined = (labels) => labels.map((label) => label?.textContent ?? "").join(" ");
-  const own = [element.getAttribute("aria-label"), ...[...(element.labels ?? [])].flatMap(wordsOfLabel)];
-  return rules.names_as_seen && roleOf(element) === "combobox" ? [joined(labelsNamedBy(element)), ...own] : [joined(all), ...own];
+  const labelledBy = rules.names_as_seen && roleOf(element) === "combobox" ? joined(labelsNamedBy(element)) : wholeLabelledBy(element);
+  return [labelledBy, element.getAttribute("aria-label"), ...[...(element.labels ?? [])].flatMap(wordsOfLabel)];
 }
 
 /** @type {(field: PageElement, mayGuess: boolean) => (string | null | undefined)[]} */
@@ -70,7 +73,7 @@ function namesOfField(field, mayGuess) {
   const names = [...declared, ...(input ? declaredNames(input) : []), ...hints, host?.getAttribute("label"), host?.getAttribute("aria-label")];
   if (!isField(field)) {
     // A drawn dropdown is also called by what it shows.
-    const shown = namesOfFace(field);
+    const shown = [...namesOfFace(field), wholeLabelledBy(field)];
     if (tooltipsOf(field).includes(squash(field.ariaLabel))) return [seenTextOf(field), ...names, ...shown];
     return mayGuess && !names.some(squash) ? [textBeside(field), ...shown] : [...names, ...shown];
   }
@@ -127,6 +130,6 @@ export function layerName(layer) {
   const labelled = layer.matches("[aria-label]") ? layer : layer.querySelector("[role*=dialog][aria-label]");
   const heading = [...layer.querySelectorAll("h1, h2, h3")].find(isShown);
   const words = labelled?.getAttribute("aria-label") ?? (squash(textOf(heading ?? layer)) || layer.getAttribute("title"));
-  if (!words && layer.matches("[class*=backdrop i]")) return "the backdrop of a menu or dialog";
+  if (rules.names_as_seen && !words && layer.matches("[class*=backdrop i]")) return "the backdrop of a menu or dialog";
   return words ? words.slice(0, NAME_LIMIT) : `<${layer.localName}${layer.id ? ` id=${layer.id}` : ""}>`;
 }

@@ -31,12 +31,14 @@ export const floats = (element) => /fixed|absolute/.test(styleOf(element).positi
 // The menu, dialog, calendar or banner that it is part of. `under` is something that this lies over.
 /** @type {(element: Element, under?: Element) => Element} */
 export function layerOf(element, under) {
+  const pinned = (/** @type {Element} */ e) => /fixed|sticky/.test(styleOf(e).position) || e.matches("dialog");
+  if (!rules.names_as_seen) return closest(element, pinned) ?? element;
   const isApart = (/** @type {Element} */ e) => !holds(e, under);
   const floating = [];
   for (let layer = closest(element, floats); layer && isApart(layer); layer = closest(parentOf(layer), floats)) floating.push(layer);
   return (
     closest(element, (e) => e.matches(MENUS) && isApart(e) && closest(e, floats)) ??
-    closest(element, (e) => (/fixed|sticky/.test(styleOf(e).position) || e.matches("dialog")) && isApart(e)) ??
+    closest(element, (e) => pinned(e) && isApart(e)) ??
     floating.at(under ? -1 : 0) ??
     element
   );

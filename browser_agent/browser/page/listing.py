@@ -54,7 +54,8 @@ def _line(browser: Browser, element: Element, view: View, control: Json) -> str:
     if options := control["options"]:
         more = f" | … {len(options) - OPTIONS_SHOWN} more" if len(options) > OPTIONS_SHOWN else ""
         shown = [one_line(option, LONGEST_OPTION) for option in options[:OPTIONS_SHOWN]]
-        if len(set(shown)) < len(set(options[:OPTIONS_SHOWN])):  # They differ only at their ends.
+        differ_at_their_ends = len(set(shown)) < len(set(options[:OPTIONS_SHOWN]))
+        if differ_at_their_ends and browser.context.rules.names_as_seen:
             shown = [
                 f"…{option[-LONGEST_OPTION:]}" if len(option) > LONGEST_OPTION else option
                 for option in options[:OPTIONS_SHOWN]

@@ -13,7 +13,7 @@ from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import pdf
 from browser_agent.browser.page.aftermath import follow_up
 from browser_agent.browser.page.listing import list_controls
-from browser_agent.browser.page.settling import LONGEST_WAIT, settle, wait_while_bare
+from browser_agent.browser.page.settling import LONGEST_WAIT, is_loading_content, settle, wait_while_bare
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, StepTimedOut
@@ -114,7 +114,8 @@ def _look(browser: Browser) -> Observation:
     tab = browser.tab
     tab.check_usable()
     picture, answers = captures[-1] if captures and not still_busy else _capture(tab)
-    if answers[0][1]["isBare"] and browser.waited_for_content != tab.main.document:
+    may_wait = browser.context.rules.waits_for_content and browser.waited_for_content != tab.main.document
+    if may_wait and answers[0][1]["isBare"] and is_loading_content(tab):
         still_busy = wait_while_bare(browser)
         tab = browser.tab
         browser.waited_for_content, (picture, answers) = tab.main.document, _capture(tab)

@@ -97,10 +97,12 @@ def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None
 
 def wait_while_bare(browser: Browser) -> str | None:
     """Give a page that shows nothing yet longer than others get. Returns what it is still doing, if anything."""
+    if not browser.context.rules.waits_for_content:
+        return None
     clock = browser.context.clock
     give_up = clock.elapsed + min(LONGEST_BARE_WAIT, clock.step_seconds_left - SCREENSHOT_SECONDS)
     has_waited = False
-    while (loading := _loading(browser.tab)) and clock.elapsed < give_up:
+    while (loading := is_loading_content(browser.tab)) and clock.elapsed < give_up:
         has_waited = True
         clock.sleep(BARE_POLL_SECONDS)
     if has_waited and not loading:
@@ -109,7 +111,8 @@ def wait_while_bare(browser: Browser) -> str | None:
     return loading
 
 
-def _loading(tab: Tab) -> str | None:
+def is_loading_content(tab: Tab) -> str | None:
+    """What a page that shows nothing is waiting for, if anything."""
     try:
         if len(views(tab)) > 1 or not tab.main.call("isBare"):
             return None

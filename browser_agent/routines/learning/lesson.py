@@ -35,6 +35,7 @@ class Lesson:
     tools: Collection[str]
     """The names of functions that are not ours."""
     viewport: Size
+    rules: int
 
     def __post_init__(self) -> None:
         """A call whose address does not exist, on a run that ended well all the same, is a broken tracker's."""
@@ -103,6 +104,7 @@ class Lesson:
         url = self.url and self._start_page(self.url)
         placeholders = set(re.findall(r"\{\{\s*(\w+)\s*\}\}", f"{body} {url}"))
         header = Header(
+            rules=self.rules,
             task=self.secrets.redact(self.task),
             url=url,
             inputs=list(self.namer.templates.inputs),
