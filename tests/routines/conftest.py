@@ -10,8 +10,7 @@ from tests.support.servers import ScriptedModel
 
 BOOK = """\
 ROUTINE = {
-    "version": 1,
-    "rules": 5,
+    "version": 1, "rules": 5,
     "task": "Book {guest}",
     "url": "URL",
     "inputs": ["guest"],

@@ -101,7 +101,7 @@ def test_where_only_a_position_will_do_it_says_so(learn, site):
         task="Hit it",
     )
     assert lines[0].startswith("# Only its position") and lines[1] == "click(Point(200, 150))"
-    assert "Line 10: Only its position" in " ".join(learn.notices.lines)
+    assert "Line 11: Only its position" in " ".join(learn.notices.lines)
 
 
 ANSWERS = [
