@@ -23,7 +23,8 @@ def test_what_worked_is_kept_and_repeats_with_other_inputs(learn, agent, desk, m
         task="Book {guest}",
         guest="Rimewright",
     )
-    assert Path("job.py").read_text(encoding="utf-8").startswith(BOOK.replace("URL", desk.url()).partition("click")[0])
+    header = BOOK.replace("URL", desk.url()).replace(' "rules"', '\n    "rules"').partition("click")[0]
+    assert Path("job.py").read_text(encoding="utf-8").startswith(header)
     assert lines == [
         'click(Link("New booking"))',
         'expect(page="/new")',
