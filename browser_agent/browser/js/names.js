@@ -1,9 +1,9 @@
 // What a person would call an element. Looser than https://www.w3.org/TR/accname-1.2/, since many pages label nothing.
 
 import { isField, PICTURES, roleOf } from "./controls.js";
-import { hostOf, isTag, rootOf } from "./dom.js";
+import { hostOf, isTag, rootOf, styleOf } from "./dom.js";
 import { isEditor, libraryOf, ownerOf, partOf } from "./editors.js";
-import { iconOf } from "./icons.js";
+import { iconOf, isIconFont } from "./icons.js";
 import { idOf } from "./ids.js";
 import { labelsNamedBy, replacedBy } from "./replaced.js";
 import { ancestorsOf } from "./rows.js";
@@ -98,7 +98,8 @@ function namesOfFace(element) {
   /** @param {string} words */
   const ifSpoken = (words) => (HAS_WORDS.test(words) && roleOf(element) !== "combobox" ? words : "");
   if (!rules.names_as_seen) return [ifSpoken(text), ...stated, text];
-  const seen = face || isTag(element, "option") ? text : squash(seenTextOf(element));
+  const isPlain = HAS_WORDS.test(text) && !element.childElementCount && !element.shadowRoot && !isIconFont(styleOf(element));
+  const seen = face || isPlain || isTag(element, "option") ? squash(text) : squash(seenTextOf(element));
   const captioned = seen ? null : [...element.querySelectorAll(CAPTIONED)].find(isRendered);
   const hints = [...stated, ...tooltipsOf(element), ...(captioned ? tooltipsOf(captioned) : [])].map(squash);
   // A bare number is better known as the date that it stands for, or with what it counts.

@@ -159,7 +159,7 @@ function reportOn({ element, role }) {
 // A button in a link, a wrapper that only adds a pointer, a field's second label and the same link again are one control each.
 /** @type {(controls: SeenControl[]) => SeenControl[]} */
 function withoutDoubles(controls) {
-  const once = controls.filter(({ element }, index) => controls.findIndex((other) => other.element === element) === index);
+  const once = Array.from(Map.groupBy(controls, ({ element }) => element).values(), ([first]) => first);
   /** @type {(outer: SeenControl, inner: SeenControl | undefined) => boolean} */
   function isSame(outer, inner) {
     if (!inner || !holds(outer.face, inner.face) || isField(outer.element)) return false;
@@ -185,7 +185,7 @@ function withoutDoubles(controls) {
     return inside.length > 1 && squash(textOf(outer.face)) === squash(inside.map(({ face }) => textOf(face)).join(" "));
   }
   const links = once.filter(({ role, element }) => role === "link" && placeLedTo(element) && !element.matches("[onclick], [href^='#']") && !Object.keys(/** @type {HTMLElement} */ (element).dataset).length);
-  const byPlace = Map.groupBy(links, ({ element }) => `${addressOf(element)} ${nameOf(element)}`);
+  const byPlace = Map.groupBy(links, ({ element }) => `${addressOf(element)} ${squash(element.textContent) || nameOf(element)}`);
   doubles.push(...[...byPlace.values()].flatMap((same) => same.filter(({ element }) => !closest(element, floats)).slice(1)));
   return once.filter((control) => !doubles.includes(control) && !isPartOfAField(control) && !onlyGroups(control));
 }

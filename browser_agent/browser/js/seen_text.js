@@ -1,11 +1,12 @@
 // Words as a person sees them, where the DOM says otherwise.
 
-import { childrenOf, closest, holds, isElement, isText, styleOf } from "./dom.js";
+import { childrenOf, closest, holds, isElement, isText, parentOf, styleOf } from "./dom.js";
 import { isIconFont } from "./icons.js";
 import { flowsInline, squash, WITHOUT_TEXT } from "./text.js";
 import { isTuckedAway } from "./visibility.js";
 
 const SMALLEST_FONT = 4;
+const MOST_PARTS_OF_AN_ICON = 8;
 const CLEAR = /^rgba\(.*, 0\)$|\/ 0\)$/;
 const TOOLTIPS = ["title", "data-tooltip-content", "data-tooltip", "data-bs-original-title", "data-original-title", "data-bs-title", "data-tippy-content"];
 export const CAPTIONED = [...TOOLTIPS.map((name) => `[${name}]`), "[aria-label], svg :has(> title)"].join(",");
@@ -19,15 +20,26 @@ function stackAt(element) {
   return document.elementsFromPoint(x + width / 2, y + height / 2);
 }
 
+/** @type {Map<Element, Element | null>} For the length of one call from Python. */
+const grounds = new Map();
+
+/** @type {(element: Element | null) => Element | null} */
+function groundOf(element) {
+  if (!element) return null;
+  if (!grounds.size) queueMicrotask(() => grounds.clear());
+  if (!grounds.has(element)) grounds.set(element, isPainted(styleOf(element)) ? element : groundOf(parentOf(element)));
+  return grounds.get(element) ?? null;
+}
+
 /** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 function blendsIn(element, style) {
-  const ground = closest(element, (e) => isPainted(styleOf(e)));
+  const ground = groundOf(element);
   const groundStyle = ground && styleOf(ground);
+  const ink = style.webkitTextFillColor;
+  if (!CLEAR.test(ink) && ink !== (groundStyle?.backgroundColor ?? "rgb(255, 255, 255)")) return false;
   if (groundStyle?.backgroundClip === "text" || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
-  if (CLEAR.test(style.webkitTextFillColor)) return true;
-  const isPlain = !groundStyle || groundStyle.backgroundImage === "none";
-  const colour = groundStyle?.backgroundColor ?? (style.colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)");
-  if (!isPlain || style.webkitTextFillColor !== colour) return false;
+  if (CLEAR.test(ink)) return true;
+  if (groundStyle ? groundStyle.backgroundImage !== "none" : style.colorScheme.includes("dark")) return false;
   // A picture, a shadow or a ::before may lie between the words and that ground.
   const mayBeLayered = (/** @type {CSSStyleDeclaration} */ each) => each.position !== "static" || each.boxShadow.includes("inset") || each.mixBlendMode !== "normal";
   if (closest(element, (e) => (!ground || holds(ground, e)) && mayBeLayered(styleOf(e)) && (e !== ground || e.childElementCount > 1 || styleOf(e).boxShadow !== "none"))) return false;
@@ -74,7 +86,9 @@ export function seenTextOf(node) {
   if (style.display === "none" || style.visibility !== "visible" || isTuckedAway(node, style)) return "";
   const showsOwn = parseFloat(style.fontSize) >= SMALLEST_FONT && !isIconFont(style);
   const inner = Array.from(childrenOf(node), (child) => (isText(child) ? (showsOwn ? child.data : "") : isOwnMenu(child) ? "" : seenTextOf(child)));
-  const text = [generated(node, "::before"), ...inner, generated(node, "::after")].join("");
+  // Asking for these is slow, so only where the markup has no words.
+  const written = inner.join("");
+  const text = /\p{L}/u.test(written) ? written : generated(node, "::before") + written + generated(node, "::after");
   return flowsInline(node, style) ? text : ` ${text} `;
 }
 
@@ -85,6 +99,7 @@ export const tooltipsOf = (element) =>
 // What an element with no words of its own stands for, such as a tick or a coloured dot in a table.
 /** @type {(element: Element) => string} */
 export function captionOf(element) {
+  if (!element.hasAttributes() || element.childElementCount > MOST_PARTS_OF_AN_ICON) return "";
   const caption = squash(element.getAttribute("alt")) || (element.matches(CAPTIONED) && (tooltipsOf(element)[0] ?? squash(element.getAttribute("aria-label"))));
-  return caption && !element.matches("iframe, input, textarea, select") && !/[\p{L}\p{N}]/u.test(seenTextOf(element)) ? caption : "";
+  return caption && !element.matches("iframe, input, textarea, select, :has(a, p)") && !/[\p{L}\p{N}]/u.test(seenTextOf(element)) ? caption : "";
 }

@@ -228,7 +228,7 @@ export function survey(view) {
     if (style.overflow !== "visible" && style.display !== "inline" && hasBox(element) && element !== document.body) {
       clip = intersection(clip, rect);
     }
-    if (inView && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
+    if (inView && (style.overflowY !== "visible" || element === document.scrollingElement) && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
     const isOneLineCell = style.display === "table-cell" ? !element.getElementsByTagName("*")[LARGEST_CELL] && !element.querySelector("p, li, br, table") : element.matches(DRAWN_CELLS);
     const separator = isOneLineCell || cellDepth ? " " : separatorAround(element, style);
     seen.pieces.push({ text: (isOneLineCell || style.display === "table-cell") && element.previousElementSibling ? " | " : separator });
