@@ -38,7 +38,8 @@ def search(browser: Browser, text: str, nth: int) -> str:
     for framed_pdf in pdf.frames_among(shown[1:]) if not matches else []:
         with suppress(NotFound):
             return _search_pdf(browser, framed_pdf, text, nth)
-    note_undrawn_rows(browser)
+    if not matches:
+        note_undrawn_rows(browser)
     _check_exists(text, nth, len(matches))
     browser.begin_action(should_change_page=False)
     browser.context.journal.view_moved, browser.last_target = True, None

@@ -58,7 +58,10 @@ export const textRoot = () => (location.protocol === "chrome-extension:" ? null 
 export function childrenOf(element) {
   if (element.shadowRoot) return element.shadowRoot.childNodes;
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length ? assigned : element.childNodes;
+  if (assigned.length) return assigned;
+  // Going through a NodeList is slow, and most elements have one child.
+  const first = element.firstChild;
+  return first && first === element.lastChild ? [first] : element.childNodes;
 }
 
 /** @type {(start: Node | null | undefined, test: (element: PageElement) => unknown) => PageElement | null} */

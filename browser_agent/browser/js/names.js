@@ -8,7 +8,7 @@ import { idOf } from "./ids.js";
 import { labelsNamedBy, replacedBy } from "./replaced.js";
 import { ancestorsOf } from "./rows.js";
 import { rules } from "./rules.js";
-import { CAPTIONED, OWN_MENUS, seenTextOf, tooltipsOf } from "./seen_text.js";
+import { CAPTIONED, mayMislead, seenTextOf, tooltipsOf } from "./seen_text.js";
 import { textBeside } from "./surroundings.js";
 import { squash, textOf } from "./text.js";
 import { isRendered, isShown } from "./visibility.js";
@@ -106,15 +106,19 @@ function namesOfFace(element) {
   const ofNumber = /^\d+$/.test(seen) ? hints.find(Boolean) : "";
   const fullNumber = ofNumber && !ofNumber.includes(seen) ? `${seen} ${ofNumber}` : ofNumber;
   // Words for screen readers can add to what is seen. The names of icons only get in its way.
-  const isFuller = squash(text).length > seen.length && !element.querySelector(`[class*=material-], ${OWN_MENUS}`);
+  const isFuller = squash(text).length > seen.length && !mayMislead(element);
   return [fullNumber, ifSpoken(isFuller ? text : seen), ...hints, seen, text, ...hints.map((hint) => hint.replace(SHORTCUT, ""))];
 }
 
 /** @param {PageElement} field */
 export const hasLabel = (field) => declaredNames(field).some(squash);
 
-/** @param {Element} element */
-export const nameOf = (element) => (namesOf(element)[0] ?? "").slice(0, NAME_LIMIT);
+// Most controls are called by their words, and need none of their other names worked out.
+/** @type {(element: Element) => string} */
+export function nameOf(element) {
+  const words = rules.names_as_seen && element.matches("a, button") && roleOf(element) !== "combobox" && !mayMislead(element) ? squash(textOf(element)) : "";
+  return (/\p{L}/u.test(words) ? words : (namesOf(element)[0] ?? "")).slice(0, NAME_LIMIT);
+}
 
 /** @type {(given: Element) => Description} */
 export function descriptionOf(given) {

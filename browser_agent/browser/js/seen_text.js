@@ -74,6 +74,10 @@ function generated(element, part) {
 
 export const OWN_MENUS = ".menu, .dropdown-menu, [role=menu], [role=listbox]";
 
+// Its text may have the name of an icon in it, or a whole menu.
+/** @param {Element} element */
+export const mayMislead = (element) => element.matches("[class*=material-]") || element.querySelector(`[class*=material-], [style*=Icons], ${OWN_MENUS}`) !== null;
+
 // The list that a dropdown holds inside itself, and lays over the page.
 /** @param {Node} node */
 export const isOwnMenu = (node) => isElement(node) && node.matches(OWN_MENUS) && styleOf(node).position === "absolute";

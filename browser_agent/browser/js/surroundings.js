@@ -7,7 +7,7 @@ import { gap, rectOf } from "./geometry.js";
 import { labelsNamedBy, shellOf } from "./replaced.js";
 import { twinsOf } from "./rows.js";
 import { rules } from "./rules.js";
-import { seenTextOf } from "./seen_text.js";
+import { mayMislead, seenTextOf } from "./seen_text.js";
 import { squash, textOf } from "./text.js";
 import { isShown } from "./visibility.js";
 
@@ -93,7 +93,7 @@ function wordsOfRowAround(element) {
 function textApartFrom(node, element) {
   if (!isElement(node)) return textOf(node);
   if (node === element || /** @type {HTMLLabelElement} */ (node).control === element || node.matches("button, [role=button], select")) return " ";
-  if (!holds(node, element) && !node.querySelector("button, [role=button]")) return ` ${seenTextOf(node)} `;
+  if (!holds(node, element) && !node.querySelector("button, [role=button]")) return ` ${mayMislead(node) ? seenTextOf(node) : textOf(node)} `;
   return isShown(node) ? Array.from(childrenOf(node), (child) => textApartFrom(child, element)).join("") : " ";
 }
 
@@ -153,7 +153,7 @@ export function rowOf(element) {
     const areOtherChoices = branch.matches("li") && twinsOf(branch).length > 0;
     const words = areOtherChoices ? "" : squash(textApartFrom(row, element));
     if (!WORDS.test(words) || editorAround(row)) continue;
-    const inLinks = [...row.querySelectorAll("a")].filter((link) => !holds(link, element)).map((link) => seenTextOf(link));
+    const inLinks = [...row.querySelectorAll("a")].filter((link) => !holds(link, element)).map(textOf);
     if (words.replaceAll(" ", "").length > inLinks.join("").replace(/\s/g, "").length) return words;
     ofLinks = words;
   }

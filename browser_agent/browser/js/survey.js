@@ -12,7 +12,7 @@ import { rules } from "./rules.js";
 import { captionOf, isLegible, isOutOfSight, isOwnMenu } from "./seen_text.js";
 import { isIconFont } from "./icons.js";
 import { asWritten, flowsInline, WITHOUT_TEXT } from "./text.js";
-import { escapeesOf, hasBox, isShown, isTuckedAway } from "./visibility.js";
+import { escapeesOf, isShown, isTuckedAway } from "./visibility.js";
 
 /** @typedef {{ element: Element, face: Element, role: string, rect: DOMRect }} SeenControl */
 /** @typedef {{ text: string, control?: Element | null, element?: Element, node?: Text }} Piece Text, or a gap between texts. */
@@ -29,16 +29,17 @@ import { escapeesOf, hasBox, isShown, isTuckedAway } from "./visibility.js";
 const LONG_CHILD_LIST = 150;
 const EDGE_CHILDREN = 30;
 const ELEMENTS_PER_END = 2000;
-const SEEDS = "button, dialog, [role=dialog], [role=button], input, select, nav, header, iframe";
+const SEED_TAGS = new Set("button dialog input select nav header iframe".split(" "));
 const SMALLEST_PICTURE = 48;
 const LARGEST_CELL = 12;
+const LIGATURE = /^\s*[a-z_\d]+\s*$/;
 const LONGEST_VALUE = 80;
 
 // Of thousands of rows, those around the viewport, and both ends, where pop-ups are usually attached.
 /** @type {(element: Element, style: CSSStyleDeclaration, clip: DOMRect) => Iterable<Node>} */
 function childrenNear(element, style, clip) {
   const inOrder = childrenOf(element);
-  const children = growsUpwards(style) ? [...inOrder].reverse() : inOrder;
+  const children = inOrder.length > 1 && growsUpwards(style) ? [...inOrder].reverse() : inOrder;
   if (children.length <= LONG_CHILD_LIST) return children;
   /** @param {number} index */
   const rectNear = (index) => {
@@ -105,7 +106,7 @@ function seedsAtBothEnds(root) {
     if (step === "previousNode") while (walker.lastChild());
     for (let count = 0; count < ELEMENTS_PER_END; count++) {
       const element = /** @type {Element} */ (walker.currentNode);
-      if (element.matches(SEEDS)) seeds.add(element);
+      if (SEED_TAGS.has(element.localName) || element.role === "dialog" || element.role === "button") seeds.add(element);
       if (!walker[step]()) break;
     }
   }
@@ -137,7 +138,7 @@ function isShape(element, rect) {
 function apparentRole(element, rect, style, parentCursor) {
   const cursor = style.cursor === parentCursor ? "" : style.cursor;
   if (cursor === "pointer" && element.localName !== "label" && !(rules.names_as_seen && isOwnMenu(element))) return "clickable";
-  if (!rules.names_as_seen) return "";
+  if (!rules.names_as_seen || (!cursor && style.display === "inline" && element instanceof HTMLElement && !element.matches("[tabindex], [onmousedown], [ondblclick]"))) return "";
   const isSorted = /(^| )(ui-)?(sortable|draggable)( |$)/.test(element.parentElement?.getAttribute("class") ?? "") && !element.closest("thead");
   if (DRAGGING.test(cursor) || isSorted || element.matches(".draggable, .ui-draggable, [draggable=false]:not(img, a)")) return "draggable";
   if (isShape(element, rect)) return "shape";
@@ -185,6 +186,7 @@ export function survey(view) {
   const root = pageRoot();
   // The boxes in a row's cells make one line.
   let cellDepth = 0;
+  let editorDepth = 0;
 
   /** @type {(element: Element, clip: DOMRect, control: Element | null, parentCursor: string) => void} */
   function visit(element, clip, control, parentCursor) {
@@ -193,22 +195,25 @@ export function survey(view) {
     const overflowsIntoView = () => rect.top + element.scrollHeight > clip.top && rect.top < clip.bottom && rect.bottom <= clip.top;
     if (sized && !overlaps(rect, view) && !overflowsIntoView() && element !== root) return;
     const style = styleOf(element);
-    if (style.display === "none" || (hasBox(element) && !element.checkVisibility())) return;
+    const { display } = style;
+    if (display === "none" || (display !== "contents" && !element.checkVisibility())) return;
     if (isTuckedAway(element, style)) return escapeesOf(element).forEach((inner) => visit(inner, view, control, style.cursor));
-    if (isEditorsWorkings(element) || (rules.names_as_seen && (visited.has(element) || isLeftOut(element, style)))) return;
+    if ((editorDepth && isEditorsWorkings(element)) || (rules.names_as_seen && (visited.has(element) || isLeftOut(element, style)))) return;
     if (!sized) rect = rectOf(element);
     visited.add(element);
     if (element.shadowRoot) watchRoot(element.shadowRoot);
-    if (style.position === "fixed" || style.position === "absolute") clip = view;
+    const { position } = style;
+    if (position === "fixed" || position === "absolute") clip = view;
     const visible = style.visibility === "visible";
     const inView = visible && overlaps(rect, clip);
-    if (inView && (/fixed|sticky|absolute/.test(style.position) || style.zIndex !== "auto")) seen.layers.push({ element, rect });
+    if (inView && (/fixed|sticky|absolute/.test(position) || style.zIndex !== "auto")) seen.layers.push({ element, rect });
     if (inView && element.matches("canvas, video")) seen.drawn = true;
 
     const standsFor = fieldBehind(element) ?? element;
     const picture = element.matches(PICTURES) && Math.min(rect.width, rect.height) >= SMALLEST_PICTURE;
     // A list that a dropdown holds inside itself has entries of its own.
-    if (rules.names_as_seen && control && isOwnMenu(element)) control = null;
+    const isMenu = rules.names_as_seen && position === "absolute" && isOwnMenu(element);
+    if (isMenu) control = null;
     const role = roleOf(standsFor) || (control ? "" : apparentRole(element, rect, style, parentCursor)) || (picture ? "image" : "");
     const decoratesControl = role === "image" && ((control && !element.getAttribute("alt")) || (rules.names_as_seen && element.matches("svg[aria-hidden=true]")));
     if (role && inView && !decoratesControl) {
@@ -216,7 +221,8 @@ export function survey(view) {
       if (!/image|clickable|draggable/.test(role) && !holdsProse(element)) control = element;
     }
     if (inView && !role && !control && rules.names_as_seen && captionOf(element)) seen.pieces.push({ text: ` [${captionOf(element)}] `, element });
-    if (inView && isEditor(element)) {
+    const isAnEditor = role === "textbox" && isEditor(element);
+    if (inView && isAnEditor) {
       for (const line of drawnLines(element, intersection(rect, clip))) seen.pieces.push({ text: `\n${line.text}\n`, element: line.element });
     }
     if (inView && isTag(element, "textarea") && holdsProse(element)) seen.pieces.push({ text: `\n${linesInView(element)}\n`, element });
@@ -225,26 +231,30 @@ export function survey(view) {
     }
     if (WITHOUT_TEXT.has(element.localName)) return;
 
-    if (style.overflow !== "visible" && style.display !== "inline" && hasBox(element) && element !== document.body) {
+    if (display !== "inline" && display !== "contents" && style.overflow !== "visible" && element !== document.body) {
       clip = intersection(clip, rect);
     }
-    if (inView && (style.overflowY !== "visible" || element === document.scrollingElement) && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
-    const isOneLineCell = style.display === "table-cell" ? !element.getElementsByTagName("*")[LARGEST_CELL] && !element.querySelector("p, li, br, table") : element.matches(DRAWN_CELLS);
+    if (inView && display !== "inline" && (style.overflowY !== "visible" || element === document.scrollingElement) && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
+    const isOneLineCell = display === "table-cell" ? !element.getElementsByTagName("*")[LARGEST_CELL] && !element.querySelector("p, li, br, table") : element.matches(DRAWN_CELLS);
     const separator = isOneLineCell || cellDepth ? " " : separatorAround(element, style);
-    seen.pieces.push({ text: (isOneLineCell || style.display === "table-cell") && element.previousElementSibling ? " | " : separator });
+    seen.pieces.push({ text: (isOneLineCell || display === "table-cell") && element.previousElementSibling ? " | " : separator });
     cellDepth += Number(isOneLineCell);
+    editorDepth += Number(isAnEditor);
     const folded = isTag(element, "details") && !element.open;
     /** @type {boolean | undefined} */
     let legible;
+    const isWhollyInView = display === "inline" && sized && rect.top >= clip.top && rect.bottom <= clip.bottom && rect.left >= clip.left && rect.right <= clip.right;
+    const cursor = isMenu ? "auto" : style.cursor;
     for (const child of childrenNear(element, style, clip)) {
-      if (isElement(child)) visit(child, clip, control, rules.names_as_seen && isOwnMenu(element) ? "auto" : style.cursor);
+      if (isElement(child)) visit(child, clip, control, cursor);
       else if (isText(child) && visible && !folded) {
-        const text = child.data.trim() ? asWritten(child, textWithin(child, clip)) : child.data;
-        if (text.trim() && !(legible ??= isLegible(element, style) && !isIconFont(style))) continue;
+        const text = child.data.trim() ? asWritten(child, isWhollyInView ? child.data : textWithin(child, clip)) : child.data;
+        if (text.trim() && (!(legible ??= isLegible(element, style)) || (LIGATURE.test(text) && isIconFont(style)))) continue;
         seen.pieces.push({ text: style.whiteSpace.startsWith("pre") ? text : text.replace(/\s+/g, " "), control, element, node: child });
       }
     }
     cellDepth -= Number(isOneLineCell);
+    editorDepth -= Number(isAnEditor);
     seen.pieces.push({ text: separator });
   }
 

@@ -13,6 +13,8 @@ from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
 
 POLL_SECONDS = 0.015
+# Waiting for a request asks nothing of the page.
+TRAFFIC_POLL_SECONDS = 0.003
 QUIET_SECONDS = 0.05
 BRIEF_QUIET_SECONDS = 0.02
 LONGEST_WAIT = 4.5
@@ -69,7 +71,7 @@ def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None
                 # Time that a site takes to answer is not time that its page has had to settle.
                 tab.abandon_navigation_if_late(margin)
                 before = clock.elapsed
-                clock.sleep(POLL_SECONDS)
+                clock.sleep(TRAFFIC_POLL_SECONDS)
                 began, last_request = began + clock.elapsed - before, clock.elapsed
                 continue
             requested |= {(_address(request), request.started) for request in list(tab.requests.values())}
@@ -92,7 +94,7 @@ def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None
         if now - last_request >= state.patience or now - began >= LONGEST_WAIT or clock.step_seconds_left < margin:
             tab.restless = (tab.restless or set()) | _habitual(tab, requested)
             return state.reason
-        clock.sleep(POLL_SECONDS)
+        clock.sleep(TRAFFIC_POLL_SECONDS if state.is_request else POLL_SECONDS)
 
 
 def wait_while_bare(browser: Browser) -> str | None:
