@@ -65,8 +65,9 @@ class RowsLeftOut(Event):
     total: int
 
 
-class ToggleStuck(Event):
+class Toggled(Event):
     toggle: str
+    was_checked: bool
     is_checked: bool
 
 

@@ -92,8 +92,9 @@ def _sentence(event: Event) -> str:
         case events.RowsLeftOut(drawn, total):
             advice = "Filter, page or scroll it for the rest."
             return f"A table or list here has {total:,} rows, and only the {drawn:,} drawn can be read. {advice}"
-        case events.ToggleStuck(toggle, is_checked):
-            return f"The {toggle} is still {'checked' if is_checked else 'unchecked'}."
+        case events.Toggled(toggle, was_checked, is_checked):
+            state = "checked" if is_checked else "unchecked"
+            return f"The {toggle} is {'still' if was_checked == is_checked else 'now'} {state}."
         case events.SiteAnswered(message):
             return f'The site answered: "{one_line(message, 250)}"'
         case events.Landed(heading):

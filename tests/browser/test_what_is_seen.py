@@ -156,6 +156,11 @@ def test_a_list_s_rows_are_read_whole(browse):
     assert listed(step).count('link "me"') == 1
 
 
+def test_a_cell_is_one_line_and_its_words_stay_whole(browse):
+    page = "<table><tr><td><div>Fee:</div><div><span>4</span><b>1</b></div><td>Skua</table>"
+    assert in_view(browse(page)[0]) == "Fee: 41 | Skua"
+
+
 def test_fields_in_a_table_take_their_column_s_name(browse):
     page = "<table><thead><tr><th>Boat<th>Spinnaker<th>Delete?<tbody><tr><td>Skua<td><input type=checkbox><td>Remove</table>"
     assert listed(browse(page)[0]) == ['checkbox "Spinnaker" unchecked']
@@ -165,7 +170,8 @@ def test_a_switch_is_worked_once_and_a_stuck_one_is_told(browse):
     page = """<label for=s>Power</label><div onclick='event.preventDefault(); s.checked = !s.checked'><input id=s type=checkbox
     style='position:absolute;width:0;height:0;margin:0'><span style='display:block;width:40px;height:20px;cursor:pointer'></span></div>
     <label><input type=checkbox onclick='return false'> Locked</label>"""
-    steps = browse(page, "click(Ref(1))\nclick(Ref(2))")
+    steps = browse(page, "click(Ref(1))\nclick(Ref(2))", "click(Ref(1))")
+    assert steps[2].notes[1] == 'The checkbox "Power" is now unchecked.'
     assert listed(steps[1]) == ['checkbox "Power" checked', 'checkbox "Locked" unchecked']
     assert [note for note in steps[1].notes if "still" in note] == ['The checkbox "Locked" is still unchecked.']
 

@@ -56,6 +56,9 @@ def _shown_options(browser: Browser, box: Element, value: str) -> tuple[bool, fr
     # The same words elsewhere on the page are not an option. Those of a closed list appear only when it opens.
     shown = [match.element for match in find_all(browser, _option(value), ranked=False)]
     own = [element for element in shown if element.frame is box.frame and element.call("isOptionOf", box.id)]
+    # Some leave their attribute at "true" once they have closed.
+    if is_open and browser.context.rules.searches_long_lists:
+        is_open = box.call("offerOf", value) is not None
     return is_open or bool(own), frozenset(shown) - frozenset(own)
 
 

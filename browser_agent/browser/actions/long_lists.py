@@ -58,7 +58,8 @@ class OptionSearch:
             problem, names = (
                 ("the start of several options", self._starting_so) if several else ("not an option", self._seen)
             )
-            offer = f"It shows {listed(list(names))}." if names else "It shows none."
+            likeliest_first = sorted(names, key=lambda name: self._value.lower() not in name.lower())
+            offer = f"It shows {listed(likeliest_first)}." if names else "It shows none."
             raise NotFound(f'"{self._value}" is {problem} in the {self._box}. {offer}')
         if len(fits) > 1 and context.is_exact:
             raise NotFound(f'"{self._value}" is the name of several options in the {self._box}.')

@@ -108,7 +108,11 @@ def _write_in_widget(browser: Browser, text: str, target: Element) -> bool:
         return False
     cell = Element.described(target.frame, found)
     pointer.click(browser, lambda: cell, "double-click")
-    if not (field := ready(browser) and target.frame.call("focused")):
+    ready(browser)
+    field = target.frame.call("focused")
+    if not field and (box := target.frame.call("focusedDropdown")):
+        return _write_in_widget(browser, text, Element.described(target.frame, box))
+    if not field:
         raise ActionFailed(f"The {cell} does not open for typing.")
     write(
         browser,

@@ -61,6 +61,12 @@ export function listHeadedBy(id) {
 /** @type {(id: Id) => string} */
 export const heading = (id) => headingOver(byId(id)).slice(0, NAME_LIMIT);
 
+/** @type {() => Description | null} */
+export function focusedDropdown() {
+  const box = closest(focusedElement(), (e) => roleOf(e) === "combobox");
+  return box && descriptionOf(box);
+}
+
 // The cell of a data grid that it is in, or with no element, that has the focus.
 /** @type {(id: Id | null) => Description | null} */
 export function gridCell(id) {

@@ -59,7 +59,7 @@ const KINDS = {
   choice: { selector: "[role=option], [role=menuitem], [role=menuitemradio]" },
   field: { selector: CONTROLS, test: takesText, labelSide: "before" },
   combo: { selector: "select, input[list], [role=combobox], [aria-haspopup=listbox], [role=listbox]", labelSide: "before" },
-  picker: { selector: "input[readonly]", test: (element) => rules.searches_long_lists && styleOf(element).cursor === "pointer" },
+  picker: { selector: "input[readonly], [role=menu][aria-expanded]", test: (element) => rules.searches_long_lists && styleOf(element).cursor === "pointer" },
   checkbox: { selector: CONTROLS, test: hasRole(/checkbox|switch/), labelSide: "after" },
   radio: { selector: CONTROLS, test: hasRole(/radio/), labelSide: "after" },
   file: { selector: "input[type=file]", labelSide: "before", evenHidden: true },

@@ -36,7 +36,10 @@ function pressBeside(field, beside) {
 export function closeList(id) {
   const box = byId(id);
   const isOpen = box.matches("[aria-expanded=true]") || box.querySelector(":scope > [role=combobox][aria-expanded=true]") !== null;
-  if (isOpen) pressBeside(box, closest(box, (e) => e.matches("form, [role=dialog], dialog, body")));
+  const ground = closest(box, (e) => e.matches("form, [role=dialog], body"));
+  if (isOpen) pressBeside(box, ground);
+  // Some wait for the click. On a <dialog> itself that would pass for one on its backdrop.
+  if (isOpen && !box.closest("dialog, [role=dialog]")) ground?.dispatchEvent(new PointerEvent("click", { bubbles: true }));
   return isOpen;
 }
 

@@ -130,7 +130,7 @@ function textInView(pieces, covers) {
   const lines = linesOf(pieces);
   /** @param {Line} line */
   const isInFront = ({ element }) =>
-    closest(element, (e) => covers.has(e) || e.matches("dialog, [role*=dialog], [aria-modal=true]") || (e.matches(MENUS) && [e, ...ancestorsOf(e).slice(0, 2)].some(floats)));
+    closest(element, (e) => covers.has(e) || e.matches("dialog, [role*=dialog], [aria-modal=true]") || (e.matches(MENUS) && e.ariaExpanded !== "false" && [e, ...ancestorsOf(e).slice(0, 2)].some(floats)));
   const front = lines.filter(isInFront);
   const behind = lines.filter((line) => !front.includes(line));
   const divider = front.length && behind.length ? [{ text: "(On the page behind that:)" }] : [];

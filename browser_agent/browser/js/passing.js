@@ -26,7 +26,7 @@ let glimpseCount = 0;
 /** @param {Element} element */
 const isBrief = (element) =>
   !element.getElementsByTagName("*")[LARGEST_MESSAGE.elements] && !element.contains(pageRoot()) && !/option|menuitem/.test(roleOf(element)) &&
-  !element.closest(`${EDITORS}, [role=row]`);
+  !element.closest(`${EDITORS}, tr, [role=row], [role=listbox], [role=option]`);
 
 // A clock or a countdown goes on saying the same thing.
 /** @param {string} text */

@@ -236,7 +236,7 @@ export function survey(view) {
     }
     if (inView && display !== "inline" && (style.overflowY !== "visible" || element === document.scrollingElement) && isScrollable(element, "y")) seen.panels.push({ element, area: clip.width * clip.height });
     const isOneLineCell = display === "table-cell" ? !element.getElementsByTagName("*")[LARGEST_CELL] && !element.querySelector("p, li, br, table") : element.matches(DRAWN_CELLS);
-    const separator = isOneLineCell || cellDepth ? " " : separatorAround(element, style);
+    const separator = separatorAround(element, style).replace("\n", isOneLineCell || cellDepth ? " " : "\n");
     seen.pieces.push({ text: (isOneLineCell || display === "table-cell") && element.previousElementSibling ? " | " : separator });
     cellDepth += Number(isOneLineCell);
     editorDepth += Number(isAnEditor);

@@ -18,7 +18,7 @@ def follow_up(browser: Browser) -> str | None:
             shown = views(ready(browser))
             browser.input_began = None
             clipboard.collect_copies(browser, shown)
-            _note_stuck_toggle(browser)
+            _note_toggle(browser)
             refusal = refusals.refusal_of(browser, began, shown) if _judges_forms(browser) else None
             if browser.tab.last_sent > began and not refusal and _judges_forms(browser):
                 _note_answer(browser, shown)
@@ -44,11 +44,14 @@ def _note_answer(browser: Browser, shown: list[View]) -> None:
             browser.context.journal.add(events.SiteAnswered(notice))
 
 
-def _note_stuck_toggle(browser: Browser) -> None:
-    """No error, since the page may be asking first."""
+def _note_toggle(browser: Browser) -> None:
+    """Unless the click has ticked it, as most are meant to. No error, since the page may be asking first."""
     toggled, browser.last_toggled = browser.last_toggled, None
-    if toggled and toggled[0].document_is_open and toggled[0].call("isTicked") == toggled[1]:
-        browser.context.journal.add(events.ToggleStuck(str(toggled[0]), toggled[1]))
+    if toggled and toggled[0].document_is_open:
+        toggle, was_checked = toggled
+        is_checked = toggle.call("isTicked")
+        if is_checked is not None and (was_checked or not is_checked):
+            browser.context.journal.add(events.Toggled(str(toggle), was_checked, is_checked))
 
 
 def _late_change(browser: Browser) -> str | None:
