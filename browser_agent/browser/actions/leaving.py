@@ -30,6 +30,7 @@ def _check_on_leaving(browser: Browser, field: Element, text: str, next_target: 
         if shown is None or _is_kept(field, text, shown):
             return
         browser.last_written = None
+        browser.begin_action()  # Its list may still be fading out.
         if (
             DATE.fullmatch(text)
             or field.role != "combobox"
