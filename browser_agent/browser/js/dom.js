@@ -47,6 +47,14 @@ export const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? hos
 /** @param {Node} node */
 export const rootOf = (node) => /** @type {Document | ShadowRoot} */ (node.getRootNode());
 
+// Those that an attribute such as `aria-labelledby` names by their ids.
+/** @type {(element: Element, attribute: string) => Element[]} */
+export const namedIn = (element, attribute) =>
+  (element.getAttribute(attribute) ?? "")
+    .split(/\s+/)
+    .map((id) => (id ? rootOf(element).getElementById(id) : null))
+    .filter((named) => named !== null);
+
 // Null until the parser has begun.
 /** @type {() => HTMLElement | null} */
 export const pageRoot = () => document.body ?? document.documentElement;

@@ -1,7 +1,7 @@
 // What a person would call an element. Looser than https://www.w3.org/TR/accname-1.2/, since many pages label nothing.
 
 import { isField, PICTURES, roleOf } from "./controls.js";
-import { hostOf, isTag, rootOf, styleOf } from "./dom.js";
+import { hostOf, isTag, namedIn, rootOf, styleOf } from "./dom.js";
 import { isEditor, libraryOf, ownerOf, partOf } from "./editors.js";
 import { iconOf, isIconFont } from "./icons.js";
 import { idOf } from "./ids.js";
@@ -49,12 +49,11 @@ function wordsOfLabel(label) {
   return [squash(textOf(label)) || label.querySelector("img[alt]")?.getAttribute("alt"), seenTextOf(label)];
 }
 
-/** @param {(Element | null)[]} labels */
-const joined = (labels) => labels.map((label) => label?.textContent ?? "").join(" ");
+/** @param {Element[]} labels */
+const joined = (labels) => labels.map((label) => label.textContent).join(" ");
 
 /** @param {Element} element */
-const wholeLabelledBy = (element) =>
-  joined((element.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => (id ? rootOf(element).getElementById(id) : null)));
+const wholeLabelledBy = (element) => joined(namedIn(element, "aria-labelledby"));
 
 /** @type {(element: PageElement) => (string | null | undefined)[]} */
 function declaredNames(element) {

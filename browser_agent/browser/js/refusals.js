@@ -2,7 +2,7 @@
 
 import { onRoot } from "./changes.js";
 import { faceOf, isField, roleOf, valueOf } from "./controls.js";
-import { closest, focusedElement, holds, isTag, pageRoot, parentOf, queryAll, rootOf, styleOf } from "./dom.js";
+import { closest, focusedElement, holds, isTag, namedIn, pageRoot, parentOf, queryAll, styleOf } from "./dom.js";
 import { hasGoodNews } from "./glance.js";
 import { descriptionOf, nameOf } from "./names.js";
 import { replacementFor } from "./replaced.js";
@@ -114,8 +114,7 @@ function reasonBeside(field, byLooksToo) {
   const face = replacementFor(field) ?? faceOf(field);
   const { around, after } = placeOf(field, face);
   const isMarked = field.matches("[aria-invalid=true], .is-invalid, .error") || around.some(isCalledWrong);
-  const ids = `${field.getAttribute("aria-errormessage") ?? ""} ${field.getAttribute("aria-describedby") ?? ""}`.split(" ").filter(Boolean);
-  const named = ids.map((id) => rootOf(field).getElementById(id)).filter((note) => note !== null);
+  const named = [...namedIn(field, "aria-errormessage"), ...namedIn(field, "aria-describedby")];
   const near = [...named, ...queryAll("*", around.slice(-1)), ...after].filter(
     (note) => !holds(note, face) && !holds(face, note) && !note.closest("a, button, legend") && !note.matches("label:not(.error)"),
   );

@@ -1,6 +1,6 @@
 // Widgets that a library draws in place of a native field, which it hides and keeps for the form.
 
-import { holds, pageRoot, rootOf, styleOf } from "./dom.js";
+import { holds, namedIn, pageRoot, styleOf } from "./dom.js";
 import { EDITORS, ownerOf } from "./editors.js";
 import { OWN_MENUS } from "./seen_text.js";
 import { isShown } from "./visibility.js";
@@ -15,12 +15,7 @@ const WIDGETS = { select: `[role=combobox], ${MENU_BUTTONS}`, textarea: `${EDITO
 
 // One that names what it holds, as Select2 does, is no label.
 /** @type {(widget: Element) => Element[]} */
-export const labelsNamedBy = (widget) =>
-  (widget.getAttribute("aria-labelledby") ?? "")
-    .split(/\s+/)
-    .map((id) => (id ? rootOf(widget).getElementById(id) : null))
-    .filter((label) => label !== null)
-    .filter((label) => !holds(widget, label));
+export const labelsNamedBy = (widget) => namedIn(widget, "aria-labelledby").filter((label) => !holds(widget, label));
 
 /** @type {(widget: PageElement) => PageElement | null} */
 export function replacedBy(widget) {
