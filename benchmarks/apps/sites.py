@@ -52,6 +52,8 @@ def post_form(session: requests.Session, url: str, fields: dict[str, object]) ->
 
 
 DJANGO = Site("Django admin", partial(DjangoAdmin, club=True), "username")
+LEDGER = Site("Django admin", partial(DjangoAdmin, ledger=True), "username")
 GITEA = Site("Gitea", GiteaProject, "user_name")
 DATASETTE = Site("Datasette", Datasette)
+SEAMARKS = Site("Datasette", partial(Datasette, seamarks=True))
 WIDGETS = Site("Widgets", Widgets)

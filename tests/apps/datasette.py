@@ -23,6 +23,8 @@ CREATE TABLE inspections (id INTEGER PRIMARY KEY, boat INTEGER REFERENCES boats(
 CREATE TABLE logbook (id INTEGER PRIMARY KEY, voyage INTEGER REFERENCES voyages(id), entry TEXT);
 CREATE VIRTUAL TABLE logbook_fts USING fts5(entry, content="logbook");
 """
+SEAMARKS = """CREATE TABLE seamarks (id INTEGER PRIMARY KEY, code TEXT, name TEXT, kind TEXT, region TEXT,
+    latitude REAL, longitude REAL, laid TEXT, remark TEXT)"""
 METADATA = {
     "title": "Coastguard open data",
     "databases": {"data": {"tables": {"voyages": {"facets": ["purpose"]}}}},
@@ -32,19 +34,31 @@ PURPOSES = ["charter", "day charter", "delivery", "racing", "survey", "training"
 WEATHER = ["calm", "fresh", "fog", "near gale", "gale"]
 RESULTS = ["passed", "passed", "passed with remarks", "failed"]
 SIGHTINGS = ["a grey seal", "two porpoises", "a drifting buoy", "a minke whale", "a basking shark", "a lost dinghy"]
+MARKS = ["beacon", "cardinal buoy", "lateral buoy", "light float", "perch"]
+REMARKS = [None, None, None, "Dries at low water, springs only", 'Known as "the Nun"', "Bell | whistle", "Fl(2) 10s *"]
 RARE_ENTRIES = ["Saw a walrus asleep on the slipway.", "Passed Walrus Rock at dusk.", "Anchored off Walrus Rock."]
 
 
 class Datasette(App):
+    """`seamarks` adds 4,000 rows at /data/seamarks, 1,000 to a region, with negative numbers and empty cells."""
+
     login_path = "/"
 
+    def __init__(self, seamarks: bool = False) -> None:
+        self.seamarks = seamarks
+
     def data(self) -> Data:
-        return {table: {row.pop("id"): row for row in self.sql(f"SELECT * FROM {table}")} for table in TABLES}
+        tables = (*TABLES, "seamarks") if self.seamarks else TABLES
+        return {table: {row.pop("id"): row for row in self.sql(f"SELECT * FROM {table}")} for table in tables}
 
     def _start(self) -> None:
         with closing(sqlite3.connect(self.database)) as connection, connection:
             connection.executescript(SCHEMA)
-            for table, rows in seeded_rows().items():
+            tables = seeded_rows()
+            if self.seamarks:
+                connection.execute(SEAMARKS)
+                tables["seamarks"] = seeded_seamarks()
+            for table, rows in tables.items():
                 connection.executemany(f"INSERT INTO {table} VALUES (NULL{', ?' * len(rows[0])})", rows)
             connection.execute("INSERT INTO logbook_fts (logbook_fts) VALUES ('rebuild')")
         metadata = self.folder / "metadata.json"
@@ -89,3 +103,21 @@ def seeded_rows() -> dict[str, list[tuple[object, ...]]]:
         ],
         "logbook": [(between(1, 4200), entry) for entry in random.sample(entries, len(entries))],
     }
+
+
+def seeded_seamarks() -> list[tuple[object, ...]]:
+    random = Random(1)
+    regions = random.sample(REGIONS, 4000, counts=[1000] * len(REGIONS))
+    return [
+        (
+            f"{code:05}",
+            f"{random.choice(names.BIRDS)} {random.choice(['Bank', 'Ledge', 'Rock', 'Spit'])}",
+            random.choice(MARKS),
+            region,
+            round(random.uniform(54, 61), 4),
+            round(random.uniform(-9, 2), 4),
+            str(date(1990, 1, 1) + timedelta(random.randrange(13000))),
+            random.choice(REMARKS),
+        )
+        for code, region in zip(random.sample(range(20000), len(regions)), regions, strict=True)
+    ]

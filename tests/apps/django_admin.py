@@ -25,6 +25,7 @@ class DjangoAdmin(App):
 
     `templates` maps a name such as "admin/base_site.html" to the text that overrides it.
     `club` adds the app in `marina/club/`, with inlines, two-pane pickers, date drill-downs, uploads and more accounts.
+    `ledger` adds 1,200 postings at /admin/ledger/posting/, with CSV and xlsx exports and a scanned voucher for each.
     """
 
     login_path = "/admin/login/?next=/admin/"
@@ -34,16 +35,20 @@ class DjangoAdmin(App):
         patch: Callable[[ModuleType], None] | None = None,
         templates: dict[str, str] | None = None,
         club: bool = False,
+        ledger: bool = False,
     ) -> None:
         self.patch = patch
         self.templates = templates or {}
         self.club = club
+        self.ledger = ledger
 
     def data(self) -> Data:
         queries = {table: f"SELECT * FROM marina_{table}" for table in ("harbour", "boat", "booking")}
         queries["user"] = "SELECT id, username, password, is_active FROM auth_user"
         if self.club:
             queries |= CLUB_QUERIES
+        if self.ledger:
+            queries["posting"] = "SELECT * FROM ledger_posting"
         data = {table: {row.pop("id"): row for row in self.sql(query)} for table, query in queries.items()}
         for regatta in data.get("regatta", {}).values():
             regatta["notice"] = regatta["notice"] and (self.folder / "media" / regatta["notice"]).read_bytes()
@@ -59,4 +64,6 @@ class DjangoAdmin(App):
             command.append(f"{self.patch.__module__}:{self.patch.__qualname__}")
         if self.club:
             command.append("--club")
+        if self.ledger:
+            command.append("--ledger")
         self._serve(command, cwd=ROOT)

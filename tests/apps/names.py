@@ -28,6 +28,13 @@ GUESTS = [name for costume in COSTUMES for name in (costume, f"{costume} II", f"
 LONE_GUEST = "Velvet Highwayman"
 """Has no look-alike, so a search for it gives one row."""
 
+TRADES = [
+    "Chantier Pétrel", "Ærfugl Bådeværft", "Möwe Segel & Tau", "Cordelería Gaviota", "Puffin, Auk & Co",
+    'The "Old" Ropewalk', "Tern Fuels", "Garça Navegação",
+]  # fmt: skip
+FIRMS = [name for trade in TRADES for name in (trade, f"{trade} Nord", f"{trade} Süd")]
+"""All can be written in Windows-1252."""
+
 FAULTS = [
     "Night Heron leaks", "Storm Petrel's mast creaks", "Puffin & Auk need new sails", 'Repaint the "Jolly" Gannet',
     "Pétrel Géant drags her anchor", "Måke lost a fender", "Skua is adrift", "Curlew fails to start",

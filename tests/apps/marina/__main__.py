@@ -1,4 +1,4 @@
-"""Seeds a new database and serves it: `python -m tests.apps.marina DATABASE PORT [MODULE:PATCH] [--club]`."""
+"""Seeds a new database and serves it: `python -m tests.apps.marina DATABASE PORT [MODULE:PATCH] [--club] [--ledger]`."""
 
 import argparse
 import pkgutil
@@ -59,9 +59,13 @@ def configure(database: Path, apps: list[str]) -> None:
     django.setup()
 
 
-def main(database: str, port: str, patch: str | None, club: bool) -> None:
-    apps = ["tests.apps.marina", "tests.apps.marina.club"] if club else ["tests.apps.marina"]
-    configure(Path(database), apps)
+def main(database: str, port: str, patch: str | None, club: bool, ledger: bool) -> None:
+    apps = ["tests.apps.marina"]
+    if club:
+        apps.append("tests.apps.marina.club")
+    if ledger:
+        apps.append("tests.apps.marina.ledger")
+    configure(Path(database), [*apps, "import_export"] if ledger else apps)
     call_command("migrate", run_syncdb=True, verbosity=0)
     with transaction.atomic():
         for app in apps:
@@ -77,4 +81,5 @@ if __name__ == "__main__":
     parser.add_argument("port")
     parser.add_argument("patch", nargs="?")
     parser.add_argument("--club", action="store_true")
+    parser.add_argument("--ledger", action="store_true")
     main(**vars(parser.parse_args()))
