@@ -102,6 +102,12 @@ class Result(BaseModel):
     """How many of the replies came from a recording, not from a live model."""
     evidence: list[dict[str, Any]] | None = None
     """With `cite`: each piece's `source`, `quote` and `step`."""
+    unsupported: list[str] | None = None
+    """With `cite` and a structured answer: JSON pointers to the values that no source holds."""
+    files: list[str] = []
+    """Paths of what the run downloaded or saved."""
+    warnings: list[str] = []
+    """What fell short without ending the run, such as a download that did not finish."""
     gave_up: bool = False
     """Whether the code called `give_up`. The status is then `failed`, and `error` is the reason."""
     divergence: Divergence | None = None
@@ -126,7 +132,7 @@ class Result(BaseModel):
 
     @model_serializer(mode="wrap")
     def _omit_what_does_not_apply(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        optional = ("evidence", "divergence")
+        optional = ("evidence", "unsupported", "divergence")
         return {name: value for name, value in serialize(self).items() if name not in optional or value is not None}
 
 

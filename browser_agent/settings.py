@@ -68,6 +68,14 @@ def _devtools_address(value: str) -> str:
     return address
 
 
+def _text_encoding(name: str) -> str:
+    try:
+        b"a".decode(name, "ignore")
+    except (LookupError, UnicodeError):
+        raise ValueError("must name an encoding that Python knows, such as cp1251 or shift_jis") from None
+    return name
+
+
 Location = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Count = Annotated[int, Field(gt=0)]
@@ -115,6 +123,7 @@ class Settings(BaseModel):
     allow: Annotated[list[str], BeforeValidator(_as_list)] = []
     secret: Annotated[list[str], BeforeValidator(_as_list)] = []
     file: Annotated[list[Location], BeforeValidator(_as_list)] = []
+    encoding: Annotated[str, AfterValidator(_text_encoding)] | None = None
 
     home: Location = Field(default_factory=lambda: platformdirs.user_data_path("browser-agent", appauthor=False))
     session: str | None = None
@@ -132,8 +141,15 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise SetupError(f"Bad setting: {describe_invalid(error)}.") from None
 
+    @property
+    def is_step_timeout_default(self) -> bool:
+        """Only then may a step that is collecting rows go on for longer."""
+        return "step_timeout" not in self.model_fields_set
+
     def changed(self, **options: Any) -> "Settings":
         current = dict(self)
+        if self.is_step_timeout_default:
+            del current["step_timeout"]
         if options.get("provider") not in (None, self.provider):
             current |= dict.fromkeys(OPENAI_VARIABLES)
         return Settings(**current | {PLURALS.get(name, name): v for name, v in options.items() if v is not None})

@@ -5,6 +5,7 @@ from typing import Any
 
 from browser_agent.agent.credentials import secrets_of
 from browser_agent.browser.context import RunContext
+from browser_agent.browser.run_files import RunFile
 from browser_agent.browser.session import Browser
 from browser_agent.browser.verbs.vocabulary import Vocabulary
 from browser_agent.core.clock import Clock
@@ -35,10 +36,11 @@ class Equipment:
         self._given_model = model
         self.tools = [UserTool.of(tool) for tool in tools]
         self.step_callbacks = list(step_callbacks)
+        self.context = RunContext(Clock(), HostPolicy(settings.allow), Secrets(), Route.of(settings))
         for path in settings.file:
             if not path.is_file():
                 raise SetupError(f"--file {path} is not a file.")
-        self.context = RunContext(Clock(), HostPolicy(settings.allow), Secrets(), Route.of(settings))
+            self.context.files.add(RunFile(path, "given"))
         self.endpoints = endpoints_of(settings, self.context.route, model)
         self.browser = Browser(settings, self.context, Mode.of(settings).traffic)
         self.vocabulary = Vocabulary(self.browser)

@@ -32,6 +32,7 @@ Functions = dict[str, Callable[..., Any]]
 class Accepted:
     answer: Any
     evidence: list[dict[str, Any]] | None = None
+    unsupported: list[str] | None = None
 
 
 Check = Callable[[Any, Any, Sources], Accepted]
@@ -64,6 +65,8 @@ class Job:
     template: str = ""
     """The task before its inputs were filled in."""
     learn: Path | None = None
+    out: Path | None = None
+    """Where the answer is also written."""
     routine: Routine | None = None
     """The code, if no model writes it."""
     moves_to: str | None = None

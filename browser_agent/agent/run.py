@@ -9,6 +9,7 @@ from typing import Any
 from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import Accepted, Job
 from browser_agent.agent.memory import Memory
+from browser_agent.agent.out_file import write_answer
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.prompting import instructions, standing_guidance, system_prompt
 from browser_agent.agent.routine.learning import add_live_steps, save_routine
@@ -103,7 +104,7 @@ class Run:
         self._result = Result(status="failed", run_dir=str(self._folder.path), session_id=settings.session)
         self._transcript: Transcript | None = None
         self._start_url: str | None = None
-        self._model_steps = 0
+        self._model_steps, self._earlier_files = 0, len(context.files.known)
 
     def work(self, start_url: str | None) -> Result:
         """Take steps until the run ends, and store it. Only Ctrl-C and our own bugs escape."""
@@ -144,6 +145,7 @@ class Run:
             check_answer=job.check,
             browser=equipment.browser,
             step_timeout=settings.step_timeout,
+            is_step_renewable=settings.is_step_timeout_default,
             secrets=self._secrets,
             replies=self._replies,
             debugger=Debugger(equipment.browser, self._code.execute) if settings.step else None,
@@ -164,6 +166,9 @@ class Run:
                 steps.open(start_url)
             accepted = self._ask(model, steps)
         self._result.status, self._result.answer, self._result.evidence = "done", accepted.answer, accepted.evidence
+        self._result.unsupported = accepted.unsupported
+        if job.out:
+            self._warn(*write_answer(job.out, self._result, context.files))
 
     def _new_transcript(self, has_page: bool, *more: str) -> Transcript:
         job, secrets = self._job, self._context.secrets
@@ -177,6 +182,7 @@ class Run:
         from browser_agent.agent.code_agent import BrowsingCodeAgent
 
         left, before = self._settings.max_steps - self._model_steps, steps.count.taken
+        steps.count.allowed = before + left
         agent = BrowsingCodeAgent(model, self._equipment, steps, self._code.execute)
         try:
             accepted = agent.work_on(steps.transcript.task, left) if left else None
@@ -219,6 +225,7 @@ class Run:
         self._recorded.status, self._folder.info.model = result.status, self._author or self._replies.model_name
         _charge(result, self._model.take_unreported())
         result.divergence = (self._routine or self._replies).divergence
+        result.files = self._context.files.made_since(self._earlier_files)
         try:
             self._learn()
             self._save_recording()
@@ -270,5 +277,6 @@ class Run:
 
     def _warn(self, *warnings: str) -> None:
         self._folder.info.warnings += warnings
+        self._result.warnings += warnings
         for warning in warnings:
             self._progress.notice(warning)

@@ -66,6 +66,7 @@ class Runner:
     def forget(self) -> None:
         self._equipment.browser.reset()
         self._equipment.executor.forget()
+        self._equipment.context.files.forget_made()
         self._memory.forget()
 
     @contextmanager

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from browser_agent.browser.journal import Journal
+from browser_agent.browser.run_files import RunFiles
 from browser_agent.browser.witness import Witness
 from browser_agent.core.clock import Cancellation, Clock
 from browser_agent.core.rules import CURRENT_RULES, Rules
@@ -29,6 +30,7 @@ class RunContext:
     """How far the running code counts across and down the page. None for pixels."""
     tape: Tape | None = None
     downloads: Path | None = None
+    files: RunFiles = field(default_factory=RunFiles)
     keeps_text: bool = False
     """Whether each page's whole text is kept, for checking evidence."""
     notify: Callable[[str], None] = lambda _: None

@@ -63,6 +63,16 @@ class PageTooLong(Event):
 class RowsLeftOut(Event):
     drawn: int
     total: int
+    has_read_table: bool
+
+
+class RemarkOnData(Event):
+    remark: str
+
+
+class Saved(Event):
+    name: str
+    what: str
 
 
 class Toggled(Event):

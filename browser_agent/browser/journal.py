@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from browser_agent.browser.events import Event, Reaction
 from browser_agent.core.images import Picture
 from browser_agent.core.text import one_line
+from browser_agent.data.table import Table
 from browser_agent.results import Mark
 
 MOST_CONSOLE_ERRORS = 20
@@ -32,6 +33,8 @@ class Journal:
     pictures: list[Picture] = field(default_factory=list)
     texts: list[tuple[str, str]] = field(default_factory=list)
     """The address and whole text of each page that was read, when evidence is being kept."""
+    tables: list[tuple[str, Table]] = field(default_factory=list)
+    """Likewise the source and rows of each table."""
     _reactions: set[Event] = field(default_factory=set)
     _console_errors: list[str] = field(default_factory=list)
     _console_error_count: int = 0

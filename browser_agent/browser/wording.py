@@ -89,9 +89,13 @@ def _sentence(event: Event) -> str:
             return "The page was still loading when it was read, so more text may come."
         case events.PageTooLong(limit):
             return f"This page is too long: only its first {limit:,} characters can be read or cited."
-        case events.RowsLeftOut(drawn, total):
-            advice = "Filter, page or scroll it for the rest."
+        case events.RowsLeftOut(drawn, total, has_read_table):
+            advice = "read_table() gives them all." if has_read_table else "Filter, page or scroll it for the rest."
             return f"A table or list here has {total:,} rows, and only the {drawn:,} drawn can be read. {advice}"
+        case events.RemarkOnData(remark):
+            return remark
+        case events.Saved(name, what):
+            return f"Saved {name} ({what})."
         case events.Toggled(toggle, was_checked, is_checked):
             state = "checked" if is_checked else "unchecked"
             return f"The {toggle} is {'still' if was_checked == is_checked else 'now'} {state}."

@@ -52,7 +52,10 @@ GUARDS = {
         list[str], "Guards", "--allow", "HOST", "Reach only these hosts, such as *.example.org. Repeatable."
     ),
     "secret": _option(list[str], "Guards", "--secret", "NAME@HOST", "Let the model type the variable NAME on HOST."),
-    "file": _option(list[Path], "Guards", "--file", "PATH", "A file that the agent may upload. Repeatable."),
+    "file": _option(list[Path], "Guards", "--file", "PATH", "A file that the agent may read or upload. Repeatable."),
+    "encoding": _option(
+        str, "Guards", "--encoding", "NAME", "Of text files that are not UTF-8, UTF-16 or Windows-1252."
+    ),
 }
 RECORDING = {
     "record": _option(Path, "Recording", "--record", "DIR", "Save pages, searches and replies here."),

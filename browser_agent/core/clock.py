@@ -13,6 +13,7 @@ from browser_agent.errors import RunEnded, StepTimedOut
 
 POLL_SECONDS = 0.05
 USUAL_STEP_SECONDS = 60
+LONGEST_RENEWED_STEP = 30 * 60
 
 Value = TypeVar("Value")
 
@@ -58,6 +59,8 @@ class Clock:
         self._timeout, self._cancellation = timeout, cancellation or Cancellation()
         self._origin = time.monotonic()
         self._step_ends = math.inf
+        self._renewal: tuple[float, float] | None = None
+        """How long the step gets each time, and when it ends all the same."""
 
     @property
     def elapsed(self) -> float:
@@ -84,13 +87,21 @@ class Clock:
             raise StepTimedOut
 
     @contextmanager
-    def limit(self, seconds: float) -> Iterator[None]:
+    def limit(self, seconds: float, renewable: bool = False) -> Iterator[None]:
         """Inside, waits raise StepTimedOut after `seconds`. This replaces any outer limit."""
-        outer, self._step_ends = self._step_ends, self.elapsed + seconds
+        outer = self._step_ends, self._renewal
+        self._step_ends = self.elapsed + seconds
+        self._renewal = (seconds, self.elapsed + LONGEST_RENEWED_STEP) if renewable else None
         try:
             yield
         finally:
-            self._step_ends = outer
+            self._step_ends, self._renewal = outer
+
+    def renew(self) -> None:
+        """The step is getting somewhere, so a renewable limit starts again."""
+        if self._renewal:
+            seconds, latest = self._renewal
+            self._step_ends = max(self._step_ends, min(self.elapsed + seconds, latest))
 
     @contextmanager
     def outside_step(self) -> Iterator[None]:

@@ -46,6 +46,17 @@ class Rules:
     """Whether a drag looks again for a target that appears only once it has begun."""
     declines_more_consent_walls: bool = False
     """Whether `close_popups` knows consent walls in more languages and by their markup, and tries each button once."""
+    handles_data: bool = False
+    """Whether code has `read_table`, `read_file` and `save_file`, and `look_at` takes a file's name."""
+    keeps_form_pdfs: bool = False
+    """Whether a PDF that the site gives only once can be read."""
+    waits_for_downloads: bool = False
+    traces_values: bool = False
+    """Whether an answer goes back, once, for values that no source holds."""
+    quotes_by_record: bool = False
+    """Whether a quote may have the cells of one row, and may not run into the next."""
+    sets_own_words_apart: bool = False
+    """Whether what the site put into fields is evidence, and what the run typed or chose is not."""
 
 
 _FIRST = Rules()
@@ -70,6 +81,16 @@ _FIFTH = replace(
     drops_on_late_targets=True,
     declines_more_consent_walls=True,
 )
+_SIXTH = replace(
+    _FIFTH,
+    number=6,
+    handles_data=True,
+    keeps_form_pdfs=True,
+    waits_for_downloads=True,
+    traces_values=True,
+    quotes_by_record=True,
+    sets_own_words_apart=True,
+)
 
-RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH, _FIFTH)}
+RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH, _FIFTH, _SIXTH)}
 CURRENT_RULES = RULES[max(RULES)]

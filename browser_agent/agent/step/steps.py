@@ -49,6 +49,8 @@ class Underway:
 @dataclass
 class Count:
     taken: int = 0
+    allowed: int = 0
+    """The number of the last step that a model may take. 0 while none is asked."""
     last: Entry | None = None
     """What the model would be told of the latest step."""
 
@@ -58,6 +60,7 @@ class Steps:
     check_answer: Check
     browser: Browser
     step_timeout: float
+    is_step_renewable: bool
     secrets: Secrets
     replies: ReplySource
     debugger: Debugger | None
@@ -191,7 +194,7 @@ class Steps:
     def _action_time(self, now: Underway) -> Iterator[None]:
         reserve = max(SHORTEST_OBSERVATION, min(LONGEST_RESERVE, OBSERVATION_SHARE * self.step_timeout))
         limit = self.step_timeout - min(reserve, self.step_timeout / 2)
-        with self._clock.limit(limit):
+        with self._clock.limit(limit, self.is_step_renewable):
             yield
             now.action_seconds += limit - self._clock.step_seconds_left
 

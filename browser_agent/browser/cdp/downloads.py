@@ -15,6 +15,7 @@ from browser_agent.browser.cdp.devtools import CommandFailed, DevTools, Json
 from browser_agent.browser.cdp.hidden_page import copy_from_chrome
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.context import RunContext
+from browser_agent.browser.run_files import RunFile
 from browser_agent.core.clock import in_background
 from browser_agent.core.files import cannot_write
 from browser_agent.errors import ActionFailed
@@ -81,6 +82,7 @@ class Downloads:
             return events.DownloadFailed(name, "It is in Chrome's own download folder; this Chrome does not say where.")
         try:
             saved = self._keep(source, folder, name)
+            self._context.files.add(RunFile(saved, "downloaded"))
             return events.Downloaded(name, saved.stat().st_size, f"{folder.name}/{saved.name}")
         except OSError as error:
             return events.DownloadFailed(name, cannot_write(folder, error))

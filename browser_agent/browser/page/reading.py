@@ -63,7 +63,8 @@ def note_undrawn_rows(browser: Browser) -> None:
 
 def _undrawn_rows(browser: Browser) -> list[events.RowsLeftOut]:
     """So that the rows in view do not pass for all of them."""
-    return [events.RowsLeftOut(*counts) for _, counts in call_each(views(browser.tab), "rowsLeftOut") if counts]
+    counted = filter(None, (counts for _, counts in call_each(views(browser.tab), "rowsLeftOut")))
+    return [events.RowsLeftOut(drawn, total, browser.context.rules.handles_data) for drawn, total in counted]
 
 
 def _pdf_text(frame: Frame) -> str:

@@ -58,7 +58,7 @@ def _as_a_step(browser: Browser) -> Iterator[None]:
         browser.was_used_directly, context.downloads = True, browser.settings.home / "downloads"
         context.journal.found.clear()
     try:
-        with context.clock.limit(seconds):
+        with context.clock.limit(seconds, browser.settings.is_step_timeout_default):
             yield
             if browser.unsettled_action:
                 settle(browser)

@@ -1,0 +1,1 @@
+"""Rows and documents, from files and into them."""
