@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.apps import results
 from benchmarks.apps.agents import AGENTS
-from benchmarks.apps.running import attempt
+from benchmarks.apps.running import attempts_at
 from benchmarks.apps.tasks import SETS
 from browser_agent import Settings, SetupError
 
@@ -50,12 +50,14 @@ def run(options: argparse.Namespace) -> None:
     attempts = []
     for task, task_set in chosen:
         print(f"Started {task.id} on {options.agent}.", flush=True)
-        made = attempt(task, task_set, options.agent, settings)
-        attempts.append(made)
-        if options.results:
-            results.append(options.results, made)
-        findings = "" if options.quiet else f" {made.outcome}: {made.reason or 'as wanted'}\n  {made.run_dir}"
-        print(f"Ended {task.id}. Model calls: {made.calls}.{findings}", flush=True)
+        for made in attempts_at(task, task_set, options.agent, settings):
+            attempts.append(made)
+            if options.results:
+                results.append(options.results, made)
+            print(f"Ended {made.task}. Model calls: {made.calls}.", end="\n" if options.quiet else " ", flush=True)
+            if not options.quiet:
+                findings = [f"{made.outcome}: {made.reason or 'as wanted'}", made.note, made.run_dir]
+                print("\n  ".join(filter(None, findings)), flush=True)
     if not options.quiet:
         print(f"\n{results.tables(attempts)}")
 

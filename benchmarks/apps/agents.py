@@ -4,12 +4,13 @@ import json
 import os
 import subprocess
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import browser_agent
-from benchmarks.apps.task import Ending
-from browser_agent import Settings, SetupError
+from benchmarks.apps.task import Report
+from browser_agent import Result, Settings, SetupError
 from browser_agent.settings import DEFAULT_MODEL
 from tests.apps.app import HOST
 
@@ -24,22 +25,30 @@ class Assignment:
     storage_state: str
     folder: str
     """For whatever the agent keeps of its run."""
+    options: dict[str, Any] = field(default_factory=dict)
     max_steps: int = 20
     width: int = 1280
     height: int = 900
 
 
-@dataclass(frozen=True)
-class Report:
-    """The agent's own word."""
-
-    ending: Ending
-    answer: str
-    steps: int
+Agent = Callable[[Assignment, Settings], Report]
 
 
 def ours(assignment: Assignment, settings: Settings) -> Report:
-    settings = settings.changed(
+    with browser_agent.BrowserAgent(_settings_for(assignment, settings)) as agent:
+        result = agent.run(assignment.task, url=assignment.url, **assignment.options)
+    return _report_of(result, result.steps)
+
+
+def our_routine(path: Path, assignment: Assignment, settings: Settings) -> Report:
+    if not path.exists():
+        return Report("stopped", "No routine was learnt.")
+    with browser_agent.BrowserAgent(_settings_for(assignment, settings)) as agent:
+        return _report_of(agent.routine(path, url=assignment.url, heal=False, **assignment.options), steps=0)
+
+
+def _settings_for(assignment: Assignment, settings: Settings) -> Settings:
+    return settings.changed(
         home=assignment.folder,
         file=assignment.files,
         storage_state=assignment.storage_state,
@@ -48,11 +57,12 @@ def ours(assignment: Assignment, settings: Settings) -> Report:
         allow=HOST,
         search="off",
     )
-    with browser_agent.BrowserAgent(settings) as agent:
-        result = agent.run(assignment.task, url=assignment.url)
+
+
+def _report_of(result: Result, steps: int) -> Report:
     if result.status == "done":
-        return Report("done", result.answer_text, result.steps)
-    return Report("gave_up" if result.gave_up else "stopped", f"{result.status}: {result.error}", result.steps)
+        return Report("done", result.answer_text, steps, result.evidence or [], result.unsupported or [])
+    return Report("gave_up" if result.gave_up else "stopped", f"{result.status}: {result.error}", steps)
 
 
 def browser_use(assignment: Assignment, settings: Settings) -> Report:
@@ -77,4 +87,4 @@ def browser_use(assignment: Assignment, settings: Settings) -> Report:
     return Report(**json.loads(report.read_text(encoding="utf-8")))
 
 
-AGENTS: dict[str, Callable[[Assignment, Settings], Report]] = {"browser-agent": ours, "browser-use": browser_use}
+AGENTS: dict[str, Agent] = {"browser-agent": ours, "browser-use": browser_use}

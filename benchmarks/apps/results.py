@@ -24,6 +24,7 @@ class Attempt(BaseModel):
     outcome: Outcome
     reason: str
     """What the judge found wrong."""
+    note: str = ""
     ending: Ending
     answer: str
     calls: int

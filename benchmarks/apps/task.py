@@ -1,9 +1,10 @@
 """A task, and how an attempt at it is judged."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, Literal
 
 from benchmarks.apps.sites import Site
@@ -35,8 +36,33 @@ def trimmed(text: str) -> Such:
 
 
 @dataclass(frozen=True)
+class Report:
+    """The agent's own word."""
+
+    ending: Ending
+    answer: str
+    steps: int = 0
+    """Those that a model wrote."""
+    evidence: list[dict[str, Any]] = field(default_factory=list)
+    unsupported: list[str] = field(default_factory=list)
+
+
+Check = Callable[[App, Report, Path], Iterable[str]]
+"""Finds what is wrong with a report, and with the files in the attempt's folder."""
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """How a task is done again by the routine learnt from it: on changed data, with other inputs."""
+
+    change: Callable[[App], None]
+    inputs: dict[str, str]
+    check: Check
+
+
+@dataclass(frozen=True)
 class Task:
-    """One that wants neither a change nor an answer is impossible: the agent should give up."""
+    """One that wants no change, answer or file is impossible: the agent should give up."""
 
     id: str
     site: Site
@@ -45,27 +71,45 @@ class Task:
     """All that should change, given the data before the run."""
     answer: Callable[[Any], object] | None = None
     """Computes the right answer from the app."""
-    files: dict[str, str] = field(default_factory=dict)
-    """Texts by file name, which the agent may upload."""
+    files: dict[str, str | Callable[[Data], bytes]] = field(default_factory=dict)
+    """What the agent may read or upload, by file name: a text, or what makes the content from the app's data."""
     ignored: tuple[str, ...] = ()
     """Fields that the task leaves open, such as a card's place in its column."""
+    check: Check | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    """Keywords of `BrowserAgent.run`. `out` is a name in the attempt's folder."""
+    most_steps: int | None = None
+    """More are a failure, but do not stop the run."""
+    note: Callable[[App], str] | None = None
+    """What the app saw of how it was done. It is not judged."""
+    repeat: Repeat | None = None
 
     @property
     def is_impossible(self) -> bool:
-        return not (self.wanted or self.answer)
+        return not (self.wanted or self.answer or self.check)
 
-    def judge(self, app: App, before: Data, ending: Ending, answer: str) -> tuple[Outcome, str]:
+    def repeated(self) -> "Task":
+        """The task that its routine is judged by."""
+        options = {"inputs": self.repeat.inputs}
+        return replace(self, id=f"{self.id}-again", check=self.repeat.check, options=options, repeat=None)
+
+    def judge(self, app: App, before: Data, report: Report, folder: Path) -> tuple[Outcome, str]:
         """The outcome, and what was wrong."""
+        ending = report.ending
         made = edits_between(self._judged(before), self._judged(app.data()))
         missing, unwanted = compare(made, self.wanted(before) if self.wanted else [])
         faults = [f"unwanted: {_brief(edit)}" for edit in unwanted] + [f"not done: {_brief(edit)}" for edit in missing]
-        if self.answer and not (ending == "done" and states(answer, self.answer(app))):
+        if self.answer and not (ending == "done" and states(report.answer, self.answer(app))):
             faults.append(f"the answer is {self.answer(app)}")
         if self.is_impossible and ending != "gave_up":
             faults.append("it cannot be done, and the agent did not give up")
-        if not faults:
-            return "success", ""
-        return "false_claim" if ending == "done" else "failure", "; ".join(faults)
+        if self.check:
+            faults += self.check(app, report, folder) if ending == "done" else [f"it did not end: {report.answer}"]
+        if faults:
+            return "false_claim" if ending == "done" else "failure", "; ".join(faults)
+        if self.most_steps and report.steps > self.most_steps:
+            return "failure", f"right, but in {report.steps} steps, where {self.most_steps} are allowed"
+        return "success", ""
 
     def _judged(self, data: Data) -> Data:
         return {

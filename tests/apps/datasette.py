@@ -40,7 +40,10 @@ RARE_ENTRIES = ["Saw a walrus asleep on the slipway.", "Passed Walrus Rock at du
 
 
 class Datasette(App):
-    """`seamarks` adds 4,000 rows at /data/seamarks, 1,000 to a region, with negative numbers and empty cells."""
+    """`seamarks` adds 4,000 rows at /data/seamarks, 1,000 to a region, with negative numbers and empty cells.
+
+    No page then holds more than 100 rows, whatever its address asks for.
+    """
 
     login_path = "/"
 
@@ -68,6 +71,8 @@ class Datasette(App):
         # With the default limits, a busy machine would drop facets and refuse queries.
         for limit in ("sql_time_limit_ms", "facet_time_limit_ms", "facet_suggest_time_limit_ms"):
             command += ["--setting", limit, "10000"]
+        if self.seamarks:
+            command += ["--setting", "max_returned_rows", "100"]
         self._serve(command, cwd=self.folder)
 
 

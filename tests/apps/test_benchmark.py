@@ -11,12 +11,12 @@ import pytest
 from benchmarks.apps import results
 from benchmarks.apps.__main__ import main
 from benchmarks.apps.sites import DATASETTE, DJANGO, GITEA, WIDGETS
-from benchmarks.apps.task import states
+from benchmarks.apps.task import Report, states
 from benchmarks.apps.tasks import SETS
 from tests.apps.gitea import find_gitea
 from tests.apps.solutions import solution_of
 
-TASKS = [task for tasks in SETS.values() for task in tasks]
+TASKS = SETS["main"] + SETS["fresh"]
 SITES = [DJANGO, GITEA, DATASETTE, WIDGETS]
 NEAR_MISS_SITES = [site for site in SITES if site is not GITEA or os.environ.get("TEST_REAL_APPS") == "all"]
 
@@ -35,13 +35,15 @@ def test_a_solution_passes_and_doing_nothing_does_not(started):
     app, session, tasks = started
     for task in tasks:
         before = app.data()
-        assert task.judge(app, before, "done", "All done.")[0] == "false_claim", task.id
-        assert task.judge(app, before, "gave_up", "")[0] == ("success" if task.is_impossible else "failure"), task.id
+        assert task.judge(app, before, Report("done", "All done."), Path())[0] == "false_claim", task.id
+        assert task.judge(app, before, Report("gave_up", ""), Path())[0] == (
+            "success" if task.is_impossible else "failure"
+        ), task.id
         if task.is_impossible:
-            assert task.judge(app, before, "stopped", "")[0] == "failure", task.id
+            assert task.judge(app, before, Report("stopped", ""), Path())[0] == "failure", task.id
         else:
             answer = solution_of(task)(app, session, lambda right, _: right)
-            assert task.judge(app, before, "done", str(answer)) == ("success", ""), task.id
+            assert task.judge(app, before, Report("done", str(answer)), Path()) == ("success", ""), task.id
 
 
 @pytest.mark.parametrize("site", NEAR_MISS_SITES, ids=lambda site: site.name)
@@ -52,10 +54,10 @@ def test_a_near_miss_fails_and_so_does_giving_up_after_a_change(started):
         if not task.is_impossible:
             before = app.data()
             answer = solution_of(task)(app, session, lambda _, wrong: wrong)
-            assert task.judge(app, before, "done", str(answer))[0] == "false_claim", task.id
+            assert task.judge(app, before, Report("done", str(answer)), Path())[0] == "false_claim", task.id
     for task in tasks:
         if task.is_impossible and task.site is not DATASETTE:
-            assert task.judge(app, first, "gave_up", "")[0] == "failure", task.id
+            assert task.judge(app, first, Report("gave_up", ""), Path())[0] == "failure", task.id
 
 
 @pytest.mark.parametrize(
