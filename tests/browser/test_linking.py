@@ -133,6 +133,8 @@ def test_every_script_is_linked_into_something():
             "files",
             "editor_api",
             "clipboard_api",
+            "table_calls",
+            "table_reader",
         )
         for name in scripts.load(entry)
     }

@@ -1,0 +1,8 @@
+// How Python reaches table_reader.js. It imports nothing, as it is sent with every call and the reader only once.
+
+/** @type {(name: string, ...values: unknown[]) => Promise<string | null>} Null until the reader is installed. */
+export async function call(name, ...values) {
+  const reader = Reflect.get(globalThis, "tableReader");
+  // One string crosses many times faster than the arrays in it.
+  return reader?.readRows ? JSON.stringify((await reader[name](...values)) ?? null) : null;
+}

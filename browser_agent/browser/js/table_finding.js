@@ -1,0 +1,171 @@
+// Every table and list of a document, with what it is called and how likely it is to be the one that is meant.
+
+import { closest, holds, parentOf, namedIn, styleOf, textRoot } from "./dom.js";
+import { EDITORS } from "./editors.js";
+import { rectOf } from "./geometry.js";
+import { seenTextOf } from "./seen_text.js";
+import { headerOver, isGridOfCells, itemsIn, linesOf, piecesIn, piecesOfLine, repeatIn, sampleOf, termsIn } from "./table_items.js";
+import { cellsIn, elementsIn, rowsIn, TABLES } from "./table_rows.js";
+import { takesRoom } from "./table_text.js";
+import { squash, WITHOUT_TEXT } from "./text.js";
+import { isShown } from "./visibility.js";
+/** @import { RowElement } from "./table_rows.js" */
+
+/**
+ * @typedef {object} Source
+ * @property {"table" | "cards" | "terms"} kind
+ * @property {Element[]} roots Several where header, body and footer are tables of their own.
+ * @property {() => RowElement[]} rows Those that are drawn now.
+ * @property {number} weight How much it is like a table of data.
+ * @property {Element | null} [heading]
+ */
+
+const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], legend, summary";
+const AROUND_THE_CONTENT = "nav, aside, body > header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=menu], [role=tablist]";
+const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
+const WEIGHTS = { headed: 4, table: 2, cards: 1, terms: 0.5, plain: 0.2, layout: 0.02 };
+const LONGEST_NAME = 80;
+const TALLEST_CARD = 700;
+
+/** @param {Element} element */
+export const wordsOf = (element) => squash(seenTextOf(element)).replace(/\s*[¶#]$/, "");
+
+/** @param {RowElement} row */
+const isHeaderRow = ({ element, part }) => part === "head" || (element.firstElementChild !== null && cellsIn(element).every((cell) => cell.matches("th, [role=columnheader]")));
+
+/** @type {(root: Element) => Source | null} */
+function asTable(root) {
+  const rows = rowsIn([root]);
+  if (!rows.length || root.matches("[role=presentation], [role=none]")) return null;
+  const isHeaded = rows.slice(0, 3).some(isHeaderRow);
+  const inner = [...root.querySelectorAll(TABLES)].slice(0, 50);
+  const isNarrow = rows.length < 2 || sampleOf(rows).every(({ element }) => cellsIn(element).length < 2);
+  const onlyHolds = inner.some((table) => (table.textContent ?? "").length * 2 > (root.textContent ?? "").length) && root.localName === "table";
+  const weight = isHeaded && !(onlyHolds && isNarrow) ? WEIGHTS.headed : isNarrow || onlyHolds ? WEIGHTS.layout : WEIGHTS.table;
+  /** @type {Source} */
+  const source = { kind: "table", roots: [root], rows: () => rowsIn(source.roots), weight };
+  return source;
+}
+
+/** @type {(container: Element, children: Element[]) => Source | null} */
+export function asList(container, children) {
+  const roots = [container];
+  /** @type {(element: Element) => RowElement} */
+  const asRow = (element) => ({ element, part: "body", group: 0 });
+  if (container.localName === "dl") {
+    return termsIn(container).length > 1 ? { kind: "terms", roots, rows: () => termsIn(container).map(([term]) => asRow(term)), weight: WEIGHTS.terms } : null;
+  }
+  if (isGridOfCells(container, children)) return { kind: "table", roots, rows: () => linesOf(container), weight: WEIGHTS.cards };
+  const repeat = repeatIn(container, children);
+  const items = repeat ? itemsIn(container, repeat) : [];
+  if (!repeat || !items.length) return null;
+  const header = headerOver(container, items);
+  if (header) {
+    const lines = () => [header, ...itemsIn(container, repeat).filter((item) => item !== header)];
+    const rows = () => lines().map((element) => /** @type {RowElement} */ ({ element, part: element === header ? "head" : "body", group: 0, cells: piecesOfLine(element) }));
+    return { kind: "table", roots, rows, weight: WEIGHTS.table };
+  }
+  const sample = sampleOf(items);
+  const isRich = sample.filter((item) => piecesIn(item) > 1).length * 2 >= sample.length;
+  // A page's sections repeat too, but they are few and tall, or hold the tables and forms.
+  const areSections = sample.some((item) => item.matches(`:has(${TABLES}):not(:has(img)), :has(main, h1)`) && items.length < 5) || sample.filter((item) => rectOf(item).height > TALLEST_CARD).length * 2 >= sample.length;
+  const areFormRows = sample.filter((item) => item.querySelector("label") && item.querySelector("input:not([type=checkbox], [type=hidden]), select, textarea")).length * 2 > sample.length;
+  const isMarked = items[0].matches("li, article, [role=listitem], [class*=item], [class*=card]");
+  const weight = areSections || areFormRows ? WEIGHTS.layout : (isRich ? WEIGHTS.cards : WEIGHTS.plain) * Math.min(1, (items.length + (isMarked ? 2 : -1)) / 5);
+  return { kind: "cards", roots, rows: () => itemsIn(container, repeat).map(asRow), weight };
+}
+
+// Whether a table goes on from the one before it, which has only the header, or adds only a footer to it.
+/** @type {(earlier: Source, later: Source) => boolean} */
+function goesOn(earlier, later) {
+  const [above, below] = [earlier.roots[earlier.roots.length - 1], later.roots[0]];
+  if (earlier.kind !== "table" || earlier.heading !== later.heading || holds(above, below)) return false;
+  const [upper, lower] = [above.getBoundingClientRect(), below.getBoundingClientRect()];
+  let [shared, levels] = [parentOf(below), 0];
+  for (; shared && !holds(shared, above); levels++) shared = parentOf(shared);
+  if (levels > 5 || Math.abs(upper.width - lower.width) > 40 + upper.width / 10 || Math.abs(upper.left - lower.left) > 40) return false;
+  const seen = later.rows().slice(0, 5).filter(({ element }) => element.getBoundingClientRect().height > 3);
+  return (earlier.rows().every(isHeaderRow) && !seen.slice(0, 1).some(isHeaderRow)) || (seen.length > 0 && seen.every(({ part }) => part === "foot"));
+}
+
+// A heading speaks for what follows it in its own part of the page.
+/** @type {(headings: Element[], root: Element) => Element | null} */
+function headingFor(headings, root) {
+  /** @param {Element} heading */
+  function reaches(heading) {
+    let scope = parentOf(heading);
+    for (let level = 0; scope && level < 3 && !holds(scope, root) && !scope.matches(`li, article, section, details, fieldset, ${AROUND_THE_CONTENT}, ${DIALOGS}`); level++) scope = parentOf(scope);
+    return holds(scope, root);
+  }
+  return headings.slice(-30).findLast(reaches) ?? null;
+}
+
+/** @type {() => Source[]} In the order of the page. */
+export function findSources() {
+  /** @type {Source[]} */
+  const sources = [];
+  /** @type {Element[]} */
+  const headings = [];
+  const top = textRoot();
+  /** @type {Element[]} */
+  const stack = top ? [top] : [];
+  for (let element; (element = stack.pop()); ) {
+    if (WITHOUT_TEXT.has(element.localName) || element.matches(`svg, pre, ${EDITORS}`) || !takesRoom(element)) continue;
+    if (element.matches(HEADINGS)) headings.push(element);
+    let children = elementsIn(element);
+    const isTable = element.matches(TABLES);
+    const found = (isTable && asTable(element)) || (children.length && !element.matches("tr") ? asList(element, children) : null);
+    if (found && (isShown(element) || found.rows().slice(0, 3).some((row) => isShown(row.element)))) {
+      found.heading = headingFor(headings, element);
+      const earlier = sources.findLast((source) => source.roots[0].matches(TABLES));
+      if (isTable && earlier && goesOn(earlier, found)) earlier.roots.push(element);
+      else sources.push(found);
+      // Going through every cell or card for more would take longer than reading them.
+      if (isTable && found.weight > WEIGHTS.layout) children = innerTables(element);
+      else if (found.weight >= WEIGHTS.plain && children.length > 50) children = innerTables(element);
+    }
+    for (let index = children.length; index--; ) stack.push(children[index]);
+  }
+  return sources;
+}
+
+/** @type {(outer: Element) => Element[]} */
+function innerTables(outer) {
+  const inCells = [...outer.querySelectorAll(TABLES)].filter((table) => !outer.matches(TABLES) || outer.contains(table.parentElement?.closest("tr, [role=row]") ?? null));
+  return inCells.filter((table) => !outer.contains(table.parentElement?.closest(TABLES)?.parentElement ?? null)).slice(0, 50);
+}
+
+/** @type {(source: Source) => string[]} */
+export function namesOf({ roots }) {
+  const own = roots.flatMap((root) => {
+    const caption = root.querySelector(":scope > caption") ?? root.closest("figure")?.querySelector("figcaption");
+    const labelled = [root, parentOf(root)].flatMap((each) => (each ? [each.ariaLabel, ...namedIn(each, "aria-labelledby").map((label) => label.textContent)] : []));
+    return [caption && (wordsOf(caption) || caption.textContent), ...labelled];
+  });
+  return own.map(squash).filter(Boolean);
+}
+
+// Words just before it that are not marked as a heading.
+/** @type {(source: Source) => string} */
+export function wordsBefore({ roots: [root] }) {
+  const before = closest(root, (element) => element.previousElementSibling)?.previousElementSibling;
+  return before && (before.textContent ?? "").length < 2 * LONGEST_NAME ? wordsOf(before) : "";
+}
+
+/** @param {Element} element */
+export const isInDialog = (element) => closest(element, (e) => e.matches(DIALOGS) && closest(e, (outer) => outer.matches(":modal") || styleOf(outer).position === "fixed")) !== null;
+
+/** @param {Element} element */
+export const isAside = (element) => closest(element, (e) => e.matches(AROUND_THE_CONTENT)) !== null;
+
+// Its size on the page, weighted. Something narrow is likely to be a list of filters.
+/** @type {(source: Source, rows: RowElement[]) => number} */
+export function prominenceOf({ roots, weight, kind }, rows) {
+  const boxes = roots.map(rectOf);
+  const width = Math.min(innerWidth, Math.max(...boxes.map((box) => box.width)));
+  const whole = boxes.reduce((sum, box) => sum + box.height, 0);
+  const sample = sampleOf(rows).map(({ element }) => rectOf(element));
+  const ofItems = (sample.reduce((sum, box) => sum + box.width * box.height, 0) / sample.length) * rows.length;
+  if (kind === "cards") return weight * Math.min(ofItems, width * Math.max(whole, innerHeight)) * Math.min(1, (2.5 * width) / innerWidth) ** 2;
+  return weight * Math.max(width, innerWidth / 2) * whole;
+}

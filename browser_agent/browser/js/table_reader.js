@@ -1,0 +1,158 @@
+// What Python may ask about tables, through table_calls.js. It is installed in a document when it is first needed.
+// The keys of its answers are the fields of the classes in browser/tables/.
+
+import { elementAt, holds } from "./dom.js";
+import { fieldsOf, fieldsOfTerms } from "./table_fields.js";
+import { findSources, isAside, isInDialog, namesOf, prominenceOf, wordsBefore, wordsOf } from "./table_finding.js";
+import { pagerOf } from "./table_pager.js";
+import { cellsIn, collapsedColumns, elementsIn, hiddenHeader, rowReader } from "./table_rows.js";
+import { scrollerFor } from "./table_scrolling.js";
+import { newLook } from "./table_text.js";
+import { squash } from "./text.js";
+/** @import { Source } from "./table_finding.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Id } from "./ids.js" */
+/** @import { Row, RowElement } from "./table_rows.js" */
+/** @import { Placed } from "./table_scrolling.js" */
+
+const ROW_NUMBERS = ["aria-rowindex", "aria-posinset", "data-index", "data-item-index"];
+const WAITING = "[aria-busy=true], [class*=skeleton i], [class*=loading i], [class*=placeholder i]:empty";
+
+/** @type {Source[]} */
+let sources = [];
+/** @type {Source} */
+let source;
+/** @type {ReturnType<typeof scrollerFor>} */
+let scroller;
+
+// The ids are those of the main scripts.
+/** @type {(id: Id) => Element} */
+const byId = (id) => Reflect.get(globalThis, "agent").byId(id);
+
+/** @param {string | null} text */
+const folded = (text) => squash(text).toLowerCase();
+
+/** @type {(rows: RowElement[], wanted: string) => "whole" | "part" | null} */
+function holdsText(rows, wanted) {
+  const packed = wanted.replaceAll(" ", "");
+  const likely = rows.filter(({ element, cells }) => (cells ?? [element]).some((part) => folded(part.textContent).replaceAll(" ", "").includes(packed))).slice(0, 200);
+  const parts = likely.flatMap(({ element, cells }) => (cells ?? [element]).flatMap((part) => [part, ...part.querySelectorAll("*")]));
+  const texts = parts.filter((part) => part.checkVisibility()).map((part) => folded(wordsOf(part)));
+  return texts.includes(wanted) ? "whole" : texts.some((text) => text.includes(wanted)) ? "part" : null;
+}
+
+// A container that the caller has named is read as a list even if its children have little in common.
+/** @type {(container: Element) => Source} */
+function asNamedList(container) {
+  const children = elementsIn(container);
+  if (children.length === 1 && elementsIn(children[0]).length > 1) return asNamedList(children[0]);
+  return { kind: "cards", roots: [container], rows: () => elementsIn(container).map((element) => ({ element, part: "body", group: 0 })), weight: 0.01 };
+}
+
+/** @type {(each: Source, target: Element, rows: RowElement[]) => string | null} */
+function relationOf(each, target, rows) {
+  if (each.roots.includes(target)) return "is";
+  if (holds(target, each.roots[0])) return "holds";
+  if (holds(each.heading, target)) return "heads";
+  const isInRoot = each.roots.some((root) => holds(root, target));
+  return (isInRoot && each.kind !== "cards") || rows.some(({ element }) => holds(element, target)) ? "is in" : null;
+}
+
+/** @type {(wanted: string | null, aim: Id | Point | null) => object[]} */
+function survey(wanted, aim) {
+  const target = aim === null ? null : Array.isArray(aim) ? elementAt(...aim) : byId(aim);
+  sources = findSources();
+  const isContainer = target && !Array.isArray(aim) && target.matches("ul, ol, dl, div, section, [role=list]") && target.childElementCount > 0;
+  if (isContainer && !sources.some((each) => relationOf(each, target, each.rows()))) sources.push(asNamedList(target));
+  return sources.map((each) => {
+    const rows = each.rows();
+    const headerRows = each.kind === "table" ? rows.filter(({ part }, index) => part === "head" || index === 0).slice(0, 4) : [];
+    return {
+      kind: each.kind,
+      weight: each.weight,
+      prominence: prominenceOf(each, rows),
+      names: namesOf(each),
+      heading: each.heading ? wordsOf(each.heading) : "",
+      before: wanted ? wordsBefore(each) : "",
+      headers: headerRows.flatMap(({ element, cells }) => (cells ?? cellsIn(element)).slice(0, 100).map((cell) => ((cell.textContent ?? "").length < 2000 ? wordsOf(cell) : ""))).filter(Boolean),
+      holds_text: wanted ? holdsText(rows, folded(wanted)) : null,
+      relation: target && relationOf(each, target, rows),
+      is_in_dialog: isInDialog(each.roots[0]),
+      is_aside: isAside(each.roots[0]),
+      is_nested: sources.some((outer) => outer !== each && outer.weight >= 1 && outer.roots.some((root) => root.contains(each.roots[0]))),
+    };
+  });
+}
+
+// What the page says of the whole.
+function facts() {
+  const rows = source.rows();
+  const body = rows.filter(({ part }) => part === "body");
+  const [root] = source.roots;
+  return {
+    drawn: body.length,
+    width: Math.max(0, ...rows.slice(0, 5).map(({ element, cells }) => (cells ?? cellsIn(element)).length)),
+    declared: Number(root.closest("[aria-rowcount]")?.ariaRowCount ?? body.at(0)?.element.ariaSetSize ?? 0) || 0,
+    collapsed: collapsedColumns(root),
+    is_page: scroller.isPage,
+    stops: source.kind === "table" ? scroller.stops() : [],
+  };
+}
+
+/** @param {number} index */
+function choose(index) {
+  source = sources[index];
+  scroller = scrollerFor(source);
+  return facts();
+}
+
+/** @type {(rows: (RowElement | Placed)[], byPlace: boolean) => object[]} */
+function read(rows, byPlace) {
+  const looks = newLook();
+  const readRow = rowReader(byPlace);
+  const result = rows.flatMap((row, order) => {
+    const fields = source.kind === "cards" && fieldsOf(row.element, looks);
+    /** @type {Row | null} */
+    const content = source.kind === "cards" ? (fields ? { part: "body", group: 0, cells: fields } : null) : readRow(row, order);
+    if (!content?.cells.length) return [];
+    const number = row.element.hasAttributes() ? ROW_NUMBERS.map((name) => row.element.getAttribute(name)).find(Boolean) : null;
+    const place = "top" in row && { top: row.top, height: row.height, left: row.left, is_waiting: row.element.matches(WAITING) || row.element.querySelector(WAITING)?.checkVisibility() };
+    return [{ ...content, ...place, ...(number && /^\d+$/.test(number) && { number: Number(number) }) }];
+  });
+  const isHeaded = result.some(({ part, cells }) => part === "head" && cells.some((cell) => (typeof cell === "string" ? cell : cell.text)));
+  return isHeaded ? result : [...rows.filter(({ part }) => part === "head").map(hiddenHeader), ...result.filter(({ part }) => part !== "head")];
+}
+
+// All that is drawn. The rows of an HTML table are in order, and only other rows need their places.
+function readRows() {
+  if (!source.roots[0].isConnected) throw new Error("element is gone");
+  if (source.kind === "terms") return fieldsOfTerms(source.roots[0], newLook()).map((cells) => ({ part: "body", group: 0, cells }));
+  const rows = source.rows();
+  const isInOrder = rows.every(({ element }) => element.localName === "tr") && !rows.some(({ element }) => element.hasAttribute("style"));
+  return read(isInOrder ? rows : scroller.placed(rows), false);
+}
+
+// The rows around the view, with the header and what else is pinned.
+/** @param {boolean} byPlace */
+function readView(byPlace) {
+  if (!source.roots[0].isConnected) throw new Error("element is gone");
+  const pinned = source.rows().filter(({ part, element }) => part !== "body" || scroller.isFixed(element));
+  return read([...scroller.placed(pinned).map((row) => (row.part === "body" ? { ...row, part: /** @type {const} */ ("foot") } : row)), ...scroller.run()], byPlace);
+}
+
+// What changes when other columns are drawn.
+const columnsDrawn = () => source.rows().slice(0, 6).map(({ element, cells }) => (cells ?? cellsIn(element)).map((cell) => cell.textContent?.slice(0, 50)));
+
+export function install() {
+  Reflect.set(globalThis, "tableReader", {
+    survey,
+    choose,
+    facts,
+    readRows,
+    readView,
+    columnsDrawn,
+    pager: () => pagerOf(source.roots[source.roots.length - 1]),
+    placeOfFrame: (/** @type {Id} */ id, /** @type {Id | null} */ aim) => [isInDialog(byId(id)), isAside(byId(id)), aim !== null && holds(byId(aim), byId(id))],
+    scroll: (/** @type {string} */ name, /** @type {unknown[]} */ ...values) => Reflect.get(scroller, name)(...values),
+  });
+}

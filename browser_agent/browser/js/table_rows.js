@@ -1,0 +1,156 @@
+// The rows and cells of an HTML table or an ARIA grid, as they are written. Python lays them out.
+
+import { childrenOf, isElement, styleOf } from "./dom.js";
+import { contentOf, isSeen, lookOf, newLook, takesRoom, tidy } from "./table_text.js";
+import { squash, textOf } from "./text.js";
+/** @import { PageElement } from "./dom.js" */
+/** @import { Content, Look } from "./table_text.js" */
+
+/**
+ * @typedef {"head" | "body" | "foot"} Part
+ * @typedef {{ element: PageElement, part: Part, group: number, cells?: PageElement[] }} RowElement
+ * @typedef {Content & { column?: number, across?: number, down?: number, is_header?: boolean }} Cell
+ * @typedef {{ part: Part, group: number, cells: (string | Cell)[], stands_out?: boolean }} Row
+ */
+
+export const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
+const CELL_ROLES = /^(cell|gridcell|columnheader|rowheader)$/;
+const FOOTERS = /floating-bottom|pinned-?rows?-+bottom|summary-?row|calcs-bottom|row-footer|(table|tabulator)[-_]+footer/i;
+// The most that HTML allows, which is also what 0 means. https://html.spec.whatwg.org/multipage/tables.html#attr-tdth-rowspan
+const TO_THE_END = 65534;
+const ROWS_THAT_MAY_HEAD = 4;
+const BOLD = 600;
+
+/** @type {(element: Element) => PageElement[]} */
+export function elementsIn(element) {
+  if (element.shadowRoot || element.localName === "slot") return [...childrenOf(element)].filter(isElement);
+  const found = [];
+  for (let child = element.firstElementChild; child; child = child.nextElementSibling) found.push(child);
+  return found;
+}
+
+/** @type {(row: Element, found?: PageElement[]) => PageElement[]} */
+export function cellsIn(row, found = []) {
+  for (const child of elementsIn(row)) {
+    const tag = child.localName;
+    if (tag === "td" || tag === "th" || CELL_ROLES.test(child.getAttribute("role") ?? "")) found.push(child);
+    else if (!child.matches(`${TABLES}, [role=row]`)) cellsIn(child, found);
+  }
+  return found;
+}
+
+// Not those of a table inside a cell. A grid may be made of several tables.
+/** @type {(roots: Element[]) => RowElement[]} */
+export function rowsIn(roots) {
+  /** @type {RowElement[]} */
+  const rows = [];
+  let groups = 0;
+  /** @type {(parent: Element, outerPart: Part) => void} */
+  function descend(parent, outerPart) {
+    const group = groups++;
+    for (const element of elementsIn(parent)) {
+      const tag = element.localName;
+      const part = tag === "thead" ? "head" : tag === "tfoot" || FOOTERS.test(element.getAttribute("class") ?? "") ? "foot" : outerPart;
+      const isRow = tag === "tr" || element.getAttribute("role") === "row";
+      if (!takesRoom(element) && part !== "head") continue;
+      if (!isRow) descend(element, part);
+      else rows.push({ element, group, part: tag !== "tr" && part === "body" && namesColumns(element) ? "head" : part });
+    }
+  }
+  for (const root of roots) descend(root, "body");
+  return rows;
+}
+
+/** @param {Element} row */
+function namesColumns(row) {
+  const roles = cellsIn(row).map((cell) => cell.getAttribute("role"));
+  return roles.filter((role) => role === "columnheader").length * 2 > roles.length;
+}
+
+/** @type {(cell: Element, name: string) => number} */
+const numberIn = (cell, name) => parseInt(cell.getAttribute(name) ?? "", 10);
+
+/** @type {(cell: PageElement, look: Look, isInHead: boolean) => string | Cell} */
+function readCell(cell, look, isInHead) {
+  const isHeader = cell.localName === "th" || /header/.test(cell.getAttribute("role") ?? "");
+  const only = cell.firstChild;
+  const isPlain = only && only === cell.lastChild && only.nodeType === Node.TEXT_NODE && look.showsOwnText && !look.hasGenerated && !look.keepsLines && !cell.shadowRoot;
+  /** @type {Cell} */
+  const read = isPlain ? { text: isSeen(cell, look) ? tidy(squash(only.nodeValue)) : "" } : contentOf(cell, look, isInHead || (isHeader && !cell.parentElement?.querySelector(":scope > td")));
+  if (cell.hasAttributes()) {
+    const across = numberIn(cell, "aria-colspan") || (cell.colSpan ?? 1);
+    const down = cell.hasAttribute("aria-rowspan") ? numberIn(cell, "aria-rowspan") : (cell.rowSpan ?? 1);
+    if (across > 1) read.across = across;
+    if (down > 1 || down === 0) read.down = down || TO_THE_END;
+    if (numberIn(cell, "aria-colindex") > 0) read.column = numberIn(cell, "aria-colindex") - 1;
+  }
+  if (isHeader) read.is_header = true;
+  return isHeader || read.link || read.box || read.across || read.down || read.column !== undefined ? read : read.text;
+}
+
+// Whether a row of ordinary cells is dressed as a heading.
+/** @type {(row: Element, cells: Element[]) => boolean} */
+export function standsOut(row, cells) {
+  /** @param {Element} cell */
+  function isBold(cell) {
+    let inner = cell;
+    while (inner.firstElementChild && squash(inner.firstElementChild.textContent) === squash(cell.textContent)) inner = inner.firstElementChild;
+    return Number(styleOf(inner).fontWeight) >= BOLD;
+  }
+  const filled = cells.filter((cell) => squash(cell.textContent));
+  return filled.length > 0 && (/head|hdr/i.test(`${row.className} ${filled[0].className}`) || filled.every(isBold));
+}
+
+// Where a grid draws only some columns, a cell's place in its row is all that tells its column. A pinned one moves along.
+/** @type {(cell: Element, row: Element, order: number, count: number) => number} */
+function placeOf(cell, row, order, count) {
+  const FAR = 1e7;
+  if (styleOf(cell).position === "sticky" && styleOf(cell).top === "auto") return styleOf(cell).left === "auto" ? 2 * FAR + order - count : order;
+  const [inner, outer] = [cell.getBoundingClientRect(), row.getBoundingClientRect()];
+  return FAR + Math.round(styleOf(row).direction === "rtl" ? outer.right - inner.right : inner.left - outer.left);
+}
+
+/** @type {(cells: PageElement[], row: Element) => PageElement[]} */
+function inSeenOrder(cells, row) {
+  const boxes = new Map(cells.map((cell) => [cell, cell.getBoundingClientRect()]));
+  const [first] = boxes.values();
+  if ([...boxes.values()].some((box) => box.top >= first.bottom || box.bottom <= first.top) || cells.some((cell) => styleOf(cell).position === "sticky")) return cells;
+  const sign = styleOf(row).direction === "rtl" ? -1 : 1;
+  return cells.toSorted((a, b) => sign * ((boxes.get(a)?.x ?? 0) - (boxes.get(b)?.x ?? 0)));
+}
+
+// Null for a row that is hidden.
+/** @type {(byPlace: boolean) => (row: RowElement, order: number) => Row | null} */
+export function rowReader(byPlace) {
+  const looks = newLook();
+  return ({ element, part, group, cells: given }, order) => {
+    const look = lookOf(element, looks);
+    if (!isSeen(element, look)) return null;
+    let cells = (given ?? cellsIn(element)).filter(takesRoom);
+    const isNumbered = cells.some((cell) => cell.hasAttribute("aria-colindex"));
+    if (element.localName !== "tr" && !isNumbered && cells.length > 1) cells = inSeenOrder(cells, element);
+    /** @type {Row} */
+    const row = { part, group, cells: cells.map((cell, place) => readCell(cell, lookOf(cell, look, place), part === "head")) };
+    if (byPlace && !isNumbered) {
+      row.cells = row.cells.map((cell, place) => ({ ...(typeof cell === "string" ? { text: cell } : cell), across: 1, column: placeOf(cells[place], element, place, cells.length) }));
+    }
+    if ((order < ROWS_THAT_MAY_HEAD || cells.length === 1) && standsOut(element, cells)) row.stands_out = true;
+    return row;
+  };
+}
+
+// A header that is kept for screen readers, or hidden on a narrow screen, still names the columns.
+/** @type {(row: RowElement) => Row} */
+export const hiddenHeader = ({ element, group }) => ({
+  part: "head",
+  group,
+  cells: cellsIn(element).filter((cell) => styleOf(cell).display !== "none").map((cell) => ({ text: squash(textOf(cell)) || squash(cell.textContent), across: cell.colSpan, down: cell.rowSpan || 1 })),
+});
+
+// The columns that a <col> collapses. Their cells do not know of it.
+/** @type {(table: Element) => number[]} */
+export function collapsedColumns(table) {
+  const columns = [...table.querySelectorAll(":scope > colgroup > col, :scope > colgroup:not(:has(col))")];
+  const states = columns.flatMap((column) => Array(Math.min(numberIn(column, "span") || 1, 1000)).fill(styleOf(column).visibility));
+  return states.flatMap((state, index) => (state === "collapse" ? [index] : []));
+}

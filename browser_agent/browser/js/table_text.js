@@ -1,0 +1,169 @@
+// The words of one cell as a person reads them, fast enough for a million cells.
+
+import { isChecked, isToggle, PICTURES } from "./controls.js";
+import { addressOf, childrenOf, closest, isElement, isText, styleOf } from "./dom.js";
+import { iconOf, isIconFont } from "./icons.js";
+import { CAPTIONED, isOutOfSight, isOwnMenu, tooltipsOf } from "./seen_text.js";
+import { asWritten, flowsInline, squash, WITHOUT_TEXT } from "./text.js";
+import { hasBox, isTuckedAway } from "./visibility.js";
+/** @import { PageElement } from "./dom.js" */
+
+/**
+ * What the styles say. It is asked once for all elements with the same markup in the same place, as asking is slow.
+ * @typedef {object} Look
+ * @property {boolean} mayBeTucked
+ * @property {boolean} showsOwnText
+ * @property {boolean} keepsLines
+ * @property {boolean} hasGenerated
+ * @property {boolean} linesUp Its children stand side by side, though each is a block.
+ * @property {string} gap What parts it from its neighbours.
+ * @property {Map<string, Look>} inner
+ */
+/** @typedef {{ text: string, link: string, icons: Element[], toggles: PageElement[] }} Words */
+
+const SMALLEST_FONT = 4;
+const FIELDS = new Set(["input", "select", "textarea"]);
+const SORT_MARKS = /sort[-_]?(priority|order|index|indicator|icon|options)|badge-badge/i;
+// Private-use characters are the pictures of an icon font, and the others have no width.
+const UNREADABLE = /[\u200b\u00ad\u2060\ue000-\uf8ff]/g;
+const NEEDS_TIDYING = /^\s|\s$|\s\s|[^\S ]|[\u200b\u00ad\u2060\ue000-\uf8ff]/;
+
+/** @type {() => Look} */
+export const newLook = () => ({ mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: new Map() });
+
+/** @type {(element: Element, part: string) => string} */
+function generated(element, part) {
+  const style = getComputedStyle(element, part);
+  const words = style.content.match(/^"([^"\\]*)"$/)?.[1];
+  const isLabel = words && [...element.attributes].some(({ name, value }) => /^data-(label|title|th)$/.test(name) && words.startsWith(value));
+  const isDrawn = words && style.display !== "none" && style.visibility === "visible" && style.opacity !== "0" && style.position !== "absolute";
+  return isDrawn && !isLabel && /[\p{L}\p{N}\p{Sc}%✓✔✗✘]/u.test(words) && !isIconFont(style) ? words : "";
+}
+
+/** @type {(element: Element, outer: Look, place?: number) => Look} */
+export function lookOf(element, outer, place = 0) {
+  const markup = element.hasAttributes() ? `${element.getAttribute("class")} ${element.getAttribute("style")}`.replace(/[1-9][\d.]*/g, "1") : "";
+  const key = `${place}${element.localName} ${markup}`;
+  let look = outer.inner.get(key);
+  if (!look) {
+    const style = styleOf(element);
+    const isBlock = !/^(inline|table-cell)/.test(style.display) && style.float === "none" && !outer.linesUp;
+    look = {
+      mayBeTucked: style.overflow !== "visible" || /absolute|fixed/.test(style.position) || style.opacity === "0" || style.transform !== "none" || style.clipPath !== "none",
+      showsOwnText: parseFloat(style.fontSize) >= SMALLEST_FONT && !isIconFont(style) && !(parseFloat(style.textIndent) < -500),
+      keepsLines: style.whiteSpaceCollapse !== "collapse",
+      hasGenerated: ["::before", "::after"].some((part) => generated(element, part)),
+      linesUp: style.display.endsWith("flex") && style.flexDirection.startsWith("row"),
+      gap: flowsInline(element, style) ? "" : isBlock || element.localName === "br" ? "\n" : " ",
+      inner: new Map(),
+    };
+    outer.inner.set(key, look);
+  }
+  return look;
+}
+
+/** @param {Element} element */
+export const takesRoom = (element) => element.checkVisibility() || (!hasBox(element) && Boolean(closest(element, hasBox)?.checkVisibility()));
+
+/** @type {(element: Element, look: Look) => boolean} */
+export function isSeen(element, look) {
+  if (!element.checkVisibility({ visibilityProperty: true })) return takesRoom(element) && styleOf(element).visibility === "visible";
+  if (!look.mayBeTucked) return true;
+  const style = styleOf(element);
+  return !(isTuckedAway(element, style) || isOutOfSight(element, style) || isOwnMenu(element));
+}
+
+// From the main scripts, whose copy of controls.js knows which fields hold a secret or a password that is being shown.
+/** @type {(field: PageElement) => string} */
+function heldBy(field) {
+  const { attribute, idOf } = Reflect.get(globalThis, "agent");
+  if (/^(password|image)$/.test(field.type ?? "")) return "";
+  const value = attribute(idOf(field), "value") ?? "";
+  return /^•+$/.test(value) ? "" : value;
+}
+
+/** @type {(element: PageElement, look: Look, words: Words, isHeader: boolean) => void} */
+function gather(element, look, words, isHeader) {
+  const before = words.text.length;
+  if (look.hasGenerated) words.text += generated(element, "::before");
+  const showsOwn = look.showsOwnText && !element.localName.startsWith("details");
+  let place = 0;
+  for (const child of childrenOf(element)) {
+    if (isText(child)) {
+      if (showsOwn) words.text += asWritten(child, look.keepsLines ? child.data : child.data.replace(/\s+/g, " "));
+    } else if (isElement(child)) gatherChild(child, lookOf(child, look, Math.min(place++, 3)), words, isHeader);
+  }
+  if (look.hasGenerated) words.text += generated(element, "::after");
+  if (words.text.length === before) words.icons.push(element);
+}
+
+/** @type {(child: PageElement, look: Look, words: Words, isHeader: boolean) => void} */
+function gatherChild(child, look, words, isHeader) {
+  const tag = child.localName;
+  if ((tag === "input" || child.hasAttribute("aria-checked")) && isToggle(child)) {
+    // Libraries hide the field itself, and draw a box beside it.
+    if (child.checkVisibility() || child.parentElement?.matches("label")) words.toggles.push(child);
+    if (tag === "input") return;
+  }
+  if ((WITHOUT_TEXT.has(tag) && !FIELDS.has(tag)) || !isSeen(child, look)) return;
+  if (isHeader && (FIELDS.has(tag) || SORT_MARKS.test(child.getAttribute("class") ?? ""))) return;
+  if (tag === "a" && !words.link && !/^#?$|^javascript:/i.test(child.getAttribute("href") ?? "")) words.link = addressOf(child);
+  words.text += look.gap;
+  if (FIELDS.has(tag)) words.text += ` ${heldBy(child)} `;
+  else if (tag === "svg" && !child.querySelector("text")) words.icons.push(child);
+  else if (tag === "progress" || tag === "meter") words.text += child.value;
+  else gather(child, look, words, isHeader);
+  words.text += look.gap;
+}
+
+/** @param {string} text */
+export function tidy(text) {
+  if (!NEEDS_TIDYING.test(text)) return text;
+  return text.replace(UNREADABLE, "").split("\n").map(squash).filter(Boolean).join("\n");
+}
+
+// What a tick, a flag or a button with no words stands for.
+/** @type {(icon: Element, cell: Element, isHeader: boolean) => string} */
+function meaningOf(icon, cell, isHeader) {
+  const isInCell = (/** @type {Element | null} */ element) => element !== null && cell.contains(element);
+  const captioned = icon.closest(`${CAPTIONED}, svg:has(> title)`);
+  const caption = captioned && isInCell(captioned) && (tooltipsOf(captioned)[0] ?? squash(captioned.getAttribute("aria-label")));
+  const isControl = isInCell(icon.closest("a, button, [role=button]"));
+  if (isHeader && isControl) return "";
+  const showsState = !isHeader && !isControl && icon !== cell && icon.matches(`${PICTURES}, i, [class*=icon]`) && icon.localName !== "img";
+  return squash(icon.getAttribute("alt")) || caption || (showsState ? iconOf(icon) : "");
+}
+
+/**
+ * @typedef {object} Content
+ * @property {string} text
+ * @property {string} [link]
+ * @property {"selects" | "ticks"} [box] Set if it holds only a checkbox.
+ */
+/** @type {(cell: Element, look: Look, isHeader?: boolean) => Content} */
+export function contentOf(cell, look, isHeader = false) {
+  if (!isSeen(cell, look)) return { text: "" };
+  /** @type {Words} */
+  const words = { text: "", link: "", icons: [], toggles: [] };
+  if (cell.matches("a, input, select, textarea, svg")) gatherChild(cell, look, words, isHeader);
+  else gather(cell, look, words, isHeader);
+  const { link, icons, toggles } = words;
+  const text = tidy(words.text);
+  if (toggles.length === 1 && !text) {
+    const [toggle] = toggles;
+    const selects = /select/i.test(`${toggle.ariaLabel} ${toggle.className} ${toggle.getAttribute("name")} ${cell.className}`);
+    return { text: isHeader ? "" : isChecked(toggle) ? "checked" : "unchecked", box: selects ? "selects" : "ticks" };
+  }
+  if (toggles.length && !isHeader) return { text: tickedAmong(toggles, text), link };
+  if (text || !cell.firstElementChild) return { text, link };
+  return { text: [...new Set(icons.map((icon) => meaningOf(icon, cell, isHeader)))].filter(Boolean).join(", "), link };
+}
+
+// Of several choices, those that are made. A lone box beside words mostly selects its row, so only a tick is told.
+/** @type {(toggles: PageElement[], text: string) => string} */
+function tickedAmong(toggles, text) {
+  const labels = toggles.map((toggle) => squash(toggle.labels?.[0]?.innerText ?? toggle.ariaLabel));
+  if (toggles.length > 1 && labels.every(Boolean)) return labels.filter((_, index) => isChecked(toggles[index])).join(", ");
+  if (toggles.length > 1) return `${toggles.map((toggle) => (isChecked(toggle) ? "[x]" : "[ ]")).join(" ")} ${text}`.trim();
+  return isChecked(toggles[0]) ? `[x] ${text}` : text;
+}

@@ -1,0 +1,165 @@
+"""Columns for repeated cards: the fields that stand in the same place, under the page's own word for them."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from browser_agent.browser.tables.columns import Column, as_table
+from browser_agent.browser.tables.drawn import Cell, Row, Step
+from browser_agent.browser.tables.layout import EMPTY
+from browser_agent.browser.tables.limits import check_size
+from browser_agent.data.table import Table
+
+# Classes that say how a thing looks, or that a build has made up.
+ONLY_LOOKS = re.compile(
+    r"(tw-|gt-|css-|sc-|jsx-|svelte-|ng-|js-|is-|has-|u-|Mui|_).*|.*[:\[/].*|.*\d.*[a-zA-Z].*|-?[a-z]{1,2}(-.*)?"
+    r"|(text|font|bg|border|rounded|shadow|gap|space|col|row|grid|items|justify|align|self|leading|tracking|max|min"
+    r"|overflow|line|float|pull|btn|color|opacity|whitespace|flex(?!-item))(-.*)?"
+)
+FILLER = re.compile(
+    "card|item|product|result|list|entry|tile|flex|block|inline|inner|outer|wrapper|wrap|container|content|body|main"
+    "|header|footer|left|right|top|bottom|leading|trailing|small|large|big|tiny|mini|muted|bold|light|dark|gr[ae]y"
+    "|red|green|blue|primary|secondary|truncate|ellipsis|relative|absolute|link|text|value|info|meta|details|media"
+    "|group|box|middle|center|nowrap|uppercase|italic|underline|root|reference|internal|external|pre"
+)
+BY_TAG = {
+    "h": "title",
+    "img": "image",
+    "time": "time",
+    "relative-time": "time",
+    "button": "button",
+    "address": "address",
+}
+WRAPPERS = frozenset({"a", "b", "strong", "em", "i", "span", "font"})
+LISTED = frozenset({"a", "li", "span"})
+STEPS_NAMING = 3
+
+Place = tuple[tuple[str, int], ...]
+"""From the card down: each element's kind, and which of its siblings of that kind it is."""
+
+
+@dataclass
+class Slot:
+    name: str
+    cells: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))
+    """By card."""
+
+
+def table_of(cards: list[Row], links: bool) -> Table:
+    fields = [row.cells for row in cards if row.cells]
+    labels = Counter(label for card in fields for label in {cell.as_labelled[0] for cell in card if cell.as_labelled})
+    common = {label for label, count in labels.items() if count > 1 and count * 4 >= len(fields)}
+    fields = [[_with_label(cell, common) for cell in card if cell.box != "selects"] for card in fields]
+    places = _places(fields)
+    slots: dict[Place | str, Slot] = {}
+    order: list[Place | str] = []
+    for number, card in enumerate(fields):
+        previous = None
+        for cell, place in zip(card, places[number], strict=True):
+            key = cell.label or place
+            if key not in slots:
+                check_size(len(fields), len(slots) + 1)
+                slots[key] = Slot(cell.label or _name_of(cell.path or []))
+                order.insert(0 if previous is None else order.index(previous) + 1, key)
+            slots[key].cells[number].append(cell)
+            previous = key
+    columns = [
+        Column(slots[key].name, [_together(slots[key].cells.get(n, [])) for n in range(len(fields))]) for key in order
+    ]
+    return as_table([column for column in columns if _says_something(column, links)], links, [])
+
+
+def _with_label(cell: Cell, common: set[str]) -> Cell:
+    if cell.as_labelled and cell.as_labelled[0] in common:
+        return cell._replace(label=cell.as_labelled[0], text=cell.as_labelled[1])
+    return cell
+
+
+def _steps_of(cell: Cell) -> list[Step]:
+    """Without a last bare link or emphasis, which only some cards may have."""
+    steps = list(cell.path or [])
+    while len(steps) > 1 and steps[-1][0] in WRAPPERS and not steps[-1][1] and not steps[-1][2]:
+        steps.pop()
+    return steps
+
+
+def _places(cards: list[list[Cell]]) -> list[list[Place]]:
+    """Worked out a level at a time, since what tells siblings apart shows only over all the cards."""
+    paths = [[[] if cell.label else _steps_of(cell) for cell in card] for card in cards]
+    places: list[list[Place]] = [[() for _ in card] for card in cards]
+    for depth in range(max((len(path) for card in paths for path in card), default=0)):
+        # For each place and kind of child: the children that each element in that place has.
+        families: dict[tuple[Place, str], dict[tuple[int, ...], dict[int, Step]]] = defaultdict(
+            lambda: defaultdict(dict)
+        )
+        members = []
+        for number, card in enumerate(paths):
+            for index, path in enumerate(card):
+                if depth < len(path):
+                    tag, classes, order = path[depth]
+                    family = places[number][index], "h" if tag == "h" else classes[0] if classes else tag
+                    parent = (number, *(step[2] for step in path[:depth]))
+                    families[family][parent][order] = path[depth]
+                    members.append((number, index, family, parent, order))
+        told_apart = {family: _told_apart(family[1], parents) for family, parents in families.items()}
+        for number, index, family, parent, order in members:
+            places[number][index] += (told_apart[family][parent][order],)
+    return places
+
+
+def _told_apart(
+    kind: str, parents: dict[tuple[int, ...], dict[int, Step]]
+) -> dict[tuple[int, ...], dict[int, tuple[str, int]]]:
+    """Siblings of one kind differ by their other classes or their order, unless they are a list, as of tags."""
+    broods = [[" ".join(classes) for _, classes, _ in children.values()] for children in parents.values()]
+    differ_by_class = any(len(set(brood)) > 1 for brood in broods)
+    tags = {tag for children in parents.values() for tag, _, _ in children.values()}
+    is_list = tags <= LISTED and len(set(map(len, broods))) > 1 and (kind != "span" or max(map(len, broods)) > 3)
+    if is_list and differ_by_class:
+        is_list = not all(len(set(brood)) == len(brood) for brood in broods) or bool(
+            re.search("tag|label|badge|chip", kind)
+        )
+    result = {}
+    for (parent, children), brood in zip(parents.items(), broods, strict=True):
+        seen = Counter[str]()
+        result[parent] = dict.fromkeys(children, (kind, 0))
+        for order, classes in zip(children, brood, strict=True):
+            if not is_list:
+                name = classes if differ_by_class else kind
+                result[parent][order] = name, seen[name]
+                seen[name] += 1
+    return result
+
+
+def _name_of(path: list[Step]) -> str:
+    if any(tag == "h" for tag, _, _ in path):
+        return "title"
+    if path and path[-1][0] == "img":
+        return "image"
+    for tag, classes, _ in reversed(path[-STEPS_NAMING:]):
+        if name := next(filter(None, map(_meaning_of, classes)), BY_TAG.get(tag)):
+            return name
+    return "text"
+
+
+def _meaning_of(class_name: str) -> str:
+    """`product-card__price--sale` and `Card_price__x7Yz2` both mean "price"."""
+    name = re.sub(r"^[A-Z][A-Za-z]*_([A-Za-z]+)__[\w-]+$", r"\1", class_name).partition("--")[0].rpartition("__")[2]
+    if ONLY_LOOKS.fullmatch(name):
+        return ""
+    words = re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower().replace("-", " ").replace("_", " ").split()
+    return " ".join(word for word in words if not FILLER.fullmatch(word))
+
+
+def _together(cells: list[Cell]) -> Cell:
+    if len(cells) < 2:
+        return cells[0] if cells else EMPTY
+    return Cell(
+        ", ".join(cell.text for cell in cells if cell.text), next((cell.link for cell in cells if cell.link), "")
+    )
+
+
+def _says_something(column: Column, links: bool) -> bool:
+    if all(cell.box and cell.text == "unchecked" for cell in column.cells):
+        return False
+    return any(cell.text or (links and cell.link) for cell in column.cells)
