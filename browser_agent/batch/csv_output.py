@@ -10,8 +10,8 @@ from pathlib import Path
 
 from browser_agent.batch.outcomes import Outcome, outcomes
 from browser_agent.batch.output import OutputFile
-from browser_agent.batch.replacing import replace_file
 from browser_agent.batch.rows import Row
+from browser_agent.core.replacing import replace_file
 from browser_agent.core.text import printable
 
 ROW_COLUMNS = ("id", "row", "task", "claim", "status", "verdict", "answer")

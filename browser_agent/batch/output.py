@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 from filelock import FileLock, Timeout
 
 from browser_agent.batch.lines import RowResult, append, digest, parse, read_and_mend, read_lines, refusal, writing_to
-from browser_agent.batch.replacing import replace_file
 from browser_agent.batch.retries import Retries, Retry
 from browser_agent.batch.underway import Underway
+from browser_agent.core.replacing import replace_file
 from browser_agent.errors import SetupError, Status
 
 __all__ = ["Entry", "OutputFile", "RowResult"]

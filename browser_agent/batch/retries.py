@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from browser_agent.batch.lines import RowResult, append, digest, read_and_mend, read_lines, writing_to
-from browser_agent.batch.replacing import replace_file
+from browser_agent.core.replacing import replace_file
 from browser_agent.core.text import one_line
 
 

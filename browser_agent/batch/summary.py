@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from browser_agent.batch.outcomes import Outcome, outcomes
 from browser_agent.batch.output import OutputFile
-from browser_agent.batch.replacing import replace_file
 from browser_agent.batch.rows import Row
+from browser_agent.core.replacing import replace_file
 from browser_agent.results import Usage
 from browser_agent.storage.html import template_environment
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from browser_agent.batch.lines import read_and_mend, writing_to
-from browser_agent.batch.replacing import replace_file
 from browser_agent.batch.retries import Retry
+from browser_agent.core.replacing import replace_file
 
 
 class Underway:

@@ -18,15 +18,17 @@ MEGABYTE = 1024 * 1024
 Stored = TypeVar("Stored", bound=BaseModel)
 
 
-def read_bytes(path: Path, max_megabytes: int) -> bytes:
+def read_bytes(path: Path, max_megabytes: int, name: str | None = None) -> bytes:
+    """`name` is what errors call the file, if not by its path."""
+    name = name or str(path)
     try:
         if path.exists() and not path.is_file():
-            raise SetupError(f"{path} is not a file.")
+            raise SetupError(f"{name} is not a file.")
         if path.stat().st_size > max_megabytes * MEGABYTE:
-            raise SetupError(f"{path} is larger than the limit of {max_megabytes} MB.")
+            raise SetupError(f"{name} is larger than the limit of {max_megabytes} MB.")
         return path.read_bytes()
     except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}.") from error
+        raise SetupError(f"Cannot read {name}: {error.strerror}.") from error
 
 
 def read_text(path: Path, max_megabytes: int = 1) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from browser_agent.batch.replacing import replace_file
+from browser_agent.core.replacing import replace_file
 
 
 class HealedFiles:

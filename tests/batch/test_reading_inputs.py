@@ -6,8 +6,8 @@ import pytest
 from openpyxl import Workbook
 
 from browser_agent import SetupError
-from browser_agent.batch.reading.cell_formats import UnknownFormat, displayed
 from browser_agent.batch.rows import read_rows
+from browser_agent.data.reading.cell_formats import UnknownFormat, displayed
 
 INPUTS = ["guest", "table_no"]
 

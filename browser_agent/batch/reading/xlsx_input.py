@@ -14,7 +14,6 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 
-from browser_agent.batch.reading.cell_formats import UnknownFormat, displayed, is_regional_date
 from browser_agent.batch.reading.columns import Columns
 from browser_agent.batch.reading.tables import (
     MAX_LINES,
@@ -28,6 +27,7 @@ from browser_agent.batch.reading.tables import (
 )
 from browser_agent.core.files import MEGABYTE, read_bytes
 from browser_agent.core.text import one_line
+from browser_agent.data.reading.cell_formats import UnknownFormat, displayed, is_regional_date
 from browser_agent.errors import SetupError
 
 MAX_UNPACKED_MEGABYTES = 100
