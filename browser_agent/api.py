@@ -124,7 +124,7 @@ class BrowserAgent:
         """Do one task. `limits` are `max_steps`, `timeout`, `step_timeout`, `max_tokens` and `max_cost`."""
         own = self._new_cancellation(cancellation)
         settings = self._settings_for("run", limits)
-        shape = _shape_of(output, schema)
+        shape = _shape_of(output, schema, settings)
         job = task_job(
             well_formed(task),
             _listed(images, image),
@@ -155,9 +155,9 @@ class BrowserAgent:
         settings = self._settings_for("routine", limits).changed(heal=heal)
         if settings.replay or settings.record:
             raise SetupError("A routine runs on the live site, so it takes no --record or --replay.")
-        loaded = path if isinstance(path, Routine) else Routine.load(path)
+        loaded = path if isinstance(path, Routine) else Routine.load(path, settings.encoding)
         tools = [tool.name for tool in self._equipment.tools]
-        job = routine_job(loaded, checked(inputs), url and with_scheme(url), _shape_of(output, schema), tools)
+        job = routine_job(loaded, checked(inputs), url and with_scheme(url), _shape_of(output, schema, settings), tools)
         return self._do(job, settings, own, progress)
 
     def verify(
@@ -176,9 +176,8 @@ class BrowserAgent:
         own = self._new_cancellation(cancellation)
         settings = self._settings_for("verify", limits)
         folder = Path(gallery).expanduser() if gallery is not None else None
-        job = claim_job(
-            well_formed(claim), _listed(images, image), folder, url and with_scheme(url), not settings.no_browser
-        )
+        notify = (progress or self.progress).notice
+        job = claim_job(well_formed(claim), _listed(images, image), folder, url and with_scheme(url), settings, notify)
         return self._do(job, settings, own, progress)
 
     def check_job(self, job: Job) -> None:
@@ -314,10 +313,12 @@ def _why_not(method: str, option: str) -> str:
     return f"{method} has no option {option}.{f' Did you mean {close[0]}?' if close else ''}"
 
 
-def _shape_of(output: Any, schema: dict[str, Any] | str | Path | None) -> AnswerShape | None:
+def _shape_of(output: Any, schema: dict[str, Any] | str | Path | None, settings: Settings) -> AnswerShape | None:
     if output is not None and schema is not None:
         raise SetupError("Pass output= or schema=, not both.")
-    return pydantic_shape(output) if output is not None else schema_shape(schema) if schema is not None else None
+    if output is not None:
+        return pydantic_shape(output)
+    return None if schema is None else schema_shape(schema, settings.encoding)
 
 
 def _listed(*groups: Images) -> list[ImageSource]:

@@ -38,10 +38,11 @@ COORDINATES = ("auto", "pixels", "grid")
 NOT_FOR_A_RUNNING_CHROME = ("profile", "grid", "proxy", "ca_cert", "storage_state", "chrome_arg")
 
 
-def environment() -> dict[str, str]:
+def environment(encoding: str | None = None) -> dict[str, str]:
     """The process's variables over those of `.env`. An empty variable counts as not set."""
     path = Path(".env")
-    text = read_text(path).replace("\r\n", "\n") if path.is_file() else ""
+    encoding = encoding or os.getenv("BROWSER_AGENT_ENCODING")
+    text = read_text(path, encoding=encoding).replace("\r\n", "\n") if path.is_file() else ""
     for binding in parse_stream(io.StringIO(text)):
         if binding.error or (binding.key and binding.value is None):
             source = binding.original.string
@@ -137,7 +138,7 @@ class Settings(BaseModel):
         """An option that is left out, or None, comes from the environment."""
         given = {PLURALS.get(name, name): value for name, value in options.items() if value is not None}
         try:
-            super().__init__(**{**_from_environment(given.get("provider")), **given})
+            super().__init__(**{**_from_environment(given.get("provider"), given.get("encoding")), **given})
         except ValidationError as error:
             raise SetupError(f"Bad setting: {describe_invalid(error)}.") from None
 
@@ -195,8 +196,8 @@ class Settings(BaseModel):
         return self
 
 
-def _from_environment(provider: str | None) -> dict[str, Any]:
-    variables = environment()
+def _from_environment(provider: str | None, encoding: str | None) -> dict[str, Any]:
+    variables = environment(encoding)
     provider = provider or variables.get("BROWSER_AGENT_PROVIDER", "openai")
     found: dict[str, Any] = {}
     for name in Settings.model_fields:

@@ -19,7 +19,7 @@ SHORTEST_TOKEN = 20
 
 def secrets_of(settings: Settings, model: Any = None, recording: Recording | None = None) -> Secrets:
     """Also notes in the recording which of them are one-time codes."""
-    variables, secrets = environment(), []
+    variables, secrets = environment(settings.encoding), []
     for name, host in map(parse_secret, settings.secret or (recording.secrets if recording else [])):
         # A recording may come from anyone, so only the user's own --secret reads the environment.
         value = variables.get(name) if settings.secret else None
@@ -49,5 +49,5 @@ def _in_addresses(settings: Settings) -> list[str]:
     return [
         *tokens,
         hosted.password or "",
-        *(proxy.password for proxy in Proxies.of(settings.proxy, environment()).all),
+        *(proxy.password for proxy in Proxies.of(settings.proxy, environment(settings.encoding)).all),
     ]

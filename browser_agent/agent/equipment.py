@@ -50,7 +50,7 @@ class Equipment:
     def use(self, settings: Settings) -> None:
         """Take up the recording that these settings name."""
         mode = Mode.of(settings)
-        tape = RunTape(mode, settings.secret) if mode.traffic != "live" else None
+        tape = RunTape(mode, settings.secret, settings.encoding) if mode.traffic != "live" else None
         self.context.secrets = secrets_of(settings, self._given_model, tape.made if tape else None)
         self.context.secrets.wait_for_code = self.context.wait_for_code
         if tape:

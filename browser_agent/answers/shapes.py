@@ -109,7 +109,7 @@ def pydantic_shape(output: Any) -> AnswerShape:
     return AnswerShape(schema, validate)
 
 
-def schema_shape(given: dict[str, Any] | str | Path) -> AnswerShape:
+def schema_shape(given: dict[str, Any] | str | Path, encoding: str | None = None) -> AnswerShape:
     import jsonschema
     from referencing import Registry
     from referencing.exceptions import Unresolvable
@@ -117,7 +117,9 @@ def schema_shape(given: dict[str, Any] | str | Path) -> AnswerShape:
 
     if not isinstance(given, dict | str | Path):
         raise SetupError("schema= takes a JSON Schema, as a dict or a file. Pass a Pydantic model as output=.")
-    schema, name = (given, "The schema") if isinstance(given, dict) else (read_json(Path(given)), str(given))
+    schema, name = (
+        (given, "The schema") if isinstance(given, dict) else (read_json(Path(given), encoding=encoding), str(given))
+    )
     if not isinstance(schema, dict):
         raise SetupError(f"{name} is not a JSON Schema: it must hold one object.")
     _check_depth(schema, name)

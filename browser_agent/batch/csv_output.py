@@ -3,7 +3,6 @@
 import codecs
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -13,26 +12,28 @@ from browser_agent.batch.output import OutputFile
 from browser_agent.batch.rows import Row
 from browser_agent.core.replacing import replace_file
 from browser_agent.core.text import printable
+from browser_agent.data.writing.formulas import guarded
 
 ROW_COLUMNS = ("id", "row", "task", "claim", "status", "verdict", "answer")
 RUN_COLUMNS = ("error", "steps", "input_tokens", "output_tokens", "cost_usd", "report")
-# A spreadsheet that expects semicolons or tabs also starts a cell after those, and after a line break.
-FORMULA_START = re.compile(r"""^(?=[\t\n])|(^|[;\t\n])(?=[^\S\t\n]*["\ufeff]*[=+\-@＝＋－＠])""")
 
 
-def write_csv(path: Path, rows: list[Row], output: OutputFile, inputs: Sequence[str] | None = None) -> None:
-    """A routine's `inputs` follow the columns that every batch has."""
-    ours = ROW_COLUMNS + RUN_COLUMNS
+def write_csv(path: Path, rows: list[Row], output: OutputFile, inputs: Sequence[str] | None, cite: bool) -> None:
+    """After the columns that every batch has come a routine's `inputs`, or with `cite` the unsupported values."""
+    ours = ROW_COLUMNS + RUN_COLUMNS + (("unsupported",) if cite else ())
     header = (*ours, *(f"input {name}" if name.lower() in ours else name for name in inputs or ()))
-    lines = ((*_cells(outcome), *(text for _, text in outcome.row.inputs)) for outcome in outcomes(rows, output))
+    lines = ((*_cells(outcome), *_further_cells(outcome, cite)) for outcome in outcomes(rows, output))
     table = chain([header], lines)
     # Excel reads UTF-8 only after a BOM.
     replace_file(path, chain([codecs.BOM_UTF8], map(_line, table)))
 
 
 def as_plain_text(value: object) -> str:
-    text = "" if value is None else printable(str(value).replace("\r\n", "\n"))
-    return FORMULA_START.sub(r"\1'", text)
+    return "" if value is None else guarded(printable(str(value).replace("\r\n", "\n")))
+
+
+def _further_cells(outcome: Outcome, cite: bool) -> list[str]:
+    return [", ".join(outcome.unsupported)] if cite else [text for _, text in outcome.row.inputs]
 
 
 def _cells(outcome: Outcome) -> tuple[object, ...]:

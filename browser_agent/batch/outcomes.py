@@ -6,6 +6,7 @@ from pathlib import Path
 
 from browser_agent.batch.output import Entry, OutputFile, RowResult
 from browser_agent.batch.rows import Row
+from browser_agent.data.wording import listed
 from browser_agent.errors import SetupError
 from browser_agent.results import VERDICTS
 from browser_agent.storage.report import write_report
@@ -54,6 +55,17 @@ class Outcome:
         if self.result is None or self.result.answer is None or self.is_outdated:
             return ""
         return str(self.result.answer.get("reason", "")) if self.verdict else self.result.answer_text
+
+    @property
+    def unsupported(self) -> list[str]:
+        """The empty pointer, which is to the whole answer, would not be seen."""
+        pointers = self.result.unsupported if self.result and not self.is_outdated else None
+        return [pointer or "the answer" for pointer in pointers or ()]
+
+    @property
+    def warnings(self) -> list[str]:
+        of_run = self.result.warnings if self.result and not self.is_outdated else []
+        return [f"Found in no source: {listed(self.unsupported)}.", *of_run] if self.unsupported else of_run
 
     def report(self) -> Path | None:
         """Written now if a kill came between the row's line and its report. None if the run's folder is gone."""

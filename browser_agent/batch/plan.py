@@ -23,8 +23,8 @@ from browser_agent.settings import Settings, environment
 MAX_WORKERS = 64
 
 
-def default_workers() -> int:
-    text = environment().get("BROWSER_AGENT_WORKERS", "1")
+def default_workers(encoding: str | None) -> int:
+    text = environment(encoding).get("BROWSER_AGENT_WORKERS", "1")
     try:
         return int(text)
     except ValueError:
@@ -76,12 +76,12 @@ class Plan:
     @cached_property
     def inputs(self) -> list[str] | None:
         """Those that the routine had at the start. None for tasks and claims."""
-        return Routine.load(self.routine).inputs if self.routine else None
+        return Routine.load(self.routine, self.settings.encoding).inputs if self.routine else None
 
     def read_routine(self) -> Routine:
         """Afresh for each row, so that it gains from the repair that an earlier one made."""
         assert self.routine
-        routine = Routine.load(self.routine)
+        routine = Routine.load(self.routine, self.settings.encoding)
         if set(routine.inputs) != set(self.inputs or ()):
             raise SetupError(f"The inputs of {self.routine} changed while the batch ran. Run the command again.")
         routine.check_inputs(dict.fromkeys(routine.inputs, ""))
@@ -108,15 +108,15 @@ class Plan:
             check_configured(settings)
             spending.check_can_price(endpoints_of(settings, route))
         if settings.replay and is_bare_har(settings.replay):
-            load(settings.replay)
+            load(settings.replay, settings.encoding)
         elif settings.replay and not any(settings.replay.glob(f"*/{INDEX}")):
             raise SetupError(f"There are no recordings of rows in {settings.replay}. Make them with `batch --record`.")
         if settings.storage_state:
-            read_storage_state(settings.storage_state)
+            read_storage_state(settings.storage_state, settings.encoding)
         if self.routine:
             self.read_routine()
         if self.schema:
-            schema_shape(self.schema)
+            schema_shape(self.schema, settings.encoding)
         if self.gallery:
             Gallery(self.gallery.expanduser())
         gallery_may_do = self.gallery and not self.url and all(row.claim and not row.url for row in rows)

@@ -12,14 +12,15 @@ from pathlib import Path
 from browser_agent.batch.reading.columns import TASK_COLUMNS, Columns, RoutineColumns
 from browser_agent.batch.reading.csv_input import csv_records
 from browser_agent.batch.reading.jsonl_input import jsonl_records
-from browser_agent.batch.reading.tables import MAX_ROWS, Notify, Record
+from browser_agent.batch.reading.tables import MAX_ROWS, Record
+from browser_agent.core.files import Notify
 from browser_agent.core.text import counted, fold, one_line
+from browser_agent.data.reading.grids import TOTAL
 from browser_agent.errors import SetupError
 from browser_agent.safety.redaction import Secrets
 
 MAX_ID_CHARACTERS = 200
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM|SPILL|CALC|ERROR)!)")
-TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +54,15 @@ class Row:
 
 
 def read_rows(
-    path: Path, sheet: str | None = None, notify: Notify = lambda _: None, inputs: Sequence[str] | None = None
+    path: Path,
+    sheet: str | None = None,
+    notify: Notify = lambda _: None,
+    inputs: Sequence[str] | None = None,
+    encoding: str | None = None,
 ) -> list[Row]:
     """`inputs` are those of the routine that the rows are for. Without one, they are tasks and claims."""
     columns = TASK_COLUMNS if inputs is None else RoutineColumns(inputs)
-    records = list(islice(_records(path, sheet, columns, notify), MAX_ROWS + 1))
+    records = list(islice(_records(path, sheet, columns, notify, encoding), MAX_ROWS + 1))
     if len(records) > MAX_ROWS:
         raise SetupError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
     if not records:
@@ -74,19 +79,19 @@ def read_rows(
     return [ids.given_to(_task_row(record)) for record in records]
 
 
-def _records(path: Path, sheet: str | None, columns: Columns, notify: Notify) -> Iterator[Record]:
+def _records(path: Path, sheet: str | None, columns: Columns, notify: Notify, encoding: str | None) -> Iterator[Record]:
     suffix = path.suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         from browser_agent.batch.reading.xlsx_input import xlsx_records  # openpyxl is slow to import.
 
         return xlsx_records(path, sheet, columns, notify)
     if suffix in (".xls", ".xlsb", ".ods", ".numbers"):
-        raise SetupError(f"{path}: {suffix} files cannot be read. Save it as .xlsx or as UTF-8 CSV.")
+        raise SetupError(f"{path}: {suffix} files cannot be read. Save it as .xlsx or as CSV.")
     if sheet is not None:
         raise SetupError(f"--sheet is for .xlsx workbooks, and {path} is not one.")
     if suffix in (".jsonl", ".ndjson", ".json"):
-        return jsonl_records(path, columns)
-    return csv_records(path, columns, notify)
+        return jsonl_records(path, columns, notify, encoding)
+    return csv_records(path, columns, notify, encoding)
 
 
 class _Ids:

@@ -17,7 +17,7 @@ from browser_agent.results import Interrupted, Result
 
 def run_batch(plan: Plan, progress: BatchProgress) -> Result:
     """The result's `answer` holds the counts and the files' paths. Its usage is that of this call."""
-    rows = read_rows(plan.file, plan.sheet, progress.notice, plan.inputs)
+    rows = read_rows(plan.file, plan.sheet, progress.notice, plan.inputs, plan.settings.encoding)
     spending = Spending(plan.settings.max_tokens, plan.settings.max_cost)
     secrets = secrets_of(plan.settings)
     with OutputFile(plan.out, progress.notice) as output:
@@ -37,7 +37,7 @@ def run_batch(plan: Plan, progress: BatchProgress) -> Result:
             shown = [row.redacted(secrets) for row in rows]
             write_summary(plan.summary, plan.file.name, shown, output, plan.routine_name)
             if plan.csv:
-                write_csv(plan.csv, shown, output, plan.inputs)
+                write_csv(plan.csv, shown, output, plan.inputs, plan.cite)
         except KeyboardInterrupt as interrupt:
             pool.stopped = ("interrupted", "Interrupted.")
             raise Interrupted(_outcome(plan, tally, pool)) from interrupt

@@ -80,8 +80,8 @@ class Worker(Progress):
         if self._agent:
             self._agent.reset(**recordings)
             return
-        if "replay" in recordings:
-            recording.load(recordings["replay"])  # If this fails, only the row is at fault.
+        if "replay" in recordings:  # If this fails, only the row is at fault.
+            recording.load(recordings["replay"], self._plan.settings.encoding)
         try:
             settings = self._plan.settings.changed(**recordings)
             self._agent = BrowserAgent(settings, progress=self, spending=self._spending)

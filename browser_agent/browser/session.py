@@ -44,7 +44,7 @@ class Browser:
         self._starting: Future[Connection] | None = None
         self._needs_fresh_start = False
         self.cookies_to_restore: list[Json] = open_profile(settings.profile) if settings.profile else []
-        self._state = read_storage_state(settings.storage_state) if settings.storage_state else None
+        self._state = read_storage_state(settings.storage_state, settings.encoding) if settings.storage_state else None
         self._needs_state = self._state is not None
         self.has_conversations_cookies = False
         """Whether `cookies_to_restore` are all that an earlier turn left, which may have signed out."""

@@ -42,8 +42,8 @@ def batch(
         from browser_agent.batch.running import run_batch
         from browser_agent.batch.terminal import TerminalBar
 
-        count = default_workers() if workers is None else workers
         settings = Settings(**options)
+        count = default_workers(settings.encoding) if workers is None else workers
         plan = Plan(rows, out, settings, count, retry_failed, csv, sheet, url, gallery, schema, cite, routine)
         with TerminalBar() as progress:
             return run_batch(plan, progress)

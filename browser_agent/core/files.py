@@ -2,19 +2,23 @@
 
 import errno
 import json
+import logging
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from browser_agent.core.encodings import decode_text
 from browser_agent.core.text import describe_invalid
 from browser_agent.errors import SetupError
 
 MEGABYTE = 1024 * 1024
 
+Notify = Callable[[str], None]
 Stored = TypeVar("Stored", bound=BaseModel)
 
 
@@ -31,7 +35,21 @@ def read_bytes(path: Path, max_megabytes: int, name: str | None = None) -> bytes
         raise SetupError(f"Cannot read {name}: {error.strerror}.") from error
 
 
-def read_text(path: Path, max_megabytes: int = 1) -> str:
+def read_text(path: Path, max_megabytes: int = 1, encoding: str | None = None, notify: Notify | None = None) -> str:
+    """A user's file. `notify` hears of an encoding other than UTF-8; by default that is logged, once."""
+    text, remark = decode_text(read_bytes(path, max_megabytes), str(path), encoding)
+    if remark:
+        (notify or _log_once)(remark)
+    return text
+
+
+@cache
+def _log_once(remark: str) -> None:
+    logging.getLogger("browser_agent").warning(remark)
+
+
+def read_utf8(path: Path, max_megabytes: int = 1) -> str:
+    """A file of ours, where any other bytes mean damage."""
     try:
         return read_bytes(path, max_megabytes).decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -39,9 +57,13 @@ def read_text(path: Path, max_megabytes: int = 1) -> str:
         raise SetupError(f"{path}, line {line}: not UTF-8 text. Save the file with the UTF-8 encoding.") from error
 
 
-def read_json(path: Path, max_megabytes: int = 1) -> Any:
+def read_json(path: Path, max_megabytes: int = 1, encoding: str | None = None) -> Any:
+    return parse_json(read_text(path, max_megabytes, encoding), path)
+
+
+def parse_json(text: str, path: Path) -> Any:
     try:
-        return json.loads(read_text(path, max_megabytes))
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise SetupError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
     except RecursionError:
@@ -50,7 +72,7 @@ def read_json(path: Path, max_megabytes: int = 1) -> Any:
 
 def read_versioned(path: Path, shape: type[Stored], max_megabytes: int = 50) -> Stored:
     """Read one of our stored formats. `shape` has a `version` field whose default is the current version."""
-    content = read_json(path, max_megabytes)
+    content = parse_json(read_utf8(path, max_megabytes), path)
     version = content.get("version") if isinstance(content, dict) else None
     if not isinstance(version, int):
         raise SetupError(f"{path} has no format version, so browser-agent did not write it.")

@@ -1,5 +1,6 @@
 """Turning a claim, photos and a gallery into a job."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +9,24 @@ from browser_agent.agent.prompting import prompt
 from browser_agent.answers.shapes import also_as_json
 from browser_agent.answers.sources import Sources
 from browser_agent.browser.context import RunContext
+from browser_agent.core.files import Notify
+from browser_agent.errors import SetupError
 from browser_agent.identity.contact_sheets import GalleryViews, sheet_count
 from browser_agent.identity.gallery import Entry, Gallery
 from browser_agent.identity.verdict import VERDICT_WORDS, check_verdict
 from browser_agent.model.transcript import untrusted
+from browser_agent.replay.mode import Mode
 from browser_agent.safety.redaction import Secrets
+from browser_agent.settings import Settings
 
 
 def claim_job(
-    claim: str, photos: list[ImageSource], gallery_folder: Path | None, url: str | None, can_browse: bool
+    claim: str,
+    photos: list[ImageSource],
+    gallery_folder: Path | None,
+    url: str | None,
+    settings: Settings,
+    notify: Notify,
 ) -> Job:
     def check(value: Any, _evidence: Any, sources: Sources) -> Accepted:
         claimed = entry.source if entry else None
@@ -25,11 +35,13 @@ def claim_job(
     def functions(context: RunContext, verbs: Functions) -> Functions:
         if not gallery:
             return {}
-        views = GalleryViews(gallery, context, verbs["look_at"])
+        views = GalleryViews(
+            gallery, context, verbs["look_at"], partial(Entry.notes, encoding=settings.encoding, notify=notify)
+        )
         return {"gallery_sheet": views.gallery_sheet, "look_at": views.look_at}
 
     def words_for_model(secrets: Secrets) -> str:
-        situation = "\n\n".join(_situation(job, gallery, entry, can_browse, secrets))
+        situation = "\n\n".join(_situation(job, gallery, entry, not settings.no_browser, secrets))
         return prompt("verify", claim=f"\n{untrusted(secrets.redact(claim))}", situation=situation)
 
     job = Job(claim, words_for_model, check, "verify", url, photos, "Guest photo", functions=functions)
@@ -38,9 +50,20 @@ def claim_job(
     entry = gallery.find(claim) if gallery else None
     if entry:
         job.references, job.expects_to_browse = entry.pictures(), bool(url)
-        job.reference_digests = entry.digests()
-        job.reference_texts = {entry.source: notes} if (notes := entry.notes()) else {}
+        notes = _claimed_notes(entry, settings, notify)
+        job.reference_digests = entry.digests(notes)
+        job.reference_texts = {entry.source: notes} if notes else {}
     return job
+
+
+def _claimed_notes(entry: Entry, settings: Settings, notify: Notify) -> str:
+    try:
+        return entry.notes(settings.encoding, notify)
+    except SetupError:
+        if Mode.of(settings).may_ask_model:
+            raise
+        # No model will see them, and an older recording may have been made with them as they are.
+        return entry.notes_as_first_released()
 
 
 def _situation(job: Job, gallery: Gallery | None, entry: Entry | None, can_browse: bool, secrets: Secrets) -> list[str]:

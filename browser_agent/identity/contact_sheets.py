@@ -25,8 +25,15 @@ def sheet_count(gallery: Gallery) -> int:
 
 
 class GalleryViews:
-    def __init__(self, gallery: Gallery, context: RunContext, look_at_page: Callable[[object], None]) -> None:
+    def __init__(
+        self,
+        gallery: Gallery,
+        context: RunContext,
+        look_at_page: Callable[[object], None],
+        notes_of: Callable[[Entry], str],
+    ) -> None:
         self._gallery, self._context, self._look_at_page = gallery, context, look_at_page
+        self._notes_of = notes_of
 
     def gallery_sheet(self, page: int = 1) -> str:
         count = sheet_count(self._gallery)
@@ -65,7 +72,7 @@ class GalleryViews:
             if entry is None:
                 raise ActionFailed(f"There is no {source}. gallery_sheet(1) lists the entries.")
             journal.pictures += entry.pictures()
-            notes = entry.notes()
+            notes = self._notes_of(entry) if self._context.rules.handles_data else entry.notes_as_first_released()
         except SetupError as error:
             raise ActionFailed(str(error)) from error
         if notes:

@@ -8,7 +8,7 @@ from PIL import Image
 from browser_agent.agent.job import digest
 from browser_agent.answers.sources import GALLERY
 from browser_agent.core import images
-from browser_agent.core.files import read_bytes, read_text
+from browser_agent.core.files import Notify, read_bytes, read_text, read_utf8
 from browser_agent.core.images import Picture
 from browser_agent.core.text import name_key, shorten, well_formed, words_of
 from browser_agent.errors import SetupError
@@ -36,13 +36,17 @@ class Entry:
         inside = [file for path in self.paths for file in (_listing(path) if path.is_dir() else [path])]
         return [file for file in inside if file.suffix.lower() in SUFFIXES and not file.is_dir()]
 
-    def notes(self) -> str:
-        return shorten(read_text(self.notes_path).replace("\r\n", "\n").strip(), NOTES_LIMIT) if self.notes_path else ""
+    def notes(self, encoding: str | None = None, notify: Notify | None = None) -> str:
+        return _trimmed(read_text(self.notes_path, encoding=encoding, notify=notify)) if self.notes_path else ""
 
-    def digests(self) -> list[str]:
-        """Of what `pictures` and `notes` are made from."""
+    def notes_as_first_released(self) -> str:
+        """For older recordings: only UTF-8 was read, and NULs were let through."""
+        return _trimmed(read_utf8(self.notes_path)) if self.notes_path else ""
+
+    def digests(self, notes: str) -> list[str]:
+        """Of what `pictures` are made from, and of the notes."""
         files = [read_bytes(file, images.MAX_MEGABYTES) for file in self.files()[:PICTURES_PER_ENTRY]]
-        return [digest(data) for data in (*files, self.notes().encode()) if data]
+        return [digest(data) for data in (*files, notes.encode()) if data]
 
     def pictures(self) -> list[Picture]:
         label = f"Reference picture, source {self.source}"
@@ -52,6 +56,10 @@ class Entry:
 
 def open_picture(path: Path, longest_side: int) -> Image.Image:
     return images.decode(read_bytes(path, images.MAX_MEGABYTES), well_formed(str(path)), longest_side)
+
+
+def _trimmed(notes: str) -> str:
+    return shorten(notes.replace("\r\n", "\n").strip(), NOTES_LIMIT)
 
 
 def _listing(folder: Path) -> list[Path]:

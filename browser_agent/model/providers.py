@@ -34,14 +34,18 @@ def check_configured(settings: Settings) -> None:
         raise SetupError(f"--provider {settings.provider} needs the name of a vision model: pass --model.")
     if settings.provider == "litellm" and not find_spec("litellm"):
         raise SetupError(f"--provider litellm needs an extra: {install_line('litellm')}")
-    if settings.provider == "huggingface" and not (settings.api_key or settings.base_url or _hugging_face_token()):
+    if settings.provider == "huggingface" and not (
+        settings.api_key or settings.base_url or _hugging_face_token(settings)
+    ):
         raise SetupError("--provider huggingface needs a token: set HF_TOKEN, or run `hf auth login`.")
 
 
 def api_keys(settings: Settings, model: Any) -> list[str]:
     """Every key that might be echoed by a server or a page."""
     keys: list[object] = [
-        value for name, value in environment().items() if name.endswith("_API_KEY") or name == "HF_TOKEN"
+        value
+        for name, value in environment(settings.encoding).items()
+        if name.endswith("_API_KEY") or name == "HF_TOKEN"
     ]
     options = getattr(model, "client_kwargs", None) or {}
     keys += [getattr(model, "api_key", None), options.get("api_key"), options.get("token")]
@@ -93,7 +97,7 @@ def _litellm(name: str, settings: Settings, key: str | None, route: Route) -> An
 
     # LiteLLM reads each provider's key from the process's environment, and fetches two lists unless told not to.
     offline = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True"}
-    for variable, value in (environment() | offline).items():
+    for variable, value in (environment(settings.encoding) | offline).items():
         os.environ.setdefault(variable, value)
     preload("litellm")
     import httpx
@@ -134,7 +138,7 @@ def _hugging_face(name: str, settings: Settings, key: str | None, route: Route) 
     # Its client takes a model or an address, never both; the name then goes in the request.
     place: dict[str, Any] = {"base_url": settings.base_url, "model": name} if settings.base_url else {}
     model_id: Any = None if place else name
-    token, seconds = key or _hugging_face_token(), int(settings.model_timeout) + 1
+    token, seconds = key or _hugging_face_token(settings), int(settings.model_timeout) + 1
     return smolagents.InferenceClientModel(model_id, token=token, timeout=seconds, **place)
 
 
@@ -145,7 +149,7 @@ def _routed(client_class: type, route: Route, **options: Any) -> Any:
     return client_class(transport=route.transport(httpx), **options)
 
 
-def _hugging_face_token() -> str | None:
+def _hugging_face_token(settings: Settings) -> str | None:
     from huggingface_hub import get_token
 
-    return environment().get("HF_TOKEN") or get_token()
+    return environment(settings.encoding).get("HF_TOKEN") or get_token()

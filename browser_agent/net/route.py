@@ -26,11 +26,14 @@ class Route:
     proxies: Proxies = field(default_factory=Proxies)
     certificates: list[bytes] = field(default_factory=list)
     home: Path = Path()
+    encoding: str | None = None
+    """That of `.env`."""
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        proxies = Proxies.of(settings.proxy, environment())
-        return cls(proxies, read_certificates(settings.ca_cert) if settings.ca_cert else [], settings.home)
+        proxies = Proxies.of(settings.proxy, environment(settings.encoding))
+        certificates = read_certificates(settings.ca_cert) if settings.ca_cert else []
+        return cls(proxies, certificates, settings.home, settings.encoding)
 
     @cached_property
     def trusted(self) -> str | bool:
@@ -44,7 +47,7 @@ class Route:
     @cached_property
     def to_chrome(self) -> "Route":
         """For DevTools and drivers, which `--proxy` is not for. A distant Chrome may need the environment's proxy."""
-        return replace(self, proxies=Proxies.of(None, environment())) if self.proxies.is_chosen else self
+        return replace(self, proxies=Proxies.of(None, environment(self.encoding))) if self.proxies.is_chosen else self
 
     def proxy_url(self, url: str) -> str | None:
         if self.proxies.all:

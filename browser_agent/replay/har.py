@@ -64,8 +64,8 @@ class Exchange:
                 yield message.data.encode("utf-8", "replace") if isinstance(message.data, str) else message.data
 
 
-def read_har(path: Path, trusts_empty_bodies: bool = False) -> list[Exchange]:
-    log, files = _read_log(path), BodyReader(path.parent)
+def read_har(path: Path, trusts_empty_bodies: bool = False, encoding: str | None = "utf-8") -> list[Exchange]:
+    log, files = _read_log(path, encoding), BodyReader(path.parent)
     exchanges = []
     cached: dict[str, Response] = {}
     for number, entry in enumerate(log["entries"], 1):
@@ -101,8 +101,8 @@ def _text(log: Json) -> str:
     return json.dumps({"log": log}, indent=1, ensure_ascii=False) + "\n"
 
 
-def _read_log(path: Path) -> Json:
-    content = read_json(path, MAX_MEGABYTES)
+def _read_log(path: Path, encoding: str | None = "utf-8") -> Json:
+    content = read_json(path, MAX_MEGABYTES, encoding)
     log = content.get("log") if isinstance(content, dict) else None
     if not isinstance(log, dict) or not isinstance(log.get("entries"), list):
         raise SetupError(f"{path} is not a HAR file: it has no log.entries.")

@@ -45,9 +45,9 @@ def is_bare_har(path: Path) -> bool:
     return path.suffix.lower() == ".har" and not path.is_dir()
 
 
-def load(path: Path) -> tuple[Recording, list[Exchange]]:
+def load(path: Path, encoding: str | None = None) -> tuple[Recording, list[Exchange]]:
     if is_bare_har(path):
-        exchanges = read_har(path)
+        exchanges = read_har(path, encoding=encoding)
         return Recording(started=min((exchange.time for exchange in exchanges), default=datetime.now(UTC))), exchanges
     recording = _read_index(path, "Make one with --record, or name a .har file.")
     if any(step.rules not in RULES for run in recording.runs for step in run.steps):

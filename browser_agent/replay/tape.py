@@ -55,11 +55,11 @@ def _shown(message: bytes) -> str:
 
 
 class RunTape:
-    def __init__(self, mode: Mode, secret_names: list[str]) -> None:
+    def __init__(self, mode: Mode, secret_names: list[str], encoding: str | None = None) -> None:
         self._target, self._heals = mode.record_to, mode.on_divergence == "go live"
         self._replays_steps = mode.code_from == "recording"
         self.played: Recording | None
-        self.played, exchanges = recording.load(mode.pages_from) if mode.pages_from else (None, [])
+        self.played, exchanges = recording.load(mode.pages_from, encoding) if mode.pages_from else (None, [])
         if self._target:
             recording.prepare_folder(self._target)
         fresh = Recording(started=datetime.now(UTC), seed=random.getrandbits(31), timezone=TIMEZONE)

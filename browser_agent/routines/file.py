@@ -59,11 +59,13 @@ class Routine:
     """With plain line feeds, whatever the file has."""
     path: Path | None = None
     """None for the steps of a recording."""
+    encoding: str | None = None
+    """The setting under which the file was read."""
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
+    def load(cls, path: str | Path, encoding: str | None = None) -> Self:
         path = Path(path).expanduser().absolute()
-        routine = cls(re.sub("\r\n?", "\n", read_text(path)), path)
+        routine = cls(re.sub("\r\n?", "\n", read_text(path, encoding=encoding)), path, encoding)
         if routine.first_position == len(routine.statements):
             raise SetupError(f"{path} has no steps. Learn a routine with `browser-agent run TASK --learn FILE.py`.")
         return routine

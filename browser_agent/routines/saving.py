@@ -1,7 +1,6 @@
 """Writing a routine's file: a newly learnt one, or one that healing has changed."""
 
 import ast
-import codecs
 import difflib
 import hashlib
 import os
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from browser_agent.core.files import cannot_write, read_bytes, write_atomically
+from browser_agent.core.files import cannot_write, read_bytes, read_text, write_atomically
 from browser_agent.errors import SetupError
 from browser_agent.routines.file import Routine
 
@@ -68,9 +67,11 @@ def update(routine: Routine, source: str, locks: Path) -> bool:
     assert routine.path
     locks.mkdir(exist_ok=True)
     with FileLock(locks / hashlib.sha256(bytes(routine.path.resolve())).hexdigest()[:16]):
-        saved = read_bytes(routine.path, max_megabytes=1)
-        if re.sub("\r\n?", "\n", saved.decode("utf-8-sig", "replace")) != routine.source:
+        saved = read_text(routine.path, encoding=routine.encoding)
+        if re.sub("\r\n?", "\n", saved) != routine.source:
             return False
-        text = source.replace("\n", "\r\n") if b"\r\n" in saved else source
-        write_routine(routine.path, ("\ufeff" if saved.startswith(codecs.BOM_UTF8) else "") + text)
+        text = source.replace("\n", "\r\n") if "\r\n" in saved else source
+        # It becomes UTF-8. The editor that saved it in another way may need the mark to see that.
+        is_plain = read_bytes(routine.path, max_megabytes=1) == saved.encode()
+        write_routine(routine.path, text if is_plain else f"\ufeff{text}")
     return True

@@ -19,6 +19,7 @@ def test_lines_of_format_version_1_stay_readable():
     with OutputFile(OUT) as output:
         stored, missing = output.results(["7", "8"])
     assert (stored.row, stored.answer, stored.usage.total, missing) == (2, [1], 6, None)
+    assert (stored.files, stored.unsupported, stored.warnings) == ([], None, [])
 
 
 def test_a_kill_at_any_byte_loses_only_the_line_being_written():

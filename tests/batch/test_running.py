@@ -6,7 +6,7 @@ from threading import Barrier
 
 import pytest
 
-from browser_agent import SetupError
+from browser_agent import BrowserAgent, Result, SetupError
 from browser_agent.batch.csv_output import as_plain_text
 from tests.support.processes import wait_for
 from tests.support.servers import FIXTURES, api_error
@@ -152,6 +152,7 @@ def test_text_stays_text_in_the_summary_and_the_csv(batch):
         ("\t=A1", "'\t'=A1"),
         ("a;=A1\r\n+A2", "a;'=A1\n'+A2"),
         ("a = b - c; d", "a = b - c; d"),
+        *((number, str(number)) for number in ("-89.2", "+5", "-1e-3", -89.2)),
     ],
 )
 def test_no_cell_becomes_a_formula(text, cell):
@@ -184,3 +185,29 @@ def test_runaway_code_in_one_row_leaves_the_others_running(batch, model, new_pro
     batch.run(workers=2, no_browser=True, step_timeout=14)
     assert list(batch.column("answer").items()) == [("a", "fine"), ("b", "fine"), ("c", "fine"), ("runaway", "went on")]
     assert new_processes() == []
+
+
+@pytest.mark.parametrize("step_timeout", [None, 60])
+def test_a_worker_knows_whether_the_user_set_the_step_timeout(batch, monkeypatch, step_timeout):
+    seen = []
+
+    def run(agent, *_, **__):
+        seen.append(agent.settings.is_step_timeout_default)
+        return Result(status="done")
+
+    monkeypatch.setattr(BrowserAgent, "run", run)
+    batch.write("a", "b")
+    batch.run(no_browser=True, record=Path("tapes"), step_timeout=step_timeout)
+    assert seen == [step_timeout is None] * 2
+
+
+def test_files_warnings_and_unsupported_values_reach_the_line_the_summary_and_the_csv(batch, monkeypatch):
+    fields = {"files": ["/runs/boats.csv"], "unsupported": ["/0/Boat", "/1"], "warnings": ["A download is unfinished."]}
+    monkeypatch.setattr(BrowserAgent, "run", lambda *_, **__: Result(status="done", answer=[], **fields))
+    batch.write("a")
+    batch.run(no_browser=True, cite=True, csv=Path("out.csv"))
+    assert {name: batch.lines["a"][name] for name in fields} == fields
+    page = Path("out.summary.html").read_text()
+    assert ("Found in no source: /0/Boat, /1." in page, "A download is unfinished." in page) == (True, True)
+    (row,) = csv.DictReader(Path("out.csv").read_text().splitlines())
+    assert row["unsupported"] == "/0/Boat, /1"

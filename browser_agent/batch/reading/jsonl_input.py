@@ -6,12 +6,13 @@ from pathlib import Path
 
 from browser_agent.batch.reading.columns import Columns
 from browser_agent.batch.reading.tables import Record, require_inputs, text_lines
+from browser_agent.core.files import Notify
 from browser_agent.core.text import well_formed
 from browser_agent.errors import SetupError
 
 
-def jsonl_records(path: Path, columns: Columns) -> Iterator[Record]:
-    lines = text_lines(path)
+def jsonl_records(path: Path, columns: Columns, notify: Notify, encoding: str | None) -> Iterator[Record]:
+    lines = text_lines(path, encoding, notify)
     first = next(filter(None, map(str.strip, lines)), "")
     if first == "{" or (first.startswith("[") and not any(line.startswith("{") for line in lines)):
         raise SetupError(f"{path} is one JSON document, not JSON Lines. Write one object on each line.")

@@ -1,23 +1,19 @@
 """What the input formats share: their limits, and finding a header among rows of cells."""
 
-import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from browser_agent.batch.reading.columns import Columns
-from browser_agent.core.files import read_text
+from browser_agent.core.files import Notify, read_text
 from browser_agent.core.text import name_key, one_line
+from browser_agent.data.reading.csv_rows import lines_of
+from browser_agent.data.reading.headers import HEADER_WITHIN
 from browser_agent.errors import SetupError
 
 MAX_ROWS = 100_000
 MAX_MEGABYTES = 20
-# As many as a spreadsheet has rows: some exports include every empty one.
-MAX_LINES = 2**20
-HEADER_WITHIN = 50
-
-Notify = Callable[[str], None]
 
 
 @dataclass(slots=True)
@@ -39,15 +35,9 @@ class Record:
     problem: str | None = None
 
 
-def text_lines(path: Path) -> list[str]:
-    text = read_text(path, MAX_MEGABYTES)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise SetupError(f"{path}, line {line}: a NUL byte, which is not text. Save the file with the UTF-8 encoding.")
-    lines = list(islice(io.StringIO(text, newline=None), MAX_LINES + 1))
-    if len(lines) > MAX_LINES:
-        raise SetupError(f"{path} has more than the limit of {MAX_LINES:,} lines. Split it.")
-    return lines
+def text_lines(path: Path, encoding: str | None, notify: Notify) -> list[str]:
+    text = read_text(path, MAX_MEGABYTES, encoding, notify)
+    return lines_of(text.replace("\r\n", "\n").replace("\r", "\n"), str(path))
 
 
 def find_header(rows: Iterable[Cells], columns: Columns) -> Cells | None:

@@ -87,8 +87,8 @@ class StorageState(_Part):
         return [counted(count, noun) for noun, count in counts.items() if count]
 
 
-def read_storage_state(path: Path) -> StorageState:
-    content = read_json(path, MAX_MEGABYTES)
+def read_storage_state(path: Path, encoding: str | None = None) -> StorageState:
+    content = read_json(path, MAX_MEGABYTES, encoding)
     remedy = "Save it with Playwright's `storage_state(path=…)`."
     if not isinstance(content, dict) or not content.keys() & StorageState.model_fields.keys():
         raise SetupError(f"{path} is not a storage state: it has no `cookies` and no `origins`. {remedy}")

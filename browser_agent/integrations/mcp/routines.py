@@ -31,9 +31,11 @@ class Listing(BaseModel):
 
 
 class RoutineFolder:
-    def __init__(self, path: Path | None, may_learn: bool = False, may_heal: bool = False) -> None:
+    def __init__(
+        self, path: Path | None, may_learn: bool = False, may_heal: bool = False, encoding: str | None = None
+    ) -> None:
         self._path = path and path.expanduser().absolute()
-        self._may_learn, self._may_heal = may_learn, may_heal
+        self._may_learn, self._may_heal, self._encoding = may_learn, may_heal, encoding
         self._being_learnt: dict[str, object] = {}
         if self._path and not self._path.is_dir():
             raise SetupError(f"--routines {path} is not a folder.")
@@ -41,13 +43,13 @@ class RoutineFolder:
             raise SetupError("--learn needs --routines DIR, the folder in which routines are saved.")
 
     def listing(self) -> Listing:
-        return Listing(routines=[_listed(name, path) for name, path in self._files().items()])
+        return Listing(routines=[_listed(name, path, self._encoding) for name, path in self._files().items()])
 
     def load(self, name: str) -> Routine:
         """A name is only ever looked up, never made into a path."""
         files = self._files()
         if path := (files | {path.name: path for path in files.values()}).get(name):
-            return Routine.load(path)
+            return Routine.load(path, self._encoding)
         known = one_line(", ".join(files), 1000) or "none"
         raise SetupError(f"There is no routine named {one_line(name, 100)!r}. The server has: {known}.")
 
@@ -98,9 +100,9 @@ class RoutineFolder:
         return files
 
 
-def _listed(name: str, path: Path) -> Listed:
+def _listed(name: str, path: Path, encoding: str | None) -> Listed:
     try:
-        routine = Routine.load(path)
+        routine = Routine.load(path, encoding)
     except SetupError as error:
         return Listed(name=name, problem=str(error))
     return Listed(name=name, task=routine.task, url=routine.url, inputs=list(routine.inputs))

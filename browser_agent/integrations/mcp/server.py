@@ -49,7 +49,7 @@ def serve(settings: Settings, gallery: Path | None = None, routines: Path | None
     """Serve until the client closes standard input, or a signal interrupts."""
     if settings.heal and not (routines or settings.replay):
         raise SetupError("--heal needs --routines DIR.")
-    folder = RoutineFolder(routines, may_learn=learn, may_heal=settings.heal)
+    folder = RoutineFolder(routines, may_learn=learn, may_heal=settings.heal, encoding=settings.encoding)
     if not settings.replay:  # A task has nothing to heal.
         settings = settings.model_copy(update={"heal": False})
     if gallery:

@@ -52,7 +52,7 @@ def serve_verbs(settings: Settings, routines: Path | None = None, learn: bool = 
         raise SetupError(f"--verbs cannot keep --{unfit[0]}: the client is the model, on the live site.")
     if "max_steps" not in settings.model_fields_set:
         settings = settings.changed(max_steps=MOST_STEPS)
-    folder = RoutineFolder(routines, learn) if routines else RoutineFolder(_own_routines(settings.home), may_learn=True)
+    folder = RoutineFolder(routines or _own_routines(settings.home), learn or not routines, encoding=settings.encoding)
     runs = ClientRuns(settings)
     run_server(_server(settings, folder, runs), runs.close)
 
