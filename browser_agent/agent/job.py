@@ -33,6 +33,8 @@ class Accepted:
     answer: Any
     evidence: list[dict[str, Any]] | None = None
     unsupported: list[str] | None = None
+    doubt: str | None = None
+    """What the model is told once, if it has a step left in which to answer again."""
 
 
 Check = Callable[[Any, Any, Sources], Accepted]

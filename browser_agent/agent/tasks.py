@@ -4,18 +4,22 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
+from pydantic import TypeAdapter
 
 from browser_agent.agent.job import Accepted, ImageSource, Job
 from browser_agent.agent.prompting import prompt
 from browser_agent.answers.evidence import EVIDENCE_WORDS, check_evidence
 from browser_agent.answers.shapes import AnswerShape, also_as_json
 from browser_agent.answers.sources import Sources
+from browser_agent.answers.tracing.telling import as_evidence, doubt_about
+from browser_agent.answers.tracing.trace import trace
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
 from browser_agent.routines.inputs import Inputs, fill
 from browser_agent.safety.redaction import Secrets
 
 VARIABLE_LIMIT = 2000
+NO_EVIDENCE = "it has no evidence. Pass evidence=[{'source': …, 'quote': …}] to final_answer."
 
 
 def task_job(
@@ -41,9 +45,7 @@ def task_job(
         if value is None and not shape:
             raise ActionFailed("it is empty. Pass the answer to final_answer.")
         answer = also_as_json(shape.validate, value) if shape else value
-        if cite and not evidence:
-            raise ActionFailed("it has no evidence. Pass evidence=[{'source': …, 'quote': …}] to final_answer.")
-        return Accepted(answer, check_evidence(evidence, sources) if cite else None)
+        return _cited(answer, evidence, sources) if cite else Accepted(answer)
 
     def words_for_model(secrets: Secrets) -> str:
         parts = [f"Task: {secrets.redact(task)}"]
@@ -72,3 +74,20 @@ def task_job(
         template=template,
         learn=learn,
     )
+
+
+def _cited(answer: Any, evidence: Any, sources: Sources) -> Accepted:
+    """A structured answer needs no quote: the sources that hold its values are its evidence."""
+    pieces = check_evidence(evidence, sources) if evidence else []
+    plain = TypeAdapter(Any).dump_python(answer, mode="json")  # As the result will give it.
+    if not isinstance(plain, dict | list):
+        if not pieces:
+            raise ActionFailed(NO_EVIDENCE)
+        return Accepted(answer, pieces)
+    traced = trace(plain, sources.documents, sources.own_words(), sources.check_clock)
+    doubt = None
+    if sources.rules.traces_values:
+        pieces, doubt = pieces or as_evidence(traced), doubt_about(traced)
+    if not pieces and not doubt:
+        raise ActionFailed(NO_EVIDENCE)
+    return Accepted(answer, pieces, [each.pointer for each in traced.unsupported], doubt)

@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal
 
 from browser_agent.browser.events import Event, Reaction
 from browser_agent.core.images import Picture
@@ -12,6 +14,51 @@ from browser_agent.results import Mark
 
 MOST_CONSOLE_ERRORS = 20
 PICTURES_AT_ONCE = 4
+
+
+class CellKind(IntEnum):
+    """js/cells.js has the same numbers."""
+
+    TEXT = 0
+    LABEL = 1
+    FIELD = 2
+    """What the site has put in a field."""
+    CHANGED = 3
+    """What a field holds since the agent has changed it."""
+    SEARCH = 4
+    """What a search box holds."""
+    TICK = 5
+    CAPTION = 6
+    ADDRESS = 7
+    """Where a link leads, or a picture comes from."""
+    UNSEEN = 8
+    """Such as the exact time behind "3 days ago"."""
+    WRITTEN_ADDRESS = 9
+
+
+@dataclass(frozen=True)
+class PageRead:
+    """A page as js/cells.js gives it."""
+
+    source: str
+    title: str
+    cells: tuple[tuple[str, int, str, int, int], ...]
+    items: tuple[tuple[int, int, int, str, int], ...]
+    is_json: bool
+    flat_text: str | None = None
+    """What quotes are checked against under older rules."""
+
+
+@dataclass(frozen=True)
+class Writing:
+    """Something that the run typed or chose, or an address that it opened."""
+
+    text: str
+    purpose: Literal["entry", "choice", "search", "address"]
+    """A site may store an entry or a choice. It only looks up the others."""
+    page: str = ""
+    subjects: tuple[str, ...] = ()
+    """What names the thing that was being edited."""
 
 
 @dataclass
@@ -32,9 +79,12 @@ class Journal:
     refs_used: dict[int, str] = field(default_factory=dict)
     pictures: list[Picture] = field(default_factory=list)
     texts: list[tuple[str, str]] = field(default_factory=list)
-    """The address and whole text of each page that was read, when evidence is being kept."""
+    """The source and whole text of each file or PDF that was read, when evidence is being kept."""
     tables: list[tuple[str, Table]] = field(default_factory=list)
     """Likewise the source and rows of each table."""
+    pages: list[PageRead] = field(default_factory=list)
+    writings: list[tuple[Writing, tuple[int, int, int]]] = field(default_factory=list)
+    """Each with how many texts, tables and pages had been read before it."""
     _reactions: set[Event] = field(default_factory=set)
     _console_errors: list[str] = field(default_factory=list)
     _console_error_count: int = 0
@@ -49,6 +99,9 @@ class Journal:
                     return
                 self._reactions.add(event)
             self.events.insert(len(self.events) if position is None else position, event)
+
+    def wrote(self, writing: Writing) -> None:
+        self.writings.append((writing, (len(self.texts), len(self.tables), len(self.pages))))
 
     def withdraw(self, is_unwanted: Callable[[Event], bool], since: int = 0) -> list[Event]:
         """Take out the events that the caller will report itself."""

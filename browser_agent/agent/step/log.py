@@ -37,8 +37,21 @@ class StepLog:
         folder.add_step(step)
 
     def add_texts(self, number: int, journal: Journal) -> None:
-        for source, text in journal.texts:
-            self.sources.add_text(number, self._secrets.redact(source), text)
+        """Move what was read and written to the sources, in the order in which it happened."""
+        sources, redact, done = self.sources, self._secrets.redact, (0, 0, 0)
+        for writing, until in [
+            *journal.writings,
+            (None, (len(journal.texts), len(journal.tables), len(journal.pages))),
+        ]:
+            for page in journal.pages[done[2] : until[2]]:
+                sources.add_page(number, page)
+            for source, text in journal.texts[done[0] : until[0]]:
+                sources.add_text(number, redact(source), text)
+            for source, table in journal.tables[done[1] : until[1]]:
+                sources.add_table(number, redact(source), table)
+            sources.writings += [writing] if writing else []
+            done = until
+        journal.texts, journal.tables, journal.pages, journal.writings = [], [], [], []
 
     def _add_sources(self, number: int, entry: Entry, journal: Journal) -> None:
         self.add_texts(number, journal)

@@ -3,6 +3,7 @@
 from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import Dialog
 from browser_agent.browser.page.settling import settle
+from browser_agent.browser.page.writings import note
 from browser_agent.browser.session import Browser
 from browser_agent.errors import ActionFailed, NotFound
 
@@ -26,6 +27,8 @@ def type_into_prompt(browser: Browser, text: str) -> None:
     dialog = require_dialog(browser)
     if dialog.kind != "prompt":
         raise ActionFailed(f"This dialog takes no text. {dialog}")
+    if browser.context.keeps_text:
+        note(browser, text, None)
     dialog.prompt_text = browser.context.secrets.fill(text, dialog.url)
 
 

@@ -15,6 +15,7 @@ from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.page.aiming import aim_at, mark
 from browser_agent.browser.page.editors import editors_in
 from browser_agent.browser.page.settling import ready
+from browser_agent.browser.page.writings import note_typing
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
@@ -46,6 +47,8 @@ def focused_field(browser: Browser) -> Element:
 
 
 def write(browser: Browser, text: str, target: Element, replace: bool = True) -> None:
+    if browser.context.keeps_text:
+        note_typing(browser, text, target)
     found = target.call("fieldWithin")
     if not found and browser.context.rules.names_as_seen and _write_in_widget(browser, text, target):
         return

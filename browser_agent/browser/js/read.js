@@ -27,7 +27,7 @@ const spanning = new WeakMap();
 
 // Markdown has no rowspan, so a cell that reaches down from an earlier row is repeated. Rows come here in order.
 /** @type {(row: Element) => Element[]} */
-function cellsOf(row) {
+export function cellsOf(row) {
   /** @type {PageElement[]} */
   const own = [...childrenOf(row)].filter(isElement);
   const above = (row.previousElementSibling && spanning.get(row.previousElementSibling)) ?? [];

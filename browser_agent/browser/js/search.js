@@ -1,5 +1,6 @@
 // Ctrl+F, over the document's whole visible text.
 
+import { layout } from "./cells.js";
 import { isToggle, maskedFields, valueOf } from "./controls.js";
 import { childrenOf, closest, elementAt, holds, isElement, isTag, isText, parentOf, rootOf, styleOf, textRoot } from "./dom.js";
 import { wholeTexts } from "./editors.js";
@@ -190,9 +191,10 @@ export function showMatch(number) {
   };
 }
 
-// What fields hold is left out: the agent may have typed it, so it is no evidence of what the page says.
-/** @type {(limit: number) => string} */
-export function wholeText(limit) {
+// As one text, it leaves out what fields hold: the agent may have typed it. As cells, each says whose it is.
+/** @type {(limit: number, asCells?: boolean) => string} */
+export function wholeText(limit, asCells = false) {
+  if (asCells) return JSON.stringify(layout(limit));
   const published = textSegments(false).filter(({ node }) => !node || (isText(node) && !node.parentElement?.isContentEditable));
   return published.map(({ text }) => text).join("").replace(/\s*\n\s*/g, "\n").slice(0, limit);
 }

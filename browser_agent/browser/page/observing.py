@@ -4,7 +4,7 @@ import base64
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import BrowserLost, Json
@@ -12,6 +12,7 @@ from browser_agent.browser.cdp.tab import DialogOpen, Frame, PageChanged, Tab
 from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import pdf
 from browser_agent.browser.page.aftermath import follow_up
+from browser_agent.browser.page.layouts import read_layouts
 from browser_agent.browser.page.listing import list_controls
 from browser_agent.browser.page.settling import LONGEST_WAIT, is_loading_content, settle, wait_while_bare
 from browser_agent.browser.session import Browser
@@ -98,14 +99,21 @@ def _capture(tab: Tab) -> tuple[bytes, list[tuple[View, Json]]]:
     return screenshot(tab, survey), answers
 
 
-def keep_whole_text(browser: Browser, tab: Tab) -> None:
-    if not browser.context.keeps_text or tab.is_error_page:
+def keep_whole_text(browser: Browser, tab: Tab, is_in_passing: bool = False) -> None:
+    """Under older rules, a page that code has only passed through cannot be quoted."""
+    context = browser.context
+    if not context.keeps_text or tab.is_error_page:
         return
-    texts = [(view.frame.url, text) for view, text in call_each(views(tab), "wholeText", WHOLE_TEXT_LIMIT)]
-    if any(len(text) >= WHOLE_TEXT_LIMIT for _, text in texts):
-        browser.context.journal.add(events.PageTooLong(WHOLE_TEXT_LIMIT))
-    # A frame's words are on the page that shows it, and at the frame's own address.
-    browser.context.journal.texts += [(tab.url, "\n".join(text for _, text in texts)), *texts[1:]]
+    shown = views(tab)
+    pages, is_cut = read_layouts(tab, shown, WHOLE_TEXT_LIMIT)
+    if not (context.rules.quotes_by_record or is_in_passing):
+        texts = [text for _, text in call_each(shown, "wholeText", WHOLE_TEXT_LIMIT)]
+        is_cut = any(len(text) >= WHOLE_TEXT_LIMIT for text in texts)
+        flat = ["\n".join(texts), *texts[1:]]
+        pages = [replace(page, flat_text=text) for page, text in zip(pages, flat, strict=False)]
+    if is_cut:
+        context.journal.add(events.PageTooLong(WHOLE_TEXT_LIMIT))
+    context.journal.pages += [page for page in pages if page not in context.journal.pages[-len(pages) :]]
 
 
 def _look(browser: Browser) -> Observation:

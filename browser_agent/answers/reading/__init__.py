@@ -1,0 +1,1 @@
+"""What sources say: text as words, figures and dates, and pages and files as records of cells."""

@@ -1,0 +1,1 @@
+"""Looking for each value of a structured answer in what the run read."""

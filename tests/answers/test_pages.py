@@ -1,0 +1,176 @@
+"""Tracing against pages, through whole runs."""
+
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from pydantic import BaseModel
+
+import browser_agent
+from tests.support.servers import api_error
+
+BOATS = [("Night Heron", "Oslo", "12.5"), ("Skua", "Bergen", "9"), ("Tern", "Narvik", "31"), ("Auk", "Oslo", "7")]
+HEAD = "<tr><th>Boat<th>Port<th>Length"
+AROUND = "<nav><ul><li>Oslo<li>Bergen<li>Narvik</ul></nav><h1>Winter fleet</h1><p>31 visitors today</p>{}"
+
+
+def each(template, boats=BOATS):
+    return "".join(template.format(*boat) for boat in boats)
+
+
+TABLE = f"<table>{HEAD}{each('<tr><td><a href=/boat/{2}>{0}</a><td>{1}<td>{2} m')}</table>"
+CELLS = "<div role=row><span role=gridcell>{}</span><span role=gridcell>{}</span><span role=gridcell>{}</span></div>"
+LISTS = {
+    "table": TABLE,
+    "grid": f"<style>[role=row]{{display:flex}}</style><div role=grid>{each(CELLS)}</div>",
+    "cards": each("<div class=card><h3>{}</h3><div class=port>{}</div><p>Length: <b>{}</b></p></div>"),
+    "items": f"<ul>{each('<li>{} ({}), {} m')}</ul>",
+    "headings": f"<div>{each('<h3>{}</h3><p>{}</p><p>{} m</p>')}</div>",
+    "frame": f"<iframe width=600 height=400 srcdoc='{TABLE}'></iframe>",
+}
+
+
+def answer(value, **evidence):
+    return f"final_answer({value!r}, evidence={[evidence] if evidence else None})"
+
+
+@pytest.mark.parametrize("kind", LISTS)
+def test_invented_and_spliced_rows_are_caught_in_any_list(cite, kind):
+    rows = [
+        ["Night Heron", "Oslo", 12.5],
+        ["Skua", "Bergen", 31],
+        ["Tern", "Oslo", 31],
+        ["Gull", "Bodø", 8],
+        ["Auk", "Oslo", 7],
+    ]
+    result = cite(AROUND.format(LISTS[kind]), answer([[*row, "Winter fleet"] for row in rows[:3]] + rows[3:]))
+    assert result.unsupported == ["/1/2", "/2/1", "/3/0", "/3/1", "/3/2"]
+
+
+DETAILS = [
+    "<h1>{}</h1><table><tr><th>Built<td>{}<tr><th>Yard<td>{}<tr><th>Crew<td>{}</table>",
+    "<h1>{}</h1><dl><dt>Built<dd>{}<dt>Yard<dd>{}<dt>Crew<dd>{}</dl>",
+    "<h1>{}</h1><ul><li>Built: {}<li>Yard: {}<li>Takes a crew of {}</ul>",
+    "<h1>{}</h1><table><tr><th>Fact<th>Value<th>Unit<tr><td>Built<td>{}<td>year<tr><td>Yard<td>{}<td>-<tr><td>Crew<td>{}<td>people</table>",
+]
+FACTS = [(1971, "Aker", 4), (1985, "Moen", 2), (2001, "Ulstein", 6), (1960, "Vard", 3)]
+
+
+def test_a_row_may_be_joined_with_its_own_page_only(cite, site):
+    for boat, page, facts in zip(BOATS, DETAILS, FACTS, strict=True):
+        site.page(page.format(boat[0], *facts), f"/boat/{boat[2]}")
+    rows = [[name, port, f"/boat/{length}", *facts] for (name, port, length), facts in zip(BOATS, FACTS, strict=True)]
+    alone = [[row[0], site.url(row[2]), *row[3:]] for row in rows]
+    visit = (
+        "for link in [a.href for a in find_all(S('td a'))]:\n    go_to(link)\n    S('h1').value\ngo_to('about:blank')\n"
+    )
+    result = cite(TABLE, visit + answer({"joined": rows, "alone": alone, "mixed": [["Skua", "Bergen", 1971, "Moen"]]}))
+    assert result.unsupported == ["/mixed/0/2"]
+    assert [piece["source"] for piece in result.evidence][:2] == [site.url("/"), site.url("/boat/12.5")]
+
+
+def test_headings_merged_cells_and_compared_columns_apply_to_their_rows(cite):
+    page = f"""<h2>Sail</h2><table>{HEAD}<tr><td>Skua<td rowspan=2>Oslo<td>9<tr><td>Tern<td>31</table>
+        <h2>Motor</h2><table>{HEAD}<tr><td colspan=3>Sold<tr><td>Auk<td>Bodø<td>7<tr><td>Gull<td>Mo<td>8</table>
+        <table><tr><td><th>Day<th>Season<tr><th>Fee<td>40<td>900<tr><th>Power<td>none<td>16 A</table>"""
+    rows = [
+        {"boat": "Tern", "port": "Oslo", "length": 31, "type": "Sail"},
+        {"boat": "Gull", "port": "Mo", "type": "Motor", "state": "sold"},
+        {"plan": "Season", "fee": 900, "power": "16 A"},
+        {"boat": "Auk", "port": "Bodø", "type": "Sail"},
+        {"boat": "Oslo", "port": "Skua", "length": 9},
+        {"plan": "Day", "fee": 40, "power": "16 A"},
+    ]
+    assert cite(page, answer(rows)).unsupported == ["/3/type", "/4/boat", "/4/port", "/5/power"]
+
+
+WITH_TOTAL = answer({"boats": [{"boat": "Skua", "length": 9}], "total": 59.5})
+
+
+def test_the_model_is_told_once(cite):
+    result = cite(TABLE, WITH_TOTAL, WITH_TOTAL, "give_up('Asked twice')")
+    assert "/total: 59.5 is in no source" in cite.told[0] and "answer again unchanged" in cite.told[0]
+    assert (result.status, result.steps, result.unsupported) == ("done", 2, ["/total"])
+
+
+@pytest.mark.parametrize("then", ["print('Thinking')", api_error(401, "No such key")])
+def test_an_answer_that_was_sent_back_is_not_lost(cite, then):
+    result = cite(TABLE, WITH_TOTAL, then)
+    assert (result.status, result.answer["total"], result.unsupported) == ("done", 59.5, ["/total"])
+
+
+def test_a_replay_follows_its_recording_whatever_steps_it_is_allowed(model, site):
+    url = site.page(TABLE)
+    model.script(WITH_TOTAL)
+    browser_agent.run("Total?", url=url, cite=True, max_steps=1, record="tape")
+    result = browser_agent.run("Total?", url=url, cite=True, replay="tape")
+    assert (result.status, result.steps, result.unsupported) == ("done", 1, ["/total"])
+
+
+class Sale(BaseModel):
+    day: date
+    price: Decimal
+
+
+def test_a_typed_answer_is_traced_and_a_plain_one_needs_a_quote(cite, site):
+    page = "<p>Sold on Sept. 5, 2024 for $1,299.50."
+    result = cite(page, """final_answer('{"day": "2024-09-05", "price": 1299.5}')""", output=Sale)
+    assert (result.unsupported, result.evidence) == ([], [{"source": site.url("/"), "quote": page[3:], "step": 0}])
+    result = cite(page, answer("Yes"), answer({"sold": True}), answer("Yes", source=site.url("/"), quote="Sold"))
+    assert ["has no evidence" in told for told in cite.told] == [True, True] and result.unsupported is None
+
+
+def test_a_row_is_quoted_as_it_is_observed_or_read(cite, site):
+    quotes = ["9 m | Tern", "| [Skua](/boat/9) | Bergen | 9 m |"]
+    result = cite(TABLE, *(answer("Bergen", source=site.url("/"), quote=quote) for quote in quotes))
+    assert "runs from one row" in cite.told[0] and result.status == "done"
+    (kept,) = Path(result.run_dir, "pages").iterdir()
+    assert "\nSkua | Bergen | 9 m\n" in kept.read_text()
+
+
+FORM = """<h1>Skua</h1><form method=post action=/saved><p><label>Name: <input name=name value=Skua></label>
+    <p><label>Berth: <input name=berth value=B-17></label><p><label>Notes: <textarea name=notes>Leaks a little</textarea></label>
+    <p><label>Port: <select name=port><option>Bergen<option>Oslo</select></label><p><label>Pin: <input type=password value=8642></label>
+    <p><input type=checkbox id=i checked><label for=i>Insured</label><p><input type=checkbox id=s><label for=s>Sold</label>
+    <div contenteditable id=log></div><button>Save</button></form>
+    <button onclick="out.textContent = prompt()">Ask</button><p id=out>"""
+
+
+def test_what_the_site_put_in_a_field_counts_and_what_the_run_did_does_not(cite, site):
+    acts = "write('Dry dock 4', into='Berth')\nselect('Port', 'Oslo')\nclick('Sold')\nwrite('Sank twice', into=S('#log'))\n"
+    acts += "click('Ask')\nwrite('Haunted')\nAlert().accept()\nclick('Notes')\npress('End')\npress(' gnome')"
+    refused = ["Berth: [Dry dock 4]", "Port: [Oslo]", "[x] Sold", "Sank twice", "Haunted", "gnome"]
+    values = ["B-17", "Leaks a little", "Bergen", "Dry dock", "Oslo", "Sank twice", "Haunted", 8642]
+    quoted = [answer("x", source=site.url("/"), quote=quote) for quote in refused]
+    evidence = [{"source": site.url("/"), "quote": quote} for quote in ("Berth: [B-17]", "[x] Insured")]
+    result = cite(FORM, acts, *quoted, f"final_answer({values}, evidence={evidence})")
+    assert [told for told in cite.told[1:] if "this run typed, chose or saved it" not in told] == []
+    assert result.unsupported == ["/3", "/4", "/5", "/6", "/7"]
+    assert not any("8642" in page.read_text() for page in Path(result.run_dir, "pages").iterdir())
+
+
+def test_what_the_site_has_stored_for_the_run_is_not_a_source(cite, site):
+    rows = [("Skua", "Oslo", "Jan. 5, 2031"), ("Auk", "Oslo", "May 1, 2020")]
+    site.page(f"<table><tr><th>Boat<th>Port<th>Berth{each('<tr><td>{}<td>{}<td>{}', rows)}</table>", "/saved")
+    acts = "write('2031-01-05', into='Berth')\nselect('Port', 'Oslo')\nclick('Save')"
+    result = cite(FORM, acts, answer([["Skua", "Oslo", "2031-01-05"], ["Auk", "Oslo", "2020-05-01"]]))
+    assert result.unsupported == ["/0/1", "/0/2"]
+
+
+def test_a_search_is_no_source_but_what_it_finds_is(cite, site):
+    def search(request):
+        words = request.query.get("q", "")
+        rows = each("<tr><td>{}<td>{}<td>{}", [boat for boat in BOATS if words in boat])
+        found = f"<table>{HEAD}{rows}</table>" if rows else f"<ul><li>No results for {words}</ul>"
+        return f"<form action=/find><input name=q aria-label=Words value='{words}'></form><h2>{words}</h2>{found}"
+
+    site.routes["/find"] = search
+    look = (
+        "write('Narvik' + ENTER, into='Words')\nS('h2').value\nwrite('Atlantis' + ENTER, into='Words')\nS('h2').value\n"
+    )
+    echo = answer("x", source=site.url("/find?q=Lemuria"), quote="No results for Lemuria")
+    values = answer({"rows": [["Tern", "Narvik"]], "ports": ["Atlantis", "Lemuria"]})
+    result = cite(site.url("/find"), look + "go_to('/find?q=Lemuria')", echo, values, values)
+    assert "your own search" in cite.told[1] and '"Atlantis" is no evidence' in cite.told[2]
+    assert result.unsupported == ["/ports/0", "/ports/1"]
