@@ -18,11 +18,14 @@ import { isShown } from "./visibility.js";
  * @property {() => RowElement[]} rows Those that are drawn now.
  * @property {number} weight How much it is like a table of data.
  * @property {Element | null} [heading]
+ * @property {Element} [header] The line of labels over rows that are only boxes.
+ * @property {boolean} [isInPanes] Its roots lie side by side, for pinned columns.
  */
 
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], legend, summary";
 const AROUND_THE_CONTENT = "nav, aside, body > header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=menu], [role=tablist]";
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
+const PANES = /fixed|pinned|frozen|locked|__(left|right)/i;
 const WEIGHTS = { headed: 4, table: 2, cards: 1, terms: 0.5, plain: 0.2, layout: 0.02 };
 const LONGEST_NAME = 80;
 const TALLEST_CARD = 700;
@@ -63,15 +66,17 @@ export function asList(container, children) {
   if (header) {
     const lines = () => [header, ...itemsIn(container, repeat).filter((item) => item !== header)];
     const rows = () => lines().map((element) => /** @type {RowElement} */ ({ element, part: element === header ? "head" : "body", group: 0, cells: piecesOfLine(element) }));
-    return { kind: "table", roots, rows, weight: WEIGHTS.table };
+    return { kind: "table", roots, rows, weight: WEIGHTS.table, header };
   }
   const sample = sampleOf(items);
   const isRich = sample.filter((item) => piecesIn(item) > 1).length * 2 >= sample.length;
   // A page's sections repeat too, but they are few and tall, or hold the tables and forms.
   const areSections = sample.some((item) => item.matches(`:has(${TABLES}):not(:has(img)), :has(main, h1)`) && items.length < 5) || sample.filter((item) => rectOf(item).height > TALLEST_CARD).length * 2 >= sample.length;
+  const heights = sample.map((item) => rectOf(item).height);
+  const areUnlike = items.length < 4 && Math.max(...heights) > 5 * Math.min(...heights);
   const areFormRows = sample.filter((item) => item.querySelector("label") && item.querySelector("input:not([type=checkbox], [type=hidden]), select, textarea")).length * 2 > sample.length;
   const isMarked = items[0].matches("li, article, [role=listitem], [class*=item], [class*=card]");
-  const weight = areSections || areFormRows ? WEIGHTS.layout : (isRich ? WEIGHTS.cards : WEIGHTS.plain) * Math.min(1, (items.length + (isMarked ? 2 : -1)) / 5);
+  const weight = areSections || areUnlike || areFormRows ? WEIGHTS.layout : (isRich ? WEIGHTS.cards : WEIGHTS.plain) * Math.min(1, (items.length + (isMarked ? 2 : -1)) / 5);
   return { kind: "cards", roots, rows: () => itemsIn(container, repeat).map(asRow), weight };
 }
 
@@ -86,6 +91,15 @@ function goesOn(earlier, later) {
   if (levels > 5 || Math.abs(upper.width - lower.width) > 40 + upper.width / 10 || Math.abs(upper.left - lower.left) > 40) return false;
   const seen = later.rows().slice(0, 5).filter(({ element }) => element.getBoundingClientRect().height > 3);
   return (earlier.rows().every(isHeaderRow) && !seen.slice(0, 1).some(isHeaderRow)) || (seen.length > 0 && seen.every(({ part }) => part === "foot"));
+}
+
+// Pinned columns may be a table of their own, which lies over the rest or against it.
+/** @type {(earlier: Source, later: Source) => boolean} */
+function isPaneOf(earlier, later) {
+  const [first, second] = [earlier, later].map(({ roots }) => roots[0].getBoundingClientRect());
+  const isCalledSo = [earlier, later].some(({ roots: [root] }) => PANES.test(`${root.className} ${parentOf(root)?.className}`));
+  const touch = first.left < second.right + 2 && second.left < first.right + 2 && Math.abs(first.top - second.top) < 2;
+  return isCalledSo && touch && !holds(earlier.roots[0], later.roots[0]) && earlier.rows().length === later.rows().length;
 }
 
 // A heading speaks for what follows it in its own part of the page.
@@ -119,6 +133,8 @@ export function findSources() {
       found.heading = headingFor(headings, element);
       const earlier = sources.findLast((source) => source.roots[0].matches(TABLES));
       if (isTable && earlier && goesOn(earlier, found)) earlier.roots.push(element);
+      else if (isTable && earlier && isPaneOf(earlier, found)) Object.assign(earlier, { isInPanes: true }).roots.push(element);
+      else if (earlier && holds(found.header, earlier.roots[0])) sources[sources.indexOf(earlier)] = found;
       else sources.push(found);
       // Going through every cell or card for more would take longer than reading them.
       if (isTable && found.weight > WEIGHTS.layout) children = innerTables(element);
@@ -156,7 +172,7 @@ export function wordsBefore({ roots: [root] }) {
 export const isInDialog = (element) => closest(element, (e) => e.matches(DIALOGS) && closest(e, (outer) => outer.matches(":modal") || styleOf(outer).position === "fixed")) !== null;
 
 /** @param {Element} element */
-export const isAside = (element) => closest(element, (e) => e.matches(AROUND_THE_CONTENT)) !== null;
+export const isAside = (element) => closest(element, (e) => e.matches(AROUND_THE_CONTENT) && !(e.matches("aside, [role=complementary]") && rectOf(e).width > innerWidth / 2)) !== null;
 
 // Its size on the page, weighted. Something narrow is likely to be a list of filters.
 /** @type {(source: Source, rows: RowElement[]) => number} */

@@ -12,6 +12,8 @@ import { squash, WITHOUT_TEXT } from "./text.js";
 const SAMPLE = 8;
 const ALIKE = 0.6;
 const LOWEST_CARD = 60;
+const LEVELS_TO_A_HEADER = 7;
+const LONGEST_HEADER = 1000;
 const DEPTH_COMPARED = 4;
 const NEVER_ITEMS = new Set([...WITHOUT_TEXT, ..."p br hr h1 h2 h3 h4 h5 h6 td th dt dd pre code b i em strong button label input option svg path g".split(" ")]);
 const CALLED_AN_ITEM = /(^|[-_])(item|card|result|entry|product|tile)$/i;
@@ -94,7 +96,7 @@ export function itemsIn(container, { kind, isInLines }) {
 // Past wrappers that hold only one thing.
 /** @type {(line: Element) => PageElement[]} */
 export function piecesOfLine(line) {
-  const children = elementsIn(line).filter(takesRoom);
+  const children = elementsIn(line).filter((child) => takesRoom(child) && child.localName !== "colgroup");
   return children.length === 1 ? piecesOfLine(children[0]) : children;
 }
 
@@ -114,9 +116,9 @@ export function headerOver(container, items) {
   if (items.length > 1 && standsOut(items[0], piecesOfLine(items[0])) && !standsOut(last, piecesOfLine(last))) return items[0];
   /** @type {Element | null} */
   let node = items[0];
-  for (let level = 0; node && level < 5; level++, node = level === 1 ? container : parentOf(node)) {
+  for (let level = 0; node && level < LEVELS_TO_A_HEADER; level++, node = level === 1 ? container : parentOf(node)) {
     const before = node.previousElementSibling;
-    if (before && squash(before.textContent).length < 400 && lineUp(before, last) && (node === items[0] || kindOf(before) !== kindOf(node) || standsOut(before, piecesOfLine(before)))) return before;
+    if (before && squash(before.textContent).length < LONGEST_HEADER && lineUp(before, last)) return before;
   }
   return null;
 }

@@ -128,7 +128,9 @@ function readRows() {
   if (!source.roots[0].isConnected) throw new Error("element is gone");
   if (source.kind === "terms") return fieldsOfTerms(source.roots[0], newLook()).map((cells) => ({ part: "body", group: 0, cells }));
   const rows = source.rows();
-  const isInOrder = rows.every(({ element }) => element.localName === "tr") && !rows.some(({ element }) => element.hasAttribute("style"));
+  const groups = new Map(rows.filter(({ part }) => part === "body").map(({ group, element }) => [group, element]));
+  const isOneTable = new Set(Array.from(groups.values(), (row) => row.closest("table"))).size < 2;
+  const isInOrder = isOneTable && rows.every(({ element }) => element.localName === "tr" && !/top|transform|order/.test(element.getAttribute("style")?.replace(/border[\w-]*/g, "") ?? ""));
   return read(isInOrder ? rows : scroller.placed(rows), false);
 }
 
@@ -136,8 +138,7 @@ function readRows() {
 /** @param {boolean} byPlace */
 function readView(byPlace) {
   if (!source.roots[0].isConnected) throw new Error("element is gone");
-  const pinned = source.rows().filter(({ part, element }) => part !== "body" || scroller.isFixed(element));
-  return read([...scroller.placed(pinned).map((row) => (row.part === "body" ? { ...row, part: /** @type {const} */ ("foot") } : row)), ...scroller.run()], byPlace);
+  return read([...scroller.pinned().map((row) => (row.part === "body" ? { ...row, part: /** @type {const} */ ("foot") } : row)), ...scroller.run()], byPlace);
 }
 
 // What changes when other columns are drawn.

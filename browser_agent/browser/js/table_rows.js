@@ -8,7 +8,7 @@ import { squash, textOf } from "./text.js";
 
 /**
  * @typedef {"head" | "body" | "foot"} Part
- * @typedef {{ element: PageElement, part: Part, group: number, cells?: PageElement[] }} RowElement
+ * @typedef {{ element: PageElement, part: Part, group: number, cells?: PageElement[], root?: Element }} RowElement
  * @typedef {Content & { column?: number, across?: number, down?: number, is_header?: boolean }} Cell
  * @typedef {{ part: Part, group: number, cells: (string | Cell)[], stands_out?: boolean }} Row
  */
@@ -45,24 +45,25 @@ export function rowsIn(roots) {
   /** @type {RowElement[]} */
   const rows = [];
   let groups = 0;
-  /** @type {(parent: Element, outerPart: Part) => void} */
-  function descend(parent, outerPart) {
+  /** @type {(parent: Element, outerPart: Part, root: Element) => void} */
+  function descend(parent, outerPart, root) {
     const group = groups++;
     for (const element of elementsIn(parent)) {
       const tag = element.localName;
       const part = tag === "thead" ? "head" : tag === "tfoot" || FOOTERS.test(element.getAttribute("class") ?? "") ? "foot" : outerPart;
       const isRow = tag === "tr" || element.getAttribute("role") === "row";
       if (!takesRoom(element) && part !== "head") continue;
-      if (!isRow) descend(element, part);
-      else rows.push({ element, group, part: tag !== "tr" && part === "body" && namesColumns(element) ? "head" : part });
+      if (!isRow) descend(element, part, root);
+      else rows.push({ element, group, root, part: tag !== "tr" && part === "body" && namesColumns(element) ? "head" : part });
     }
   }
-  for (const root of roots) descend(root, "body");
+  for (const root of roots) descend(root, "body", root);
   return rows;
 }
 
 /** @param {Element} row */
 function namesColumns(row) {
+  if (/header-row/.test(row.getAttribute("class") ?? "")) return true;
   const roles = cellsIn(row).map((cell) => cell.getAttribute("role"));
   return roles.filter((role) => role === "columnheader").length * 2 > roles.length;
 }
@@ -132,7 +133,7 @@ export function rowReader(byPlace) {
     /** @type {Row} */
     const row = { part, group, cells: cells.map((cell, place) => readCell(cell, lookOf(cell, look, place), part === "head")) };
     if (byPlace && !isNumbered) {
-      row.cells = row.cells.map((cell, place) => ({ ...(typeof cell === "string" ? { text: cell } : cell), across: 1, column: placeOf(cells[place], element, place, cells.length) }));
+      row.cells = row.cells.map((cell, place) => ({ ...(typeof cell === "string" ? { text: cell } : cell), across: 1, column: placeOf(cells[place], (element === cells[0] && element.parentElement) || element, place, cells.length) }));
     }
     if ((order < ROWS_THAT_MAY_HEAD || cells.length === 1) && standsOut(element, cells)) row.stands_out = true;
     return row;

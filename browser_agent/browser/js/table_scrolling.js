@@ -13,11 +13,33 @@ import { sampleOf } from "./table_items.js";
 
 // A grid with scroll bars of its own making hides Chrome's. A few hidden pixels are only a matter of layout.
 const LEAST_HIDDEN = 40;
+const MOST_FRAMES = 10;
 const WIDEST_GAP = 150;
 const NEAR_THE_EDGE = 400;
 
+// It stands for the rows that are not drawn.
+/** @param {RowElement} row */
+const isSpacer = ({ element, cells }) => element.localName === "tr" && !cells && element.childElementCount < 2 && !element.firstElementChild?.firstChild;
+
 /** @param {Source} source */
-const bodyOf = (source) => source.rows().filter(({ part }) => part === "body");
+const bodyOf = (source) => source.rows().filter((row) => row.part === "body" && !isSpacer(row));
+
+/** @type {<Item>(items: Item[], keyOf: (item: Item) => unknown) => Item[]} */
+const commonest = (items, keyOf) => [...Map.groupBy(items, keyOf).values()].reduce((most, each) => (each.length > most.length ? each : most), []);
+
+// Until a frame has passed in which the rows did not change.
+/** @param {Element} element */
+async function drawingIn(element) {
+  let hasChanged = false;
+  const observer = new MutationObserver(() => (hasChanged = true));
+  await nextFrame();
+  observer.observe(element, { subtree: true, childList: true, characterData: true });
+  for (let frames = 0; frames < MOST_FRAMES && (!frames || hasChanged); frames++) {
+    hasChanged = false;
+    await new Promise((done) => (document.hidden ? setTimeout(done) : requestAnimationFrame(done)));
+  }
+  observer.disconnect();
+}
 
 /** @type {(rows: RowElement[], axis: Axis) => Element | null} The one that most of the rows are in. */
 function scrollerOf(rows, axis) {
@@ -25,8 +47,7 @@ function scrollerOf(rows, axis) {
   /** @param {Element} element */
   const scrolls = (element) => isScrollable(element, axis) || (!element.matches("html, body") && styleOf(element)[overflow] === "hidden" && element[size] > element[view] + LEAST_HIDDEN);
   const found = sampleOf(rows).map(({ element }) => closest(parentOf(element), (outer) => scrolls(outer) && (outer !== document.scrollingElement || !closest(element, (e) => styleOf(e).position === "fixed"))));
-  const votes = [...Map.groupBy(found.filter((each) => each !== null), (each) => each).values()];
-  return votes.sort((a, b) => b.length - a.length).at(0)?.[0] ?? null;
+  return commonest(found.filter((each) => each !== null), (each) => each).at(0) ?? null;
 }
 
 export const scrollerFor = (/** @type {Source} */ source) => {
@@ -43,7 +64,8 @@ export const scrollerFor = (/** @type {Source} */ source) => {
     const origin = viewTop() - (down?.scrollTop ?? 0);
     return rows.map((row) => {
       const { top, height, left } = rectOf(row.element);
-      return { ...row, top: top - origin, height, left };
+      const pane = source.isInPanes ? row.root?.getBoundingClientRect() : null;
+      return { ...row, top: top - origin, height, left: pane ? pane.left + pane.width / 2 : left };
     });
   }
 
@@ -55,13 +77,22 @@ export const scrollerFor = (/** @type {Source} */ source) => {
     if (Math.abs(element.scrollTop - top) < 1 && Math.abs(element.scrollLeft - left) < 1) return false;
     // A tab in the background draws no frames, and so sends no such event itself.
     if (document.hidden) (element === document.scrollingElement ? document : element).dispatchEvent(new Event("scroll", { bubbles: element === document.scrollingElement }));
-    await nextFrame();
+    await drawingIn(source.roots[0]);
     return true;
+  }
+
+  // Without the rows that are pinned above or below the others.
+  function moving() {
+    const rows = bodyOf(source).filter(({ element }) => !down || source.isInPanes || holds(down, element));
+    /** @param {Element} element */
+    const sticks = (element) => styleOf(element).position === "sticky" && (styleOf(element).top !== "auto" || styleOf(element).bottom !== "auto");
+    const parents = new Map([...new Set(rows.map(({ element }) => parentOf(element)))].map((parent) => [parent, closest(parent, (e) => e === down || sticks(e))]));
+    return source.isInPanes ? rows : commonest(rows, ({ element }) => parents.get(parentOf(element)));
   }
 
   // Without a row that is kept far away because it has the focus.
   function run() {
-    const rows = placed(bodyOf(source).filter(({ element }) => !down || holds(down, element))).filter(({ height }) => height > 0).sort((a, b) => a.top - b.top);
+    const rows = placed(moving()).filter(({ height }) => height > 0).sort((a, b) => a.top - b.top);
     /** @type {Placed[][]} */
     const runs = [];
     let bottom = -Infinity;
@@ -86,8 +117,10 @@ export const scrollerFor = (/** @type {Source} */ source) => {
     isPage: isPage || (down !== null && viewHeight() > 0.8 * innerHeight && holds(down, source.heading)),
     run,
     placed,
-    /** @param {Element} element */
-    isFixed: (element) => down !== null && !holds(down, element),
+    pinned() {
+      const others = new Set(moving().map(({ element }) => element));
+      return placed(source.rows().filter((row) => !others.has(row.element) && !isSpacer(row)));
+    },
     // What changes when other rows are drawn.
     state() {
       const [first, last] = ends();
@@ -105,12 +138,12 @@ export const scrollerFor = (/** @type {Source} */ source) => {
       return bottom > down.scrollTop + viewHeight() - NEAR_THE_EDGE && move(down, { top: Math.max(down.scrollTop, bottom - viewHeight() / 4) });
     },
     toStart: () => move(down, { top: -(down?.scrollHeight ?? 0) }),
-    // The last row stays in view, so that the next rows can be joined to it.
-    onward() {
-      const [, last] = ends();
+    // The last row that was read stays in view, clear of a sticky header, so that the next rows can be joined to it.
+    /** @type {(top: number, height: number) => Promise<boolean> | false} */
+    onward(top, height) {
       if (!down) return false;
-      const top = last ? last.top - Math.min(last.height, viewHeight() / 4) : down.scrollTop + viewHeight() / 2;
-      return move(down, { top: top > down.scrollTop + 1 || !last ? top : Math.min(down.scrollTop + viewHeight() / 2, last.top + last.height) });
+      const wanted = top - viewHeight() / 5;
+      return move(down, { top: wanted > down.scrollTop + 1 ? wanted : Math.max(down.scrollTop, Math.min(down.scrollTop + viewHeight() / 2, top + height)) });
     },
     // How much of what scrolls lies below the last row.
     roomBelow() {

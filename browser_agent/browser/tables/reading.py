@@ -1,5 +1,7 @@
 """`read_table` for a page."""
 
+import re
+
 from browser_agent.browser import events
 from browser_agent.browser.actions.pointer import Spot
 from browser_agent.browser.cdp.devtools import Json
@@ -53,6 +55,9 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
 
 def _on_the_rest(pager: Json, declared: int, rows: list[Row]) -> str | None:
     """Worded alike for each page of a table, so that a loop over them is told once."""
+    read, headers = sum(row.part == "body" for row in rows), sum(row.part == "head" for row in rows)
+    if pager["total"] and re.sub(r"\D", "", pager["total"]) == str(read):
+        return None
     if pager["next"] is not None:
         total = f", with {pager['total']} rows in all" if pager["total"] else ""
         onward = f': see "{pager["next"]}"' if pager["next"] else ""
@@ -60,7 +65,6 @@ def _on_the_rest(pager: Json, declared: int, rows: list[Row]) -> str | None:
     if pager["total"]:
         return f"This is the last page of a table of {pager['total']} rows."
     # The count should include the header, but not every page knows that.
-    read, headers = sum(row.part == "body" for row in rows), sum(row.part == "head" for row in rows)
     if declared > 0 and not read <= declared <= len(rows):
         return f"The page gives the table {declared - headers:,} rows, but {read:,} could be read."
     return None

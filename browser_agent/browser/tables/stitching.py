@@ -24,6 +24,14 @@ class Stitched:
         self.rows[start : start + len(view)] = view
         self._latest = view
 
+    def is_extended_by(self, view: list[Row]) -> bool:
+        """Whether it begins among the rows so far, and ends below them."""
+        if not view:
+            return False
+        last = self.rows[-1]
+        middle = (last.top or 0) + last.height / 2
+        return (view[0].top or 0) < middle < (view[-1].top or 0)
+
     def _is_numbered(self, view: list[Row]) -> bool:
         """Some pages number only what they draw, from 1 each time."""
         numbers = [row.number for row in view if row.number is not None]

@@ -18,6 +18,7 @@ MOST_LOADS_OF_A_PAGE, MOST_LOADS_OF_A_PANEL = 20, 200
 # Left of the step's time when the rest is given up.
 MARGIN_SECONDS = 2
 LONGEST_LOAD_SECONDS, POLL_SECONDS = 20, 0.02
+STAND_IN_SECONDS, MOST_VAIN_WAITS = 0.6, 2
 # Under the last row, in rows. Less is padding.
 LEAST_ROOM = 3
 LOADING = re.compile(r"((loading|scrolling|fetching|please wait)( \w+){0,2})?\W*", re.IGNORECASE)
@@ -31,7 +32,7 @@ class Sweep:
         """The sideways positions to read at, if only some columns are drawn."""
         self._pinned: list[Row] = []
         self._moved_at = time.monotonic()
-        self._loads = 0
+        self._loads = self._vain_waits = self._width = 0
         self.shortfall = ""
         """Why the rows may not be all."""
 
@@ -117,24 +118,24 @@ class Sweep:
         check_size(self._facts["declared"] - 1, 1)
         stitched = Stitched()
         self._scroll("toStart")
-        self._settle()
-        stitched.add(self._view(is_patient=True))
+        stitched.add(self._settled_view())
         length = self._reader("scroll", "length")
-        is_patient: bool | None = None
-        while self._may_go_on():
-            known = len(stitched.rows)
-            has_moved = self._scroll("onward")
-            view = self._view(bool(is_patient))
-            if is_patient is None:
-                # The first move shows whether this page has drawn its rows by the next frame.
-                hasty, view = view, self._view(is_patient=True)
-                is_patient = not self._is_unfinished(hasty) and [r.texts for r in hasty] != [r.texts for r in view]
-            elif not is_patient and (self._is_fetching() or self._is_unfinished(view)):
-                view = self._view(is_patient=True)
+        lags: bool | None = None
+        while stitched.rows and self._may_go_on():
+            known, last = len(stitched.rows), stitched.rows[-1]
+            has_moved = self._scroll("onward", last.top, last.height)
+            view = [] if lags else self._view()
+            if self._is_unfinished(view) or self._is_fetching() or not stitched.is_extended_by(view):
+                view = self._settled_view()
+            elif lags is None:
+                # The first move shows whether rows that look finished are so.
+                hasty, view = view, self._settled_view()
+                lags = len({tuple(row.texts) for row in hasty} & {tuple(row.texts) for row in view}) * 2 < len(
+                    {tuple(row.texts) for row in view}
+                )
+            if not stitched.is_extended_by(view) and self._outwait_slow_site():
+                view = self._settled_view()
             stitched.add(view)
-            if len(stitched.rows) == known:
-                self._outwait_slow_site()
-                stitched.add(self._view(is_patient=True))
             if len(stitched.rows) > known:
                 check_size(len(stitched.rows) - 1, len(stitched.rows[0].cells))
                 self._clock.renew()
@@ -144,24 +145,33 @@ class Sweep:
                 break
         return [*self._pinned, *self._without_stand_ins(stitched)]
 
-    def _view(self, is_patient: bool) -> list[Row]:
-        if is_patient:
-            self._settle()
-        view = self._read_across(is_patient)
-        if is_patient and any(map(_stands_in, view)) and self._outwait_slow_site():
-            view = self._read_across(is_patient)
+    def _settled_view(self) -> list[Row]:
+        self._settle()
+        view = self._view()
+        if self._is_unfinished(view) and self._stops:
+            view = self._view(settles=True)
+        if any(map(_stands_in, view)) and self._outwait_slow_site():
+            view = self._view()
+        # Settling does not see a wait that is counted in frames.
+        give_up = self._clock.elapsed + STAND_IN_SECONDS
+        while any(map(_stands_in, view)) and self._vain_waits < MOST_VAIN_WAITS:
+            if self._clock.elapsed > give_up:
+                self._vain_waits += 1
+                break
+            self._clock.sleep(POLL_SECONDS)
+            view = self._view()
         return view
 
-    def _read_across(self, is_patient: bool) -> list[Row]:
+    def _view(self, settles: bool = False) -> list[Row]:
         rows = [] if self._stops else self._reader.rows("readView", False)
         self._stops.reverse()  # The last view ended at the far side.
         for stop in self._stops:
-            if self._reader("scroll", "sideways", stop) and is_patient:
+            if self._reader("scroll", "sideways", stop) and settles:
                 self._settle()
             rows += self._reader.rows("readView", True)
         rows = in_seen_order(rows, self._has_columns)
-        if is_patient:
-            self._pinned = [row for row in rows if row.part != "body"]
+        pinned = [row for row in rows if row.part != "body"]
+        self._pinned = max(self._pinned, pinned, key=lambda each: sum(len(row.cells) for row in each))
         return [row for row in rows if row.part == "body"]
 
     def _is_unfinished(self, view: list[Row]) -> bool:
@@ -169,11 +179,9 @@ class Sweep:
             return True
         if not self._has_columns:
             return False
-        width = max(len(row.cells) for row in (*view, *self._pinned))
-        return any(
-            sum(cell.across for cell in row.cells) < width or sum(map(bool, row.texts)) < min(2, width - 1)
-            for row in view
-        )
+        widths = [sum(cell.across for cell in row.cells) for row in view]
+        self._width = max(self._width, *widths)
+        return min(widths) < self._width or any(sum(map(bool, row.texts)) < min(2, self._width - 1) for row in view)
 
     def _without_stand_ins(self, stitched: Stitched) -> list[Row]:
         rows = [row for row in stitched.rows if not _stands_in(row)]
