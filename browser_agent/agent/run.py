@@ -20,6 +20,7 @@ from browser_agent.agent.step.log import StepLog
 from browser_agent.agent.step.looking import Lookout
 from browser_agent.agent.step.reply_source import ReplySource
 from browser_agent.agent.step.steps import Steps
+from browser_agent.browser.wording import tell
 from browser_agent.core.clock import in_background
 from browser_agent.core.files import cannot_write, is_disk_full
 from browser_agent.core.imports import preload
@@ -109,6 +110,17 @@ class Run:
     def work(self, start_url: str | None) -> Result:
         """Take steps until the run ends, and store it. Only Ctrl-C and our own bugs escape."""
         try:
+            self._work_to_an_end(start_url)
+            self._wait_for_downloads()
+        except KeyboardInterrupt as interrupt:
+            self._end("interrupted", "Interrupted.")
+            raise Interrupted(self._result) from interrupt
+        finally:
+            self._store()
+        return self._result
+
+    def _work_to_an_end(self, start_url: str | None) -> None:
+        try:
             self._progress.run_started(self._folder.path)
             self._replies.start()
             self._take_steps(start_url)
@@ -117,12 +129,21 @@ class Run:
             self._result.gave_up = isinstance(ended, GaveUp)
         except (OSError, SetupError) as error:
             self._fail(error)
-        except KeyboardInterrupt as interrupt:
-            self._end("interrupted", "Interrupted.")
-            raise Interrupted(self._result) from interrupt
-        finally:
-            self._store()
-        return self._result
+
+    def _wait_for_downloads(self) -> None:
+        """An answer stands even if the run's time is up before they have come."""
+        try:
+            if self._result.status not in ("interrupted", "timeout"):
+                self._equipment.browser.wait_for_downloads(self._settings)
+        except RunEnded as ended:
+            if ended.status == "interrupted":
+                self._end(ended.status, str(ended))
+
+    def _report_lost_downloads(self) -> None:
+        browser, context = self._equipment.browser, self._context
+        browser.give_up_downloads("the run ended")
+        context.downloads = self._settings.home / "downloads"  # For what the page starts between runs.
+        self._warn(*tell(browser.take_lost_downloads(), context.secrets))
 
     def _take_steps(self, start_url: str | None) -> None:
         job, settings, equipment, context = self._job, self._settings, self._equipment, self._context
@@ -219,6 +240,7 @@ class Run:
 
     def _store(self) -> None:
         """If something cannot be stored the run has failed, but its answer is still returned."""
+        self._report_lost_downloads()
         if self._result.status in ("interrupted", "timeout"):
             self._equipment.browser.stop_loading()
         result, digest = self._result, self._transcript.digest() if self._transcript else ""
@@ -271,8 +293,11 @@ class Run:
         if missing:
             more = ", …" if len(missing) > MISSES_NAMED else ""
             self._progress.notice(f"Not in the recording: {', '.join(missing[:MISSES_NAMED])}{more}")
-        self._warn(*tape.warnings())
-        if notice := tape.save(self._folder.path):
+        try:
+            notice = tape.save(self._folder.path)
+        finally:
+            self._warn(*tape.warnings())
+        if notice:
             self._progress.notice(notice)
 
     def _warn(self, *warnings: str) -> None:

@@ -165,6 +165,27 @@ class Downloaded(Reaction):
     name: str
     size: int
     path: str
+    can_be_opened: bool = False
+    """Whether code has verbs for files."""
+
+
+class PdfKept(Reaction):
+    name: str
+
+
+class StillDownloading(Reaction):
+    name: str
+    received: int | None
+    """None until the site has answered."""
+    total: int
+    """0 if it is not known."""
+
+
+class StillAsking(Reaction):
+    """For what may be a file."""
+
+    url: str
+    received: int | None
 
 
 class WentWrongLater(Failure):
@@ -174,6 +195,19 @@ class WentWrongLater(Failure):
 class DownloadFailed(Failure):
     name: str
     cause: str = ""
+
+
+class DownloadStopped(Failure):
+    name: str
+    received: int | None
+    total: int
+    why: str
+
+
+class RequestUnfinished(Failure):
+    url: str
+    received: int | None
+    why: str
 
 
 class RequestFailure(Failure):

@@ -1,15 +1,19 @@
 """An agent's browser: started when it is needed, and replaced when it dies."""
 
 import json
+import logging
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.connection import Chrome, Connection
 from browser_agent.browser.cdp.devtools import BrowserLost, CommandFailed, Json
+from browser_agent.browser.cdp.downloads.waiting import progress_of
 from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.dom.element import Element
@@ -21,10 +25,11 @@ from browser_agent.browser.launch.profile import open_profile, save_cookies
 from browser_agent.browser.launch.running_chrome import RunningChrome
 from browser_agent.browser.launch.storage_state import read_storage_state
 from browser_agent.browser.scripts import WORLD
+from browser_agent.browser.wording import line_for
 from browser_agent.core.clock import in_background
 from browser_agent.core.screen import Size
 from browser_agent.core.text import one_line
-from browser_agent.errors import RunEnded, SetupError
+from browser_agent.errors import RunEnded, SetupError, StepTimedOut
 from browser_agent.net.exchanges import Traffic
 from browser_agent.safety.logins import Logins
 from browser_agent.settings import Settings
@@ -49,6 +54,7 @@ class Browser:
         self.has_conversations_cookies = False
         """Whether `cookies_to_restore` are all that an earlier turn left, which may have signed out."""
         self.losses = 0
+        self._lost_downloads: list[events.Event] = []
         self._forget_actions()
 
     def _forget_actions(self) -> None:
@@ -80,7 +86,7 @@ class Browser:
         """Start Chrome in the background, if it is not running."""
         if self._starting is None:
             self._chrome = chrome = self._new_chrome()
-            self._starting = in_background(lambda: Connection(chrome, self.context))
+            self._starting = in_background(lambda: Connection(chrome, self.context, self._note_lost_download))
 
     def _new_chrome(self) -> Chrome:
         if self.is_users_own:
@@ -152,6 +158,47 @@ class Browser:
         if (running := self.running) and (tab := running.tabs.current) and tab.navigation:
             tab.stop_loading()
 
+    def wait_for_downloads(self, settings: Settings) -> None:
+        """For one more step's time. Under the default limit, that starts again whenever bytes come."""
+        if not ((running := self.running) and (awaited := running.waiting.awaited)):
+            return
+        for each in awaited:
+            self._tell_user(f"Waiting. {line_for(progress_of(each), self.context.secrets)}")
+        with suppress(StepTimedOut), self.context.clock.limit(settings.step_timeout, settings.is_step_timeout_default):
+            running.waiting.wait()
+
+    def give_up_downloads(self, why: str) -> list[events.Event]:
+        if not (running := self.running):
+            return []
+        last_action = self.action_began if self.context.is_in_run else None
+        lost = running.waiting.give_up("Chrome stopped" if not running.devtools.connected else why, last_action)
+        for event in lost:
+            self._note_lost_download(event)
+        return lost
+
+    def take_lost_downloads(self) -> list[events.Event]:
+        lost, self._lost_downloads = self._lost_downloads, []
+        return lost
+
+    def _note_lost_download(self, event: events.Event) -> None:
+        if self.context.is_in_run:
+            self._lost_downloads.append(event)
+        else:
+            self._tell_user(line_for(event, self.context.secrets))
+
+    def _tell_user(self, text: str) -> None:
+        """Plain Python has no result and no progress to be told through."""
+        (self.context.notify if self.context.is_in_run else logging.getLogger("browser_agent").warning)(text)
+
+    def _finish_downloads(self, why: str) -> None:
+        # On the way out of a `with` block, Ctrl-C is still being handled.
+        is_exiting = isinstance(sys.exception(), KeyboardInterrupt)
+        try:
+            if not (is_exiting or self.context.is_in_run):
+                self.wait_for_downloads(self.settings)
+        finally:
+            self.give_up_downloads(why)
+
     def let_person_choose_files(self, allowed: bool) -> None:
         """And use the system's clipboard, also on the pages that they go on to."""
         devtools, session = self.connection.devtools, self.tab.session
@@ -173,16 +220,20 @@ class Browser:
         """Give up a dead or hanging Chrome. The next use starts another."""
         tab = self.running.tabs.current if self.running else None
         url = tab.url if tab and tab.url != "about:blank" else None
+        lost_downloads = self.give_up_downloads("the browser was replaced")
         self._end()
         self.losses += 1
         self.in_use = False
         self.cookies_to_restore = open_profile(self.settings.profile) if self.settings.profile else []
         keeps_logins = bool(self.settings.profile or self._state or self.is_users_own)
         self.context.journal.add(events.BrowserReplaced(reason, url, keeps_logins))
+        for event in lost_downloads:
+            self.context.journal.add(event)
         self.warm_up()
 
     def reset(self) -> None:
         """Forget tabs, cookies and storage, but keep Chrome warm."""
+        self._finish_downloads("the browser was reset")
         if self.settings.profile or self.is_users_own or (self.running and self.running.lost):
             self.close()
         self._needs_fresh_start = self._starting is not None
@@ -194,6 +245,7 @@ class Browser:
 
     def close(self) -> None:
         try:
+            self._finish_downloads("the browser was closed")
             if self.settings.profile and (running := self.running) and (cookies := running.cookies()) is not None:
                 running.let_chrome_save_its_profile()
                 if not self.cookies_to_restore:

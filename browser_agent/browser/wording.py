@@ -31,6 +31,12 @@ CHANGES = {
     "reloaded": "The page was loaded again.",
     "nowhere": "No visible change on the page.",
 }
+OPENERS = {
+    ("csv", "tsv", "xlsx"): 'read_table("{name}") gives its rows.',
+    ("json", "jsonl", "txt", "md", "log", "xml", "html", "ics"): 'read_file("{name}") gives its text.',
+    ("pdf",): 'read_file("{name}") gives its text, and look_at(name, page=1) shows a page.',
+    ("png", "jpg", "jpeg", "gif", "webp", "bmp"): 'look_at("{name}") shows it.',
+}
 
 
 def tell(happened: list[Event], secrets: Secrets) -> list[str]:
@@ -66,7 +72,10 @@ def _collapsed(happened: list[Event]) -> list[tuple[Event, int]]:
 def line_for(event: Event, secrets: Secrets) -> str:
     # Redacted before anything is shortened, which could cut a secret in half.
     sentence = _sentence(replace(event, **secrets.redact_fields(asdict(event), ours={"action", "change"})))
-    return sentence if isinstance(event, events.NotesShown) else one_line(sentence, LONGEST_LINE)
+    if isinstance(event, events.NotesShown):
+        return sentence
+    # A file's name has a limit of its own, and is of use only if it is whole.
+    return one_line(sentence, len(sentence) if isinstance(event, events.Downloaded) else LONGEST_LINE)
 
 
 def _kind(event: Event) -> object:
@@ -143,9 +152,28 @@ def _reaction(event: Event) -> str:
             return "A new tab opened, and you are now in it. go_back() closes it."
         case events.TabClosed(is_another_open):
             return f"The tab closed{'; you are back in the one before' if is_another_open else ''}."
-        case events.Downloaded(name, size, path):
-            return f"Downloaded {name} ({size:,} bytes) to {path}."
+        case events.Downloaded(name, size, path, can_be_opened):
+            return f"Downloaded {name} ({size:,} bytes) to {path}. {_how_to_open(name) if can_be_opened else ''}"
+        case events.PdfKept(name):
+            return f'The PDF is also kept as a file. look_at("{name}", page=1) shows a whole page of it.'
+        case events.StillDownloading(name, received, total):
+            return f"The download of {name} is still under way: {_how_much(received, total)}."
+        case events.StillAsking(url, received):
+            return f"A request for what may be a file is still under way: {_how_much(received)}. It is for {url}"
     raise TypeError(f"There are no words for {type(event).__name__}.")
+
+
+def _how_to_open(name: str) -> str:
+    ending = name.rpartition(".")[2].lower()
+    return next((how.format(name=name) for endings, how in OPENERS.items() if ending in endings), "")
+
+
+def _how_much(received: int | None, total: int = 0) -> str:
+    if received is None:
+        return "no answer from the site"
+    if not received:  # Chrome does not count what a script reads into a blob.
+        return "no bytes counted yet"
+    return f"{received:,} of {total:,} bytes received" if total else f"{received:,} bytes received"
 
 
 def _failure(event: events.Failure) -> str:
@@ -154,6 +182,11 @@ def _failure(event: events.Failure) -> str:
             return why
         case events.DownloadFailed(name, cause):
             return f"The download of {name} failed. {cause}"
+        case events.DownloadStopped(name, received, total, why):
+            return f"The download of {name} had not finished when {why} ({_how_much(received, total)}), and is lost."
+        case events.RequestUnfinished(url, received, why):
+            state = f"had not finished when {why} ({_how_much(received)})"
+            return f"The request for {one_line(url, 200)} {state}. If it was for a file, that is lost."
         case events.HttpError(url, navigation, status, phrase):
             where = "" if navigation else ", which the page asked for in the background"
             return f"HTTP {status} {phrase} from {url}{where}"

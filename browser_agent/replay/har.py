@@ -3,11 +3,13 @@
 import base64
 import json
 import re
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -16,11 +18,14 @@ from browser_agent.core.files import read_json
 from browser_agent.core.text import one_line
 from browser_agent.errors import SetupError
 from browser_agent.net.exchanges import Closed, Headers, Payload, Request, Response, has_body, header
-from browser_agent.replay.bodies import MAX_MEGABYTES, BodyReader, name_of
+from browser_agent.net.large_bodies import BodyFile, FileResponse
+from browser_agent.replay.bodies import MAX_MEGABYTES, Bodies, BodyReader, name_of
+from browser_agent.replay.large_files import PackedFile, in_memory
 
 CREATOR = "browser-agent"
 # Not Playwright's `_file`, whose readers would serve the packed bytes.
 BODY_FILE = "_gzipFile"
+IS_LARGE_DOWNLOAD = "_isLargeDownload"
 # A request's body says which request it is, so all but uploads stay in the index.
 LONGEST_INLINE_REQUEST = 16_384
 NO_CONTENT = "saved without its content"
@@ -79,22 +84,38 @@ def read_har(path: Path, trusts_empty_bodies: bool = False, encoding: str | None
     return exchanges
 
 
-def har_text(exchanges: list[Exchange], files: dict[str, bytes] | None = None) -> str:
+def har_text(exchanges: list[Exchange], files: Bodies | None = None) -> str:
     """Given `files`, the bodies are added to that and the HAR has only their names."""
     creator = {"name": CREATOR, "version": version("browser-agent")}
     return _text({"version": "1.2", "creator": creator, "entries": [_entry(one, files) for one in exchanges]})
 
 
-def whole_har_text(path: Path) -> str:
+def whole_har(path: Path) -> Iterator[bytes]:
     """The HAR file with the bodies that lie beside it put inside, and all else as it is."""
     log, files = _read_log(path), BodyReader(path.parent)
+    mark, downloads = uuid.uuid4().hex, []
     for number, entry in enumerate(log["entries"], 1):
         with _naming(path, number, entry):
             posted, content = entry["request"].get("postData") or {}, entry["response"].get("content") or {}
+            if content.get(IS_LARGE_DOWNLOAD) and not content.get("text"):
+                downloads.append(files.open_download(content.pop(BODY_FILE)))
+                content |= {"text": mark, "encoding": "base64"}
             for part, encoding_field in ((posted, "_encoding"), (content, "encoding")):
                 if (name := part.pop(BODY_FILE, None)) and not part.get("text"):
                     part |= _inline(files.read(name, is_gzipped=True), encoding_field)
-    return _text(log)
+    return _with_downloads(_text(log).split(mark), downloads)
+
+
+def _with_downloads(texts: list[str], downloads: list[PackedFile]) -> Iterator[bytes]:
+    for text, download in zip_longest(texts, downloads):
+        yield text.encode("utf-8", "replace")
+        rest = b""
+        for piece in download.pieces() if download else ():
+            rest += piece
+            whole_groups = len(rest) - len(rest) % 3
+            yield base64.b64encode(rest[:whole_groups])
+            rest = rest[whole_groups:]
+        yield base64.b64encode(rest)
 
 
 def _text(log: Json) -> str:
@@ -126,7 +147,9 @@ def _read_entry(entry: Json, files: BodyReader, is_ours: bool) -> Exchange:
     sent, kind = _read_body(posted, files) or urlencode(fields).encode(), str(entry.get("_resourceType") or "")
     request = Request(asked["method"], asked["url"], _read_headers(asked, posted), sent, kind=kind)
 
-    status, headers, body = int(answered["status"]), _read_headers(answered, content), _read_body(content, files)
+    status, headers = int(answered["status"]), _read_headers(answered, content)
+    download = _read_download(content, files) if content.get(IS_LARGE_DOWNLOAD) else None
+    body = b"" if download else _read_body(content, files)
     if answered.get("redirectURL") and not header(headers, "location"):
         headers.append(("Location", answered["redirectURL"]))
     if not is_ours and not content.get("encoding") and "text" in content and not body.isascii():
@@ -136,6 +159,8 @@ def _read_entry(entry: Json, files: BodyReader, is_ours: bool) -> Exchange:
         headers.append(("Content-Type", f"{media_type}; charset=utf-8"))
     if status <= 0:
         response = Response(0, error=answered.get("_failure", "Failed"))
+    elif download:
+        response = FileResponse(status, headers, file=download)
     else:
         # "Not modified" was answered from a cache that the replaying browser does not have.
         response = Response(200 if status == 304 and body else status, headers, body)
@@ -155,7 +180,7 @@ def _checked(exchange: Exchange, answered: Json, cached: dict[str, Response]) ->
     request, response, content = exchange.request, exchange.response, answered.get("content") or {}
     if response.body and (request.method, response.status) == ("GET", 200):
         cached[request.url] = response
-    if response.body or response.error or exchange.socket:
+    if response.body or response.error or exchange.socket or isinstance(response, FileResponse):
         return exchange
     if response.status == 304:
         # With an empty text, a script has asked "has it changed?" itself, and no cache answered for it.
@@ -215,7 +240,13 @@ def _read_body(content: Json, files: BodyReader) -> bytes:
     return base64.b64decode(text) if is_base64 else text.encode("utf-8", "replace")
 
 
-def _entry(exchange: Exchange, files: dict[str, bytes] | None) -> Json:
+def _read_download(content: Json, files: BodyReader) -> BodyFile | None:
+    if not content.get("text") and (name := content.get(BODY_FILE)):
+        return files.open_download(name)
+    return in_memory(body) if (body := _read_body(content, files)) else None
+
+
+def _entry(exchange: Exchange, files: Bodies | None) -> Json:
     request, response = exchange.request, exchange.response
     query = parse_qsl(urlsplit(request.url).query, keep_blank_values=True)
     asked = {"method": request.method, "url": request.url, "queryString": _pairs(query)} | _message(request)
@@ -223,6 +254,15 @@ def _entry(exchange: Exchange, files: dict[str, bytes] | None) -> Json:
         is_upload = len(request.body) > LONGEST_INLINE_REQUEST
         asked["postData"] = {"text": ""} | _content(request, "_encoding", files if is_upload else None)
     content = {"size": len(response.body)} | _content(response, "encoding", files)
+    if isinstance(response, FileResponse):
+        assert files is not None and isinstance(response.file, PackedFile)
+        files[name := name_of(response.file)] = response.file
+        content = {
+            "size": response.file.size,
+            "mimeType": content["mimeType"],
+            BODY_FILE: name,
+            IS_LARGE_DOWNLOAD: True,
+        }
     if response.left_out:
         content = {"size": 0, "mimeType": content["mimeType"], "_leftOut": response.left_out}
     answered = {"status": response.status, "statusText": "", "redirectURL": header(response.headers, "location")}
@@ -258,7 +298,10 @@ def _frame(message: Message) -> Json:
 
 
 def _message(message: Request | Response) -> Json:
-    sizes = {"headersSize": -1, "bodySize": len(message.body)}
+    sizes = {
+        "headersSize": -1,
+        "bodySize": message.file.size if isinstance(message, FileResponse) else len(message.body),
+    }
     return {"httpVersion": "HTTP/1.1", "cookies": [], "headers": _pairs(message.headers)} | sizes
 
 
@@ -266,7 +309,7 @@ def _pairs(pairs: Headers) -> list[dict[str, str]]:
     return [{"name": name, "value": value} for name, value in pairs]
 
 
-def _content(message: Request | Response, encoding_field: str, files: dict[str, bytes] | None) -> Json:
+def _content(message: Request | Response, encoding_field: str, files: Bodies | None) -> Json:
     content, body = {"mimeType": header(message.headers, "content-type")}, bytes(message.body)
     if files is None or not body:
         return content | _inline(body, encoding_field)

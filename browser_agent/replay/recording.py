@@ -13,7 +13,7 @@ from browser_agent.errors import SetupError
 from browser_agent.net.exchanges import Search
 from browser_agent.replay import bodies
 from browser_agent.replay.bodies import MAX_MEGABYTES
-from browser_agent.replay.har import Exchange, har_text, read_har, whole_har_text
+from browser_agent.replay.har import Exchange, har_text, read_har, whole_har
 from browser_agent.replay.recorded_run import RecordedRun
 
 INDEX, PAGES = "recording.json", "pages.har"
@@ -62,9 +62,9 @@ def export(path: Path, target: Path) -> None:
     _read_index(path, "Name a folder that --record made.")
     if target.resolve() == (path / PAGES).resolve():
         raise SetupError(f"{target} is part of the recording. Name another file.")
-    text = whole_har_text(path / PAGES)
+    pieces = whole_har(path / PAGES)
     try:
-        write_atomically({target: text})
+        bodies.write_pieces(target, pieces)
     except OSError as error:
         raise SetupError(cannot_write(target, error)) from error
 
@@ -81,9 +81,9 @@ def prepare_folder(path: Path) -> None:
 
 def save(path: Path, recording: Recording, exchanges: list[Exchange]) -> None:
     """Wherever this is cut off, the folder holds the whole of the old recording or the whole of the new."""
-    files: dict[str, bytes] = {}
+    files: bodies.Bodies = {}
     pages = har_text(exchanges, files).encode("utf-8", "replace")
-    if len(pages) + sum(map(len, files.values())) > MAX_MEGABYTES * MEGABYTE:
+    if len(pages) + sum(len(body) for body in files.values() if isinstance(body, bytes)) > MAX_MEGABYTES * MEGABYTE:
         raise SetupError(f"The recording was not saved: it is larger than the limit of {MAX_MEGABYTES} MB.")
     try:
         path.mkdir(parents=True, exist_ok=True)

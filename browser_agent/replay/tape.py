@@ -4,13 +4,16 @@ import random
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
-from browser_agent.core.files import MEGABYTE
+from browser_agent.core.files import MEGABYTE, cannot_write
 from browser_agent.core.rules import CURRENT_RULES, RULES, Rules
 from browser_agent.core.text import counted, one_line
+from browser_agent.errors import SetupError
 from browser_agent.net.exchanges import (
     NOT_RECORDED,
     Closed,
@@ -22,9 +25,10 @@ from browser_agent.net.exchanges import (
     SocketEvent,
     SocketPeer,
 )
+from browser_agent.net.large_bodies import MAX_BODY_MEGABYTES, TOO_LARGE, FileResponse, LateResponse, becomes_download
 from browser_agent.replay import recording
-from browser_agent.replay.bodies import MAX_BODY_MEGABYTES
 from browser_agent.replay.har import Exchange
+from browser_agent.replay.large_files import MAX_DOWNLOAD_MEGABYTES, PackedFile, pack, redacted_pieces
 from browser_agent.replay.matching import Matcher
 from browser_agent.replay.mode import Mode
 from browser_agent.replay.omissions import Omissions
@@ -39,11 +43,23 @@ TIMEZONE = "UTC"
 MOST_MISSES_LISTED = 200
 # In place of a method, for a message to a WebSocket.
 SENDING = "SEND"
-TOO_LARGE = f"larger than the limit of {MAX_BODY_MEGABYTES} MB"
+UNFINISHED = "it had not ended when the run did"
+NO_ROOM = f"downloads beyond the limit of {MAX_DOWNLOAD_MEGABYTES:,} MB"
 
 
 def _fits(response: Response) -> bool:
     return len(response.body) <= MAX_BODY_MEGABYTES * MEGABYTE
+
+
+def _playable(request: Request, response: Response) -> Response:
+    """Only a download can be given to Chrome as a file. A script may ask for the same address."""
+    if not isinstance(response, FileResponse):
+        return response if _fits(response) else NOT_RECORDED
+    if becomes_download(request, response):
+        return response
+    if response.file.size > MAX_BODY_MEGABYTES * MEGABYTE:
+        return NOT_RECORDED
+    return Response(response.status, response.headers, b"".join(response.file.pieces()))
 
 
 def _lacks_body(request: Request, why: str) -> str:
@@ -77,6 +93,9 @@ class RunTape:
         self._omissions = Omissions()
         self._played_sockets = PlayedSockets(exchanges, self.matcher.noise)
         self._kept: list[Exchange | SocketNotes] = []
+        self._unfinished: dict[int, str] = {}
+        """Positions in `_kept`, with their addresses."""
+        self._download_bytes = 0
         self._has_kept_sockets = False
         self._step = ""
         self._lock = threading.Lock()
@@ -123,7 +142,9 @@ class RunTape:
         why = exchange.response.left_out if exchange else None
         if exchange and not why:
             self.keep(request, exchange.response)
-            return exchange.response if _fits(exchange.response) else NOT_RECORDED
+            if (response := _playable(request, exchange.response)) is NOT_RECORDED:
+                self._list_as_missing(redacted, TOO_LARGE)
+            return response
         if request.is_page:
             self.missing_pages.append(_lacks_body(redacted, why) if why else self.explain_miss(redacted))
             if self._heals:
@@ -149,15 +170,44 @@ class RunTape:
         return f"{request.method} {one_line(request.url)} is not in the recording. {self.matcher.nearest(request)}"
 
     def keep(self, request: Request, response: Response) -> None:
-        if not _fits(response):
+        started = datetime.fromtimestamp((request.started or time.time()) + self._clock_offset, UTC)
+        if not isinstance(response, LateResponse):
+            response = self._within_limits(request, response)
+            if self._target:
+                self._kept.append(Exchange(request, response, started))
+        elif self._target:
+            self._keep_late(request, response, started)
+
+    def _keep_late(self, request: Request, late: LateResponse, started: datetime) -> None:
+        self._kept.append(
+            holder := Exchange(request, Response(late.status, late.headers, left_out=UNFINISHED), started)
+        )
+        position = next(at for at in reversed(range(len(self._kept))) if self._kept[at] is holder)
+        self._unfinished[position] = request.url
+
+        def fill_in(whole: Future[Response]) -> None:
+            # The user has been told of it if a run has ended meanwhile, and a replay must not get further than that.
+            if self._unfinished.pop(position, None):
+                self._kept[position] = Exchange(request, self._within_limits(request, whole.result()), started)
+
+        late.whole.add_done_callback(fill_in)
+
+    def _within_limits(self, request: Request, response: Response) -> Response:
+        if not _fits(response) or (response.left_out == TOO_LARGE and not self.playing):
             self._list_as_missing(redact_request(request, self.secrets), TOO_LARGE)
             response = replace(response, body=b"", left_out=TOO_LARGE)
         if not self._target:
-            return
+            return response
+        if isinstance(response, FileResponse):
+            if self._download_bytes + response.file.size > MAX_DOWNLOAD_MEGABYTES * MEGABYTE:
+                response = Response(response.status, response.headers, left_out=NO_ROOM)
+            else:
+                self._download_bytes += response.file.size
+        elif response.body and becomes_download(request, response):
+            self._redact_download(request.url, bytes(response.body))  # Only to say so: that is done on saving.
         if response.left_out:
             self._omit(f"The recording leaves out these bodies ({response.left_out})", request.url)
-        started = (request.started or time.time()) + self._clock_offset
-        self._kept.append(Exchange(request, response, datetime.fromtimestamp(started, UTC)))
+        return response
 
     def play_socket(self, request: Request, deliver: Callable[[SocketEvent], None]) -> SocketPeer | None:
         if not self.plays_sockets:
@@ -231,6 +281,8 @@ class RunTape:
 
     def warnings(self) -> list[str]:
         """What the recording leaves out, of all that has passed since this was last asked."""
+        while self._unfinished:
+            self._omit(f"The recording leaves out these bodies ({UNFINISHED})", self._unfinished.popitem()[1])
         more = f"{counted(self._unlisted_misses, 'more request')} not in the recording went unlisted."
         return [*self._omissions.take(), more] if self._unlisted_misses else self._omissions.take()
 
@@ -241,11 +293,33 @@ class RunTape:
         why_not = self.made.runs[-1].why_not_to_keep
         spares_previous = why_not and (self._target / recording.INDEX).exists()
         folder = run_dir / "recording" if spares_previous else self._target
+        self._pack_downloads(self._target)
         exchanges = [kept if isinstance(kept, Exchange) else kept.exchange for kept in list(self._kept)]
         recording.save(folder, *scrub(self.made, exchanges, self.secrets))
         if spares_previous:
             return f"{why_not}, so {self._target} is unchanged. This attempt is in {folder}."
         return None
+
+    def _pack_downloads(self, folder: Path) -> None:
+        """Once, though each of an agent's runs saves the whole recording."""
+        for position, kept in enumerate(list(self._kept)):
+            if not (isinstance(kept, Exchange) and isinstance(kept.response, FileResponse)):
+                continue
+            file = kept.response.file
+            if not (isinstance(file, PackedFile) and file.is_scrubbed):
+                try:
+                    packed = pack(
+                        redacted_pieces(file.pieces(), partial(self._redact_download, kept.request.url)), folder
+                    )
+                except OSError as error:
+                    raise SetupError(f"The recording was not saved. {cannot_write(folder, error)}") from error
+                packed.is_scrubbed = True
+                self._kept[position] = replace(kept, response=replace(kept.response, file=packed))
+
+    def _redact_download(self, url: str, data: bytes) -> bytes:
+        if (clean := self.secrets.redact_bytes(data)) != data:
+            self._omit("A secret was taken out of these downloads, so a replay gives other bytes", url)
+        return clean
 
     def _now(self) -> float:
         return time.time() + self._clock_offset

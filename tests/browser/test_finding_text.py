@@ -117,15 +117,6 @@ def test_a_pdf_inside_a_page(browse, site):
     assert steps[2].output == "Match 1 of 1, on PDF page 1: …Total 99…"
 
 
-def test_a_pdf_that_cannot_be_fetched_again_says_so(browse, site):
-    document = Http(pdf_of("Total 99"), headers={"Content-Type": "application/pdf"})
-    site.routes["/make"] = lambda request: document if request.method == "POST" else Http("No", 405)
-    steps = browse(
-        "<form method=post action=/make><button>Make</button>", "click('Make')", "read_page()", may_fail=True
-    )
-    assert "does not give this PDF a second time" in steps[2].error
-
-
 @pytest.mark.parametrize(
     ("html", "words"),
     [

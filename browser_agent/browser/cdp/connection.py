@@ -1,11 +1,14 @@
 """One running Chrome, with everything that listens to it."""
 
+from collections.abc import Callable
 from concurrent.futures import wait
 from functools import partial
 from typing import Any
 
 from browser_agent.browser.cdp.devtools import CommandFailed, DevTools, Json
-from browser_agent.browser.cdp.downloads import Downloads
+from browser_agent.browser.cdp.downloads.following import Downloads
+from browser_agent.browser.cdp.downloads.pdfs import Pdfs
+from browser_agent.browser.cdp.downloads.waiting import Waiting
 from browser_agent.browser.cdp.guest import Guest
 from browser_agent.browser.cdp.hidden_page import fill_storage
 from browser_agent.browser.cdp.interception import Interception
@@ -13,6 +16,7 @@ from browser_agent.browser.cdp.sockets.following import Sockets
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.cdp.traffic import watch_traffic
 from browser_agent.browser.context import RunContext
+from browser_agent.browser.events import Event
 from browser_agent.browser.launch.chrome import LocalChrome
 from browser_agent.browser.launch.grid import GridChrome
 from browser_agent.browser.launch.running_chrome import RunningChrome
@@ -29,7 +33,7 @@ Chrome = LocalChrome | GridChrome | RunningChrome
 
 
 class Connection:
-    def __init__(self, chrome: Chrome, context: RunContext) -> None:
+    def __init__(self, chrome: Chrome, context: RunContext, on_lost_download: Callable[[Event], None]) -> None:
         """Starts Chrome, so it is called in the background."""
         preload("selenium.webdriver.chrome.service", "selenium.webdriver.chrome.options", "urllib3")
         self.chrome, self._context = chrome, context
@@ -39,8 +43,12 @@ class Connection:
         watch_traffic(self.tabs)
         self.sockets = Sockets(self.devtools, self.tabs, context)
         staging = None if isinstance(chrome, RunningChrome) else chrome.downloads
-        self.downloads = Downloads(self.devtools, self.tabs, context, staging, chrome.is_local)
-        self.interception = Interception(self.devtools, self.tabs, context, is_guest=bool(self._guest))
+        self.downloads = Downloads(self.devtools, self.tabs, context, staging, chrome.is_local, on_lost_download)
+        self.waiting = Waiting(self.downloads, self.tabs, context.clock)
+        pdfs = Pdfs(self.tabs, context, self.downloads)
+        self.interception = Interception(
+            self.devtools, self.tabs, context, self.downloads, pdfs, is_guest=bool(self._guest)
+        )
         self.interception.start()
         self.downloads.enable(None)
         self.tabs.follow()

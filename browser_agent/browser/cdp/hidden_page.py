@@ -3,7 +3,6 @@
 import base64
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from browser_agent.browser import scripts
@@ -28,18 +27,25 @@ def _hidden_page(devtools: DevTools, browser_context: str | None = None) -> Iter
         devtools.send("Target.closeTarget", targetId=page)
 
 
-def copy_from_chrome(devtools: DevTools, source: str, target: Path) -> None:
+def pieces_of_file(devtools: DevTools, source: str) -> Iterator[bytes]:
     """A file on a disk that only Chrome can see. A Grid's own service for that is off by default."""
     with _hidden_page(devtools) as (send, _):
         field = send("Runtime.evaluate", expression=NEW_FIELD)
         send("DOM.setFileInputFiles", files=[source], objectId=field["result"]["objectId"])
         chosen = send("Runtime.evaluate", expression="field.files[0]")
         blob = send("IO.resolveBlob", objectId=chosen["result"]["objectId"])["uuid"]
-        with target.open("wb") as file:
-            chunk: Json = {"eof": False}
-            while not chunk["eof"]:
-                chunk = send("IO.read", handle=f"blob:{blob}", size=CHUNK_BYTES)
-                file.write(base64.b64decode(chunk["data"]) if chunk.get("base64Encoded") else chunk["data"].encode())
+        yield from pieces_of_stream(send, f"blob:{blob}")
+
+
+def pieces_of_stream(send: Send, handle: str) -> Iterator[bytes]:
+    chunk: Json = {"eof": False}
+    while not chunk["eof"]:
+        chunk = send("IO.read", handle=handle, size=CHUNK_BYTES)
+        yield bytes_of(chunk, "data")
+
+
+def bytes_of(reply: Json, field: str) -> bytes:
+    return base64.b64decode(reply[field]) if reply.get("base64Encoded") else str(reply[field]).encode()
 
 
 def size_on_chromes_disk(devtools: DevTools, path: str) -> int:

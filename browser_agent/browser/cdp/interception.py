@@ -1,47 +1,43 @@
-"""Requests held in flight: refused by the host policy, answered from the tape, or copied onto it."""
+"""Requests held in flight: refused by the host policy, answered from the tape, or copied on their way."""
 
 import base64
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
-from http import HTTPStatus
-from typing import Any
+from functools import partial
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from browser_agent.browser.cdp.challenges import Challenges
+from browser_agent.browser.cdp.copying import Arrival, Copier, Paused
 from browser_agent.browser.cdp.devtools import DevTools, Json
-from browser_agent.browser.cdp.tab import Frame, Tab
+from browser_agent.browser.cdp.downloads.following import Downloads
+from browser_agent.browser.cdp.downloads.pdfs import Pdfs
+from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.context import RunContext
-from browser_agent.net.exchanges import Headers, Request, Response, Tape, has_body, header
-
-# Waiting for the whole of these would keep them from the page for ever.
-STREAM_TYPES = ("text/event-stream", "application/x-ndjson", "application/stream+json", "multipart/x-mixed-replace")
-# The body on the tape is already decoded and whole.
-TRANSPORT_HEADERS = {"content-encoding", "content-length", "transfer-encoding"}
-PHRASES = {status.value: status.phrase for status in HTTPStatus}
+from browser_agent.net.exchanges import Request, Response, header
+from browser_agent.net.large_bodies import DOWNLOAD, FileResponse, becomes_download
 
 
 class Interception:
     """One handler on the browser's own session sees every tab, frame and worker. A guest asks its own tabs alone."""
 
-    def __init__(self, devtools: DevTools, tabs: Tabs, context: RunContext, is_guest: bool) -> None:
+    def __init__(
+        self, devtools: DevTools, tabs: Tabs, context: RunContext, downloads: Downloads, pdfs: Pdfs, is_guest: bool
+    ) -> None:
         self._devtools, self._tabs, self._context, self._is_guest = devtools, tabs, context, is_guest
+        self._downloads, self._pdfs = downloads, pdfs
         self._challenges = Challenges(devtools, context)
+        self._copier = Copier(devtools, tabs, context, downloads)
         tabs.on_attach = self._prepare
-        self._streams: dict[str, bytearray] = {}
-        self._headers: defaultdict[tuple[str, int], Headers] = defaultdict(list)
-        self._hops: Counter[tuple[str, str]] = Counter()
         self._started: dict[str, float] = {}
+        """When each request went to the site, until its response comes."""
         devtools.on("Fetch.requestPaused", self._paused)
-        devtools.on("Network.responseReceivedExtraInfo", self._cookies_set)
-        tabs.on("Network.dataReceived", self._stream_grew)
 
     def start(self) -> None:
-        for kept in (self._streams, self._headers, self._hops, self._started):
-            kept.clear()
+        self._copier.forget_all()
+        self._started.clear()
         self._context.logins.forget_answers()
         self.update()
 
@@ -49,8 +45,7 @@ class Interception:
         """Also after a login has been given."""
         for session in self._tabs.sessions:
             self._prepare(session)
-        is_needed = self._context.tape or self._context.policy.allowed or self._challenges.can_be_answered
-        if is_needed and not self._is_guest:
+        if not self._is_guest:
             self._enable(None)
 
     def _prepare(self, session: str) -> None:
@@ -61,85 +56,79 @@ class Interception:
 
     def _enable(self, session: str | None) -> None:
         answers = self._challenges.can_be_answered
-        self._devtools.send("Fetch.enable", session, patterns=[{"urlPattern": "http*"}], handleAuthRequests=answers)
+        # Documents are always held, since any of them may be a download, or a PDF that comes only once.
+        holds_all = self._context.tape or self._context.policy.allowed or answers or self._is_guest
+        pattern = {"urlPattern": "http*"} | ({} if holds_all else {"resourceType": "Document"})
+        self._devtools.send("Fetch.enable", session, patterns=[pattern], handleAuthRequests=answers)
 
     def _paused(self, event: Json, session: str | None) -> None:
         if session and not self._is_guest:
             return  # A hidden page answers its own.
-        tape = self._context.tape
+        paused = Paused(self._devtools, session, event)
+        if "responseStatusCode" not in event and "responseErrorReason" not in event:
+            self._asked(paused, self._request(event))
+        elif started := self._started.pop(event["requestId"], None):
+            self._answered(paused, replace(self._request(event), started=started))
+        else:  # Chrome also stops here when a body that is on its way breaks off.
+            paused.send("Fetch.continueRequest")
 
-        def send(method: str, **params: Any) -> Future[Json]:
-            return self._devtools.send(method, session, requestId=event["requestId"], **params)
-
-        if tape and ("responseStatusCode" in event or "responseErrorReason" in event):
-            self._copy(event, tape, send)
-        elif self._context.policy.refusal(event["request"]["url"]):
-            send("Fetch.failRequest", errorReason="BlockedByClient")
-        elif not tape or (response := tape.play(self._request(event))) is None:
-            if tape:
-                self._started[event["requestId"]] = time.time()
-            send("Fetch.continueRequest", interceptResponse=tape is not None)
-        elif response.error:
-            send("Fetch.failRequest", errorReason=response.error)
+    def _asked(self, paused: Paused, request: Request) -> None:
+        event, tape = paused.event, self._context.tape
+        if request.kind == DOWNLOAD:
+            self._downloads.asked(event["requestId"], request.url, event.get("redirectedRequestId"))
+        if self._context.policy.refusal(request.url):
+            self._answer(paused, request, Response(0, error="BlockedByClient"))
+        elif response := self._pdfs.copy_for_reload(event.get("networkId", "")):
+            self._answer(paused, request, response)
+        elif response := tape.play(request) if tape else None:
+            if pdf := self._pdfs.coming(self._frame(event.get("frameId", "")), request, response):
+                self._pdfs.keep(pdf, bytes(response.body))
+            self._answer(paused, request, response)
+        elif tape or event["resourceType"] == "Document":
+            self._started[event["requestId"]] = time.time()
+            paused.send("Fetch.continueRequest", interceptResponse=True)
         else:
-            kept = [(name, value) for name, value in response.headers if name.lower() not in TRANSPORT_HEADERS]
-            send(
-                "Fetch.fulfillRequest",
-                responseCode=response.status,
-                responsePhrase=PHRASES.get(response.status, "Unknown"),
-                responseHeaders=[{"name": name, "value": line} for name, value in kept for line in value.split("\n")],
-                body=base64.b64encode(response.body).decode(),
-            )
+            paused.send("Fetch.continueRequest")
 
-    def _copy(self, event: Json, tape: Tape, send: Callable[..., Future[Json]]) -> None:
-        request = replace(self._request(event), started=self._started.pop(event["requestId"], None))
-        status = event.get("responseStatusCode", 0)
-        headers = self._headers_of(event.get("networkId") or event["requestId"], "held")
-        headers += [(entry["name"], entry["value"]) for entry in event.get("responseHeaders", [])]
-
-        def keep(body: bytes | bytearray = b"", left_out: str | None = None) -> None:
-            response = Response(status, headers, body, event.get("responseErrorReason"))
-            tape.keep(request, replace(response, left_out=left_out) if has_body(request.method, response) else response)
-            send("Fetch.continueRequest")
-
-        def keep_body(reply: Future[Json]) -> None:
-            if reply.exception():
-                keep(left_out="the page or the site broke it off")
-            else:
-                found = reply.result()
-                keep(base64.b64decode(found["body"]) if found.get("base64Encoded") else found["body"].encode())
-
-        if header(headers, "content-type").startswith(STREAM_TYPES) and (frame := self._frame(event["frameId"])):
-            stream = self._streams[event.get("networkId", "")] = bytearray()
-            tap = self._devtools.send("Network.streamResourceContent", frame.session, requestId=event.get("networkId"))
-            tap.add_done_callback(lambda done: keep(stream, "a stream in a worker" if done.exception() else None))
-        elif not status or (300 <= status < 400 and header(headers, "location")):
-            keep()
-        elif event["resourceType"] == "Media":
-            keep(left_out="audio or video")
+    def _answer(self, paused: Paused, request: Request, response: Response) -> None:
+        self._expect_download(paused.event, request, response)
+        if response.error:
+            paused.send("Fetch.failRequest", errorReason=response.error)
+        elif isinstance(response, FileResponse):
+            paused.answer(response, self._downloads.stand_in_for(response.file))
         else:
-            send("Fetch.getResponseBody").add_done_callback(keep_body)
+            paused.answer(response, response.body)
 
-    def _cookies_set(self, event: Json, _: str | None) -> None:
-        if self._context.tape:
-            headers = self._headers_of(event["requestId"], "cookies")
-            for name, lines in event["headers"].items():
-                headers += [(name, line) for line in lines.split("\n") if name.lower() == "set-cookie"]
+    def _answered(self, paused: Paused, request: Request) -> None:
+        event = paused.event
+        headers = [(entry["name"], entry["value"]) for entry in event.get("responseHeaders", [])]
+        response = Response(event.get("responseStatusCode", 0), headers, error=event.get("responseErrorReason"))
+        file, frame = self._expect_download(event, request, response), self._frame(event.get("frameId", ""))
+        keep_pdf = partial(self._pdfs.keep, pdf) if (pdf := self._pdfs.coming(frame, request, response)) else None
+        if tape := self._context.tape:
+            self._copier.copy(paused, Arrival(request, response, frame, file, keep_pdf), tape)
+        elif keep_pdf:
+            paused.with_body(lambda body: keep_pdf(body) if body else None)
+        else:
+            paused.send("Fetch.continueRequest")
 
-    def _headers_of(self, request_id: str, report: str) -> Headers:
-        """Set-Cookie is reported apart from the other headers, before or after them, once for each redirect."""
-        self._hops[request_id, report] += 1
-        return self._headers[request_id, self._hops[request_id, report]]
-
-    def _stream_grew(self, _tab: Tab, event: Json, _: str) -> None:
-        if (body := self._streams.get(event["requestId"])) is not None:
-            body += base64.b64decode(event.get("data", ""))
+    def _expect_download(self, event: Json, request: Request, response: Response) -> Future[Path | None] | None:
+        """The file that this response will be saved as, if it will."""
+        if 300 <= response.status < 400 and header(response.headers, "location"):
+            self._downloads.redirected(event["requestId"])
+        elif request.kind == DOWNLOAD or becomes_download(request, response):
+            file = self._downloads.answered(event["requestId"], request.url, response)
+            return file if response.status == 200 else None
+        return None
 
     def _request(self, event: Json) -> Request:
         found = event["request"]
         body = b"".join(base64.b64decode(part.get("bytes", "")) for part in found.get("postDataEntries", []))
         is_page = event["resourceType"] == "Document" and not self._is_foreign_frame(event["frameId"], found["url"])
         headers, kind = list(found["headers"].items()), event["resourceType"].lower()
+        # A link with the `download` attribute is fetched by the browser itself, unknown to any tab.
+        if kind == "document" and "networkId" not in event and not header(headers, "upgrade-insecure-requests"):
+            kind = DOWNLOAD
         return Request(found["method"], found["url"], headers, body, is_page, kind)
 
     def _is_foreign_frame(self, frame_id: str, url: str) -> bool:

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 from browser_agent.browser import scripts
@@ -66,10 +67,26 @@ class PendingRequest:
     idle_since: float | None = None
     """Set for a response whose end Chrome reports only if the page reads it."""
     exchange: Asked | None = None
+    brings_file: bool = False
+    """Whether its response is one that a script would offer as a download."""
+    received: int = 0
+    last_news: float = field(default_factory=time.monotonic)
+    is_given_up: bool = False
+    """Whether the user has been told that it did not end."""
 
     @property
     def navigation(self) -> str | None:
         return self.loader if self.is_navigation else None
+
+
+@dataclass
+class ShownPdf:
+    url: str
+    name: str
+    is_for_form: bool = False
+    size: int | None = None
+    path: Path | None = None
+    """Its copy among the downloads."""
 
 
 @dataclass(eq=False)
@@ -229,7 +246,11 @@ class Tab:
         self.dialog: Dialog | None = None
         self.file_chooser: tuple[Frame, int | None] | None = None
         """With the node of its field, if it has one."""
+        self.pdfs: dict[str, ShownPdf] = {}
+        """The latest that each frame was sent, by its id."""
         self.requests: dict[str, PendingRequest] = {}
+        self.stopped_navigation: PendingRequest | None = None
+        """One from this page that the site did not answer in time. It may have been a slow export."""
         self.last_traffic = 0.0
         self.typed_secrets: dict[str, str] = {}
         """What was typed key by key into this page, with its placeholder."""
@@ -296,6 +317,7 @@ class Tab:
         if (request := self.navigation) and self.context.clock.step_seconds_left < margin:
             if request.exchange:
                 request.exchange.failure = "no answer in time"
+            self.stopped_navigation = request if self.opener or self.url != "about:blank" else None
             self.stop_loading()
             waited = time.monotonic() - request.started
             raise ActionFailed(

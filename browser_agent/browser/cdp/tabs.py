@@ -14,6 +14,9 @@ from browser_agent.core.rules import CURRENT_RULES
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 # A frame loads these with no request to wait for.
 LOCAL_DOCUMENTS = ("about:srcdoc", "data:", "blob:")
+DOWNLOAD_BINDING = "browserAgentDownloads"
+# A data: address holds a whole file.
+LONGEST_LOCAL_ADDRESS = 200
 WORKERS = ("worker", "shared_worker", "service_worker")
 
 TabHandler = Callable[[Tab, Json, str], None]
@@ -142,6 +145,9 @@ class Tabs:
         send("Runtime.enable")
         add_script = "Page.addScriptToEvaluateOnNewDocument"
         send(add_script, source=scripts.toolkit(), worldName=scripts.WORLD)
+        send("Runtime.addBinding", name=DOWNLOAD_BINDING, executionContextName=scripts.WORLD)
+        links = scripts.in_page_world("download_links", DOWNLOAD_BINDING, LONGEST_LOCAL_ADDRESS)
+        send(add_script, source=links, worldName=scripts.WORLD)
         send(add_script, source=scripts.in_page_world("timers"))
         if pins := tape and tape.pins():
             send(add_script, source=scripts.in_page_world("pins", pins.clock_offset_ms, pins.seed))
@@ -241,7 +247,7 @@ def _frame_navigated(tab: Tab, event: Json, session: str) -> None:
     if frame is tab.main:
         tab.loader, tab.is_error_page = found["loaderId"], "unreachableUrl" in found
         tab.restless, tab.file_chooser, tab.expecting_until, tab.typed_secrets = None, None, 0, {}
-        tab.context.journal.view_moved = True
+        tab.stopped_navigation, tab.context.journal.view_moved = None, True
     if event.get("type") == "BackForwardCacheRestore" and tab.loader in tab.loaders_with_frames:
         # A page that comes back from the cache does not announce its frames again.
         tab.expect_more()

@@ -12,6 +12,7 @@ from browser_agent.browser.cdp.tabs import Tabs
 from browser_agent.browser.witness import Asked
 from browser_agent.browser.wording import line_for
 from browser_agent.net.exchanges import header
+from browser_agent.net.large_bodies import is_file_for_the_user
 from browser_agent.safety.policy import is_link_local
 
 # These stay open by design, so a page does not wait for them.
@@ -46,6 +47,8 @@ def _started(tab: Tab, event: Json, _: str) -> None:
     _report_if_blocked(tab, url, request.navigation)
     if kind == "Document":
         tab.expecting_until = 0
+    if is_navigation and tab.stopped_navigation and tab.stopped_navigation.url == url:
+        tab.stopped_navigation = None
     if kind not in OPEN_ENDED and not _is_needless_icon(tab, event):
         earlier, tab.requests[event["requestId"]] = tab.requests.get(event["requestId"]), request
         if earlier and earlier.exchange and "redirectResponse" in event:
@@ -90,7 +93,9 @@ def _answered(tab: Tab, event: Json, _: str) -> None:
         return
     journal, url = tab.context.journal, request.url
     if request.exchange:
-        request.exchange.status = response["status"]
+        request.exchange.status, request.last_news = response["status"], time.monotonic()
+        is_whole = event["type"] in CALLS and response["status"] == 200
+        request.brings_file = is_whole and is_file_for_the_user(list(response["headers"].items()))
     if response["status"] >= 400:
         problem = f"HTTP {response['status']} {response['statusText']}".strip()
         if event["type"] == "Document" or event["type"] in CALLS:
@@ -116,8 +121,9 @@ def _report_if_login_needed(tab: Tab, url: str, challenge: str) -> None:
 
 
 def _data_received(tab: Tab, event: Json, _: str) -> None:
-    if (request := tab.requests.get(event["requestId"])) and request.idle_since:
-        request.idle_since = time.monotonic()
+    if request := tab.requests.get(event["requestId"]):
+        request.received, request.last_news = request.received + event["dataLength"], time.monotonic()
+        request.idle_since = request.idle_since and request.last_news
 
 
 def _ended(tab: Tab, event: Json, _: str) -> None:

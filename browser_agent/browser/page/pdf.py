@@ -3,18 +3,22 @@
 import base64
 import io
 import logging
+from contextlib import suppress
 from functools import lru_cache
 
 from PIL import Image
 
-from browser_agent.browser.cdp.tab import Frame
+from browser_agent.browser.cdp.downloads import pdfs
+from browser_agent.browser.cdp.downloads.pdfs import MAX_MEGABYTES, keep_pdf, pdf_in
+from browser_agent.browser.cdp.tab import Frame, ShownPdf
+from browser_agent.browser.context import RunContext
 from browser_agent.browser.dom.geometry import View, call_each
 from browser_agent.core.files import MEGABYTE
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
 
-CONTENT_TYPE = "application/pdf"
-MAX_MEGABYTES = 50
+CONTENT_TYPE = pdfs.CONTENT_TYPE
+FROM_SCREENSHOTS = "Read it from the screenshots."
 
 
 def is_open_in(frame: Frame) -> bool:
@@ -32,24 +36,46 @@ def shows_paper(screenshot: bytes) -> bool:
 
 
 def pages(frame: Frame) -> list[str]:
-    tab = frame.tab
-    encoded = frame.call("documentBytes", MAX_MEGABYTES * MEGABYTE)
-    if encoded is None:
-        raise ActionFailed(f"This PDF is larger than the limit of {MAX_MEGABYTES} MB. Read it from the screenshots.")
-    texts = tab.context.secrets.redact(list(tab.context.clock.call(lambda: _extract(encoded))))
+    tab, context = frame.tab, frame.tab.context
+    shown = pdf_in(frame) if context.rules.keeps_form_pdfs else None
+    data = _bytes(frame, shown)
+    texts = context.secrets.redact(list(context.clock.call(lambda: _extract(data))))
     if not any(text.strip() for text in texts):
-        raise ActionFailed("This PDF holds pictures of pages, with no text. Read it from the screenshots.")
-    if tab.context.keeps_text:
-        tab.context.journal.texts += [(url, "\n".join(texts)) for url in {tab.url, frame.url}]
+        raise ActionFailed(f"This PDF holds pictures of pages, with no text. {_how_to_see(context, shown, data)}")
+    if context.keeps_text:
+        sources = {tab.url, frame.url, *([shown.path.name] if shown and shown.path else [])}
+        context.journal.texts += [(source, "\n".join(texts)) for source in sources]
     return texts
 
 
+def _bytes(frame: Frame, shown: ShownPdf | None) -> bytes:
+    too_large = f"This PDF is larger than the limit of {MAX_MEGABYTES} MB. {FROM_SCREENSHOTS}"
+    if shown and (shown.size or 0) > MAX_MEGABYTES * MEGABYTE:
+        raise ActionFailed(too_large)
+    if shown and shown.path:
+        with suppress(OSError):
+            return shown.path.read_bytes()
+    if shown and shown.is_for_form:  # Without the form, its address may give another PDF.
+        raise ActionFailed(f"There is no copy of this PDF, which was made for a form. {FROM_SCREENSHOTS}")
+    if (encoded := frame.call("documentBytes", MAX_MEGABYTES * MEGABYTE)) is None:
+        raise ActionFailed(too_large)
+    return base64.b64decode(encoded)
+
+
+def _how_to_see(context: RunContext, shown: ShownPdf | None, data: bytes) -> str:
+    if shown and not (shown.path and shown.path.exists()):
+        shown.path = None
+        with suppress(OSError):
+            keep_pdf(context, shown, data)
+    return f'look_at("{shown.path.name}", page=1) shows each page.' if shown and shown.path else FROM_SCREENSHOTS
+
+
 @lru_cache(maxsize=1)
-def _extract(encoded: str) -> tuple[str, ...]:
+def _extract(data: bytes) -> tuple[str, ...]:
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     try:
-        return tuple(page.extract_text() for page in PdfReader(io.BytesIO(base64.b64decode(encoded))).pages)
+        return tuple(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
     except Exception as error:  # A damaged file can raise nearly anything inside the parser.
         raise ActionFailed(f"The PDF's text cannot be read ({one_line(error, 100)}). Use the screenshots.") from error

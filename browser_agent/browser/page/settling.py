@@ -3,14 +3,18 @@
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from browser_agent.browser.cdp.devtools import Json
+from browser_agent.browser.cdp.downloads.waiting import progress_of
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged, PendingRequest, Tab
 from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.session import Browser
+from browser_agent.browser.wording import line_for
 from browser_agent.core.text import one_line
+from browser_agent.errors import ActionFailed
 
 POLL_SECONDS = 0.015
 # Waiting for a request asks nothing of the page.
@@ -42,18 +46,36 @@ class Quiet:
     is_fed: bool
 
 
-def settle(browser: Browser, capture: Callable[[], None] = lambda: None) -> str | None:
+def settle(browser: Browser, capture: Callable[[], None] | None = None) -> str | None:
     """Wait for the page. Returns what it was still doing, if that went on too long.
 
     `capture` is called so that the page, if it settles, has not changed since the last call began. Drawing the page is
-    what starts lazy loading, and takes as long as the quiet that is waited for, so the two overlap.
+    what starts lazy loading, and takes as long as the quiet that is waited for, so the two overlap. It is
+    given for an observation, which also tells of the downloads that are under way.
     """
     sockets = browser.connection.sockets.waits
     sockets.begin_wait(browser.action_began)
     try:
-        return _wait_for_quiet(browser, capture)
+        still_busy = _wait_for_quiet(browser, capture or (lambda: None))
     finally:
         sockets.end_wait()
+    for awaited in browser.connection.waiting.awaited if capture else ():
+        browser.context.journal.add(progress_of(awaited))
+    return still_busy
+
+
+def finish_downloads(browser: Browser) -> None:
+    """Wait for the downloads that are under way, or that the last action is about to start."""
+    if not (browser.in_use and (running := browser.running)):
+        return
+    if browser.unsettled_action:
+        with suppress(DialogOpen):
+            settle(browser)
+    # One that has been silent for a whole step must not hold up every later use of other files.
+    stalled_before = time.monotonic() - browser.settings.step_timeout
+    if unfinished := running.waiting.wait(lambda awaited: awaited.last_news > stalled_before):
+        state = line_for(progress_of(unfinished[0]), browser.context.secrets)
+        raise ActionFailed(f"The step's time ran out. Try again in the next. {state}")
 
 
 def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None:
@@ -147,9 +169,10 @@ def _awaited(browser: Browser, tab: Tab) -> Busy | None:
     if socket := browser.connection.sockets.waits.awaited(tab):
         url = one_line(browser.context.secrets.redact(socket), 100)
         return Busy(f"it is waiting for {url}", LONGEST_WAIT, is_request=True)
-    for name, started in list(browser.connection.downloads.under_way.values()):
-        if started >= browser.action_began:
-            return Busy(f"{name} is still downloading", LONGEST_WAIT, is_request=True)
+    for download in browser.connection.downloads.under_way:
+        is_awaited = download.is_answered or browser.context.rules.waits_for_downloads
+        if is_awaited and download.started >= browser.action_began:
+            return Busy(f"{download.name} is still downloading", LONGEST_WAIT, is_request=True)
     if now < tab.expecting_until or tab.navigation or tab is not browser.tab:
         return Busy("it is about to open a page", LONGEST_WAIT)
     if any(now < frame.expecting_until for frame in list(tab.frames.values())):
