@@ -11,6 +11,7 @@ from PIL import Image
 
 from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import ImageSource, Job
+from browser_agent.agent.out_file import with_out_file
 from browser_agent.agent.page import Page
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.routine.jobs import LiveSite, routine_job
@@ -44,6 +45,7 @@ TASK_OPTIONS = (
     "cancellation",
     "inputs",
     "learn",
+    "out",
 )
 AGENT_OPTIONS = ("model", "tools", "step_callbacks", "progress", "spending")
 DESCRIPTION = (
@@ -117,6 +119,7 @@ class BrowserAgent:
         additional_args: dict[str, Any] | None = None,
         inputs: Mapping[str, str] | None = None,
         learn: str | Path | None = None,
+        out: str | Path | None = None,
         cancellation: Cancellation | None = None,
         progress: Progress | None = None,
         **limits: Any,
@@ -135,7 +138,7 @@ class BrowserAgent:
             checked(inputs),
             None if learn is None else Path(learn).expanduser().absolute(),
         )
-        return self._do(job, settings, own, progress)
+        return self._do(with_out_file(job, out), settings, own, progress)
 
     def routine(
         self,
@@ -146,6 +149,7 @@ class BrowserAgent:
         output: Any = None,
         schema: dict[str, Any] | str | Path | None = None,
         heal: bool | None = None,
+        out: str | Path | None = None,
         cancellation: Cancellation | None = None,
         progress: Progress | None = None,
         **limits: Any,
@@ -158,7 +162,7 @@ class BrowserAgent:
         loaded = path if isinstance(path, Routine) else Routine.load(path, settings.encoding)
         tools = [tool.name for tool in self._equipment.tools]
         job = routine_job(loaded, checked(inputs), url and with_scheme(url), _shape_of(output, schema, settings), tools)
-        return self._do(job, settings, own, progress)
+        return self._do(with_out_file(job, out), settings, own, progress)
 
     def verify(
         self,

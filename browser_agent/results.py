@@ -8,6 +8,7 @@ from pydantic import BaseModel, PrivateAttr, SerializerFunctionWrapHandler, mode
 from browser_agent.errors import Status
 
 EXIT_STATUS = {"done": 0, "diverged": 3, "interrupted": 130}
+POINTERS_NAMED = 20
 
 VerdictName = Literal["match", "mismatch", "inconclusive"]
 VERDICTS = get_args(VerdictName)
@@ -129,6 +130,13 @@ class Result(BaseModel):
     def reply_text(self) -> str:
         """For a host that takes only a string: the answer, or why there is none."""
         return self.answer_text if self.status == "done" else f"No answer ({self.status}): {self.error}"
+
+    @property
+    def unsupported_text(self) -> str:
+        """Empty if there is nothing to warn of."""
+        named, rest = (self.unsupported or [])[:POINTERS_NAMED], len(self.unsupported or []) - POINTERS_NAMED
+        more = f" and {rest:,} more" if rest > 0 else ""
+        return f"Not found in any source: {', '.join(named)}{more}" if named else ""
 
     @model_serializer(mode="wrap")
     def _omit_what_does_not_apply(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:

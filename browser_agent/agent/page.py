@@ -25,9 +25,9 @@ class Page:
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *self._vocabulary.names})
 
-    def look_at(self, target: Any) -> Image.Image:
-        """One picture or element at full size, or an enlargement around a `Point`."""
-        self._vocabulary.names["look_at"](target)
+    def look_at(self, target: Any, page: int = 1) -> Image.Image:
+        """One picture or element at full size, an enlargement around a `Point`, or a file's picture or PDF page."""
+        self._vocabulary.names["look_at"](target, page)
         return self._browser.context.journal.pictures.pop().open()
 
     def observe(self) -> str:

@@ -26,15 +26,22 @@ def standing_guidance(settings: Settings, secrets: Secrets) -> list[str]:
 
 def instructions(settings: Settings, secrets: Secrets, tools: Sequence[UserTool] = (), has_page: bool = True) -> str:
     """What follows the task: how to browse, and what this run may use. Only the user's words are redacted."""
-    parts = [prompt("no_browser")] if settings.no_browser else _browsing(settings, secrets, has_page)
+    verbs = verb_list(settings, [tool.name for tool in tools])
+    parts = [prompt("no_browser")] if settings.no_browser else _browsing(settings, secrets, verbs, has_page)
+    if settings.file:
+        names = secrets.redact(", ".join(f'"{path.name}"' for path in settings.file))
+        only_to_read = "Open these files with `read_table(name)`, `read_file(name, 1)` or `look_at(name)`"
+        parts.append(
+            f"{only_to_read if settings.no_browser else 'You may upload only these files, and open them'}: {names}."
+        )
     if tools:
         described = (secrets.sparing(tool.names).redact(tool.description) for tool in tools)
         parts.append("You can also call:\n" + "\n".join(described))
     return "\n\n".join(parts)
 
 
-def _browsing(settings: Settings, secrets: Secrets, has_page: bool) -> list[str]:
-    parts = [prompt("browsing", verbs=verb_list(settings))]
+def _browsing(settings: Settings, secrets: Secrets, verbs: str, has_page: bool) -> list[str]:
+    parts = [prompt("browsing", verbs=verbs)]
     if not has_page:
         parts.append("No page is open yet.")
     if settings.allow:
@@ -42,7 +49,4 @@ def _browsing(settings: Settings, secrets: Secrets, has_page: bool) -> list[str]
     if secrets.typeable:
         known = secrets.redact(", ".join(f"{placeholder(secret.name)} on {secret.host}" for secret in secrets.typeable))
         parts.append(f"`write` these placeholders as they stand, and the secret value is typed for you: {known}.")
-    if settings.file:
-        names = secrets.redact(", ".join(f'"{path.name}"' for path in settings.file))
-        parts.append(f"You may upload only these files: {names}.")
     return parts

@@ -1,6 +1,5 @@
 """The shape that an answer must have: any JSON value, a JSON Schema, or a Pydantic type."""
 
-import io
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
-from pydantic_core import to_jsonable_python
 
 from browser_agent.core.files import read_json
+from browser_agent.core.json_values import is_deeper, plain_value
 from browser_agent.core.rules import CURRENT_RULES, Rules
-from browser_agent.core.text import describe_invalid, one_line, well_formed
-from browser_agent.errors import ActionFailed, SetupError, StepTimedOut
+from browser_agent.core.text import describe_invalid, one_line
+from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.safety.redaction import Secrets
 
 MAX_ANSWER_CHARACTERS = 1_000_000
@@ -24,38 +23,7 @@ DEEPEST_SCHEMA = 64
 
 
 def as_json_value(value: Any, rules: Rules) -> Any:
-    too_deep = f"its lists and dicts are nested deeper than the limit of {rules.deepest_answer}"
-    encoder = json.JSONEncoder(allow_nan=False, ensure_ascii=False, default=to_jsonable_python)
-    text = io.StringIO()
-    try:
-        # Piece by piece, since a small value that repeats one list can have an endless text.
-        for piece in encoder.iterencode(value):
-            text.write(piece)
-            if text.tell() > MAX_ANSWER_CHARACTERS:
-                raise ActionFailed(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS:,} characters")
-        plain = json.loads(well_formed(text.getvalue()))
-    except ActionFailed:
-        raise
-    except RecursionError:
-        raise ActionFailed(too_deep) from None
-    except StepTimedOut:
-        raise ActionFailed("working it out was stopped at the step's time limit") from None
-    except Exception as error:  # Reading a generator runs the model's code, which can raise anything.
-        raise ActionFailed(f"it must be text, numbers, lists and dicts ({one_line(error, 150)})") from error
-    if _is_deeper(plain, rules.deepest_answer):
-        raise ActionFailed(too_deep)
-    return plain
-
-
-def _is_deeper(value: Any, limit: int) -> bool:
-    """Level by level, since recursion is what a deep value exhausts. One that holds itself has no end."""
-    level = [value]
-    for _ in range(limit + 1):
-        containers = {id(item): item for item in level if isinstance(item, dict | list | tuple)}.values()
-        if not containers:
-            return False
-        level = [item for each in containers for item in (each.values() if isinstance(each, dict) else each)]
-    return True
+    return plain_value(value, MAX_ANSWER_CHARACTERS, rules.deepest_answer)
 
 
 def also_as_json(validate: Callable[[Any], Any], value: Any) -> Any:
@@ -152,7 +120,7 @@ def schema_shape(given: dict[str, Any] | str | Path, encoding: str | None = None
 
 
 def _check_depth(schema: Any, name: str) -> None:
-    if _is_deeper(schema, DEEPEST_SCHEMA):
+    if is_deeper(schema, DEEPEST_SCHEMA):
         raise SetupError(f"{name} is nested deeper than the limit of {DEEPEST_SCHEMA} objects and lists.")
 
 

@@ -33,6 +33,8 @@ class RunContext:
     files: RunFiles = field(default_factory=RunFiles)
     keeps_text: bool = False
     """Whether each page's whole text is kept, for checking evidence."""
+    rows_read: set[int] = field(default_factory=set)
+    """The hashes of those that this step has read. Only new ones earn it more time."""
     notify: Callable[[str], None] = lambda _: None
     """Tells the user, where the journal tells the model."""
     rules: Rules = CURRENT_RULES
@@ -65,6 +67,7 @@ class RunContext:
         self, timeout: float | None, cancellation: Cancellation, notify: Callable[[str], None]
     ) -> Iterator[None]:
         self.clock.restart(timeout, cancellation)
+        self.files.begin_run()
         idle_notify, self.notify, self.is_in_run = self.notify, notify, True
         try:
             yield
@@ -75,5 +78,6 @@ class RunContext:
             self.extent = None
 
     def take_journal(self) -> Journal:
+        self.rows_read.clear()
         journal, self.journal = self.journal, Journal(self.journal.redact)
         return journal

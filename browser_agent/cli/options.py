@@ -76,6 +76,9 @@ Schema = Annotated[
 InputList = Annotated[
     list[str] | None, typer.Option("--input", metavar="NAME=VALUE", help="Fills {NAME}, and is a variable. Repeatable.")
 ]
+OutFile = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Also write the answer as .csv, .xlsx or .json.")
+]
 Cite = Annotated[bool, typer.Option("--cite", help="Require evidence, and check it.")]
 GalleryFolder = Annotated[Path | None, typer.Option("--gallery", metavar="DIR", help="Your own reference photos.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]

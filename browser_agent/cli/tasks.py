@@ -20,6 +20,7 @@ from browser_agent.cli.options import (
     GalleryFolder,
     ImageList,
     InputList,
+    OutFile,
     Schema,
     Url,
     takes,
@@ -38,11 +39,12 @@ def run(
     cite: Cite = False,
     inputs: InputList = None,
     learn: Annotated[Path | None, typer.Option(metavar="FILE.py", help="Save what worked as a routine.")] = None,
+    out: OutFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Browse, look and answer."""
     options |= {"url": url, "images": image, "schema": schema, "cite": cite, "progress": TerminalProgress()}
-    report_and_exit(lambda: browser_agent.run(task, inputs=_named(inputs), learn=learn, **options), as_json)
+    report_and_exit(lambda: browser_agent.run(task, inputs=_named(inputs), learn=learn, out=out, **options), as_json)
 
 
 @takes(MODEL | LIMITS | BROWSER | GUARDS | {"heal": RECORDING["heal"]} | STEP)
@@ -54,10 +56,11 @@ def routine(
         str | None, typer.Option("--url", metavar="URL", help="Another start page. Its origin's addresses move too.")
     ] = None,
     schema: Schema = None,
+    out: OutFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Repeat a job on the live site, with no model. Exits 3 if the site no longer fits."""
-    options |= {"url": url, "schema": schema, "progress": TerminalProgress()}
+    options |= {"url": url, "schema": schema, "out": out, "progress": TerminalProgress()}
     report_and_exit(lambda: browser_agent.routine(path, inputs=_named(inputs), **options), as_json)
 
 

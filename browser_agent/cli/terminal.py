@@ -87,6 +87,9 @@ def _summarise(result: Result) -> None:
     say(" · ".join([*facts, *filter(None, [result.run_dir])]), "green" if result.status == "done" else "bold")
     for piece in result.evidence or []:
         say(f"Evidence, step {piece['step']}: {piece['source']} {piece['quote']}", "dim")
+    say(result.unsupported_text, "yellow")
+    for path in result.files:
+        say(f"File: {path}")
 
 
 def outcome_of(work: Callable[[], Result], summarise: Callable[[Result], None] = _summarise) -> tuple[Result, int]:

@@ -58,7 +58,7 @@ class Clock:
     def restart(self, timeout: float | None, cancellation: Cancellation | None = None) -> None:
         self._timeout, self._cancellation = timeout, cancellation or Cancellation()
         self._origin = time.monotonic()
-        self._step_ends = math.inf
+        self.step_ends = math.inf
         self._renewal: tuple[float, float] | None = None
         """How long the step gets each time, and when it ends all the same."""
 
@@ -68,11 +68,11 @@ class Clock:
 
     @property
     def step_seconds_left(self) -> float:
-        return self._step_ends - self.elapsed
+        return self.step_ends - self.elapsed
 
     @property
     def is_in_step(self) -> bool:
-        return self._step_ends < math.inf
+        return self.step_ends < math.inf
 
     def stretched(self, seconds: float) -> float:
         """A limit on one wait, which grows in proportion where the step has been given more time than usual."""
@@ -83,34 +83,34 @@ class Clock:
         now = self.elapsed
         if self._timeout is not None and now >= self._timeout:
             raise RunEnded("timeout", f"No answer within the time limit of {self._timeout:g} s.")
-        if now >= self._step_ends:
+        if now >= self.step_ends:
             raise StepTimedOut
 
     @contextmanager
     def limit(self, seconds: float, renewable: bool = False) -> Iterator[None]:
         """Inside, waits raise StepTimedOut after `seconds`. This replaces any outer limit."""
-        outer = self._step_ends, self._renewal
-        self._step_ends = self.elapsed + seconds
+        outer = self.step_ends, self._renewal
+        self.step_ends = self.elapsed + seconds
         self._renewal = (seconds, self.elapsed + LONGEST_RENEWED_STEP) if renewable else None
         try:
             yield
         finally:
-            self._step_ends, self._renewal = outer
+            self.step_ends, self._renewal = outer
 
     def renew(self) -> None:
         """The step is getting somewhere, so a renewable limit starts again."""
         if self._renewal:
             seconds, latest = self._renewal
-            self._step_ends = max(self._step_ends, min(self.elapsed + seconds, latest))
+            self.step_ends = max(self.step_ends, min(self.elapsed + seconds, latest))
 
     @contextmanager
     def outside_step(self) -> Iterator[None]:
         """Time spent inside counts against the run's limit, but not the step's."""
-        left, self._step_ends = self.step_seconds_left, math.inf
+        left, self.step_ends = self.step_seconds_left, math.inf
         try:
             yield
         finally:
-            self._step_ends = self.elapsed + left
+            self.step_ends = self.elapsed + left
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -128,6 +128,7 @@ class Statement:
     deeds: list[Deed] = field(default_factory=list)
     failed: bool = False
     reads: bool = False
+    saves: bool = False
     found: list[str] = field(default_factory=list)
     """What it read, as a replay compares it."""
     seen_after: Glance | None = None

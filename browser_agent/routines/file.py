@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from browser_agent.browser.verbs.entries import DATA_VERBS
 from browser_agent.core.files import read_text
 from browser_agent.core.rules import CURRENT_RULES, RULES, Rules
 from browser_agent.core.screen import Viewport
@@ -204,7 +205,9 @@ class Routine:
     def unknown_names(self) -> dict[str, int]:
         """Each with the line of its first use."""
         known = RESERVED_NAMES | PYTHONS_NAMES | self._modules_used | self._bound_names - self._read_before_set
-        names = [node for each in self.statements for node in ast.walk(each) if isinstance(node, ast.Name)]
+        nodes = [node for each in self.statements for node in ast.walk(each)]
+        known -= DATA_VERBS - set(map(called_name, nodes)) - self._bound_names  # One that is never called is an input.
+        names = [node for node in nodes if isinstance(node, ast.Name)]
         unknown: dict[str, int] = {}
         for node in sorted(names, key=lambda name: (name.lineno, name.col_offset)):
             if node.id not in known:

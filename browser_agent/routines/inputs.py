@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Mapping
 
+from browser_agent.browser.verbs.entries import DATA_VERBS
 from browser_agent.core.text import well_formed
 from browser_agent.core.wildcards import WILDCARD
 from browser_agent.errors import SetupError
@@ -22,7 +23,7 @@ def check_name(name: object) -> None:
         raise SetupError(
             f"{name!r} cannot name an input. Use letters, digits and underscores, and start with a letter."
         )
-    if name in RESERVED_NAMES:
+    if name in RESERVED_NAMES - DATA_VERBS:
         raise SetupError(f"An input cannot be named {name}, which the code needs for something else. Rename it.")
 
 

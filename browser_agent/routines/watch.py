@@ -138,7 +138,8 @@ class Watch(Witness):
         statement, verb = self.statements[-1], ALL_VERBS.get(name)
         if self._acting or (verb.only_looks if verb else name not in ACTING_METHODS):
             if not self._acting:
-                statement.reads = True
+                statement.reads |= name != "save_file"
+                statement.saves |= name == "save_file"
                 self._begin_reading()
             yield
             return

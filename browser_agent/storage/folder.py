@@ -17,7 +17,7 @@ from browser_agent.results import Result, Step, StoredPicture
 from browser_agent.safety.redaction import Secrets
 
 # Names, times and paths that we chose. The answer's keys can come from a page, so `finish` redacts it as a whole.
-OUR_FIELDS = ("kind", "status", "started", "run_dir", "path", "screenshot", "marked_screenshot", "answer")
+OUR_FIELDS = ("kind", "status", "started", "run_dir", "files", "path", "screenshot", "marked_screenshot", "answer")
 
 
 class RunInfo(BaseModel):

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import io
-import json
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +13,7 @@ from markupsafe import Markup
 from PIL import Image
 
 from browser_agent.core.files import read_bytes
-from browser_agent.core.text import one_line
+from browser_agent.core.text import counted, one_line
 from browser_agent.errors import SetupError
 
 MAX_PICTURE_MEGABYTES = 20
@@ -31,10 +30,10 @@ def template_environment(package: str = "browser_agent.storage") -> Environment:
     environment.globals["inline"] = lambda names: Markup("".join(loader.get_source(environment, n)[0] for n in names))
     environment.filters.update(
         csp_hash=_csp_hash,
+        counted=counted,
         dollars=lambda cost: f"${cost:,.2f}" if cost >= 1 or cost == 0 else f"${cost:.4f}",
         duration=_duration,
         one_line=one_line,
-        pretty_json=lambda value: json.dumps(value, indent=2, ensure_ascii=False),
         thousands=lambda number: f"{number:,}",
     )
     environment.tests["web_url"] = lambda text: bool(re.fullmatch(r"https?://\S+", str(text), re.IGNORECASE))

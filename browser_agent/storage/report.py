@@ -14,6 +14,7 @@ from browser_agent.results import Mark, Step, StoredPicture, Usage, VerdictName
 from browser_agent.storage.folder import RunInfo, StoredRun
 from browser_agent.storage.html import PictureEmbedder, template_environment
 from browser_agent.storage.listings import diff_lines, numbered_lines
+from browser_agent.storage.shown_data import answer_blocks, shown_files
 
 OUTLINE_GAP = 6
 
@@ -91,6 +92,8 @@ def _render(run: StoredRun) -> str:
         cost=result.cost_usd if result else (sum(costs) if costs else None),
         verdict=verdict,
         citations=citations,
+        answer_blocks=answer_blocks,
+        files=shown_files(result, run.path) if result else [],
         guests=[picture for picture in info.images if not _from_gallery(picture.source)],
         references=_references(info, steps, citations),
         place_picture=PictureEmbedder(run.path).place,
@@ -126,7 +129,7 @@ def _citation(piece: dict[str, Any], info: RunInfo, steps: list[Step]) -> Citati
     if _from_gallery(evidence.source):
         # Its notes are on no page, and step 0 here means "given with the task", not the start URL.
         return Citation(evidence, step if evidence.step else None, picture)
-    screenshot = _screenshot(step)
+    screenshot = _screenshot(step) if "://" in evidence.source else None  # The page does not show what a file holds.
     return Citation(evidence, step, (screenshot or picture) if evidence.quote else (picture or screenshot))
 
 

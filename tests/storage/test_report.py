@@ -134,6 +134,32 @@ def test_other_answers_are_shown_as_json(page, start_run, answer):
     assert page.each("#answer pre", "innerText") == [json.dumps(answer, indent=2, ensure_ascii=False)]
 
 
+def test_rows_are_a_table_in_which_untraced_values_are_marked(page, start_run):
+    rows = [{"Boat": "<b>Tern</b>", "m/s ü": 4}, {"Boat": "Skua", "Crew": ["Pilot", "Cook"]}]
+    unsupported = ["/total", "/boats/0/m~1s ü", "/boats/1/Crew/1"]
+    page.open(finish(start_run(), {"boats": rows, "total": 2}, unsupported=unsupported), width=390)
+    assert page.each("#answer th", "innerText") == ["Boat", "m/s ü", "Crew"]
+    assert page.each("#answer td:first-child", "innerText") == ["<b>Tern</b>", "Skua"]
+    assert page.each("mark", "innerText") == ["2", "4", '"Cook"']
+    page.find("#tracing a:nth-of-type(2)").click()
+    assert page.text("mark:target") == "4"
+    assert page.each("html", "scrollWidth") <= [390]
+
+
+def test_files_are_linked_from_a_copy_of_the_run_and_saved_rows_are_shown(page, start_run, tmp_path):
+    folder = start_run()
+    names = ["files/boats #1.csv", "downloads/plan.pdf"]
+    for name in names:
+        folder.add_file(name, b"Boat\n" + b"".join(b"Tern %d\n" % number for number in range(30)))
+    files = [str(folder.path / name) for name in [*names, "files/pruned.csv"]]
+    finish(folder, files=files, run_dir=str(folder.path))
+    folder.path = shutil.copytree(folder.path, tmp_path / "copy")
+    page.open(folder)
+    assert page.each("#files a", "href") == [(folder.path / name).as_uri() for name in names]
+    assert "The first 20 of 30 rows Boat Tern 0" in page.text("#files")
+    assert "pruned.csv Saved · no longer there" in page.text("#files")
+
+
 def test_a_step_shows_what_was_thought_done_and_seen(page, browsed):
     page.open(finish(browsed()))
     for part in ("Open the article.", 'click("Kiln Warden")', "Clicked.", "The Cape Codex", ARTICLE, "2.5 s", "1,200"):

@@ -62,7 +62,7 @@ class LiveSite:
     def job_for(self, job: Job, notify: Callable[[str], None]) -> Job:
         position, self._position = self._position, self._position + 1
         recorded = self._runs[position] if position < len(self._runs) else RecordedRun(task="", model="none", live=[])
-        self._jobs.append(replace(job, url=recorded.url, learn=None))
+        self._jobs.append(replace(job, url=recorded.url, learn=None, out=None))
         if recorded.live is None:
             notify("This recording is from before routines, so it is first replayed offline to find its targets.")
             recorded = self._rehearsed() or recorded

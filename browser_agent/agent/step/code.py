@@ -1,13 +1,17 @@
 """Running one run's code with the names that it may use, under a watch if there is one."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
 
 from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import Job
 from browser_agent.browser.real_helium import with_helium
+from browser_agent.browser.verbs.entries import DATA_VERBS
 from browser_agent.core.rules import Rules
 from browser_agent.core.wildcards import from_legible
 from browser_agent.execution.executor import Gate, Names, Outcome
+from browser_agent.execution.sharing.messages import Unshared
 from browser_agent.routines.checks import Checks
 from browser_agent.routines.learning.targets import Namer
 from browser_agent.routines.learning.templates import Templates
@@ -43,7 +47,10 @@ class CodeRunner:
             routines_own = own_names(equipment.browser) | {"expect": self.checks.expect}
             verbs = equipment.vocabulary.names_without_helium | routines_own
         else:
-            verbs = equipment.vocabulary.names
+            unknown = () if rules.handles_data else DATA_VERBS
+            verbs = {name: value for name, value in equipment.vocabulary.names.items() if name not in unknown}
+        if "read_table" in verbs:
+            verbs["read_table"] = _unshared(verbs["read_table"])
         tools = {tool.name: with_helium(equipment.browser, tool.function) for tool in equipment.tools}
         return Names(verbs, job.functions(equipment.context, verbs) | tools, tuple(job.variables), rules)
 
@@ -56,3 +63,11 @@ class CodeRunner:
             inputs = browser.context.secrets.redact_fields(job.inputs)
             return Watch(browser, Namer(browser, Templates(job.template or job.task, inputs)))
         return None
+
+
+def _unshared(verb: Callable[..., Any]) -> Callable[..., Unshared]:
+    @wraps(verb)
+    def call(*args: Any, **kwargs: Any) -> Unshared:
+        return Unshared(verb(*args, **kwargs))
+
+    return call

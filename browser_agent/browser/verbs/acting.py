@@ -17,9 +17,9 @@ INPUTS = events.Did | events.DialogAnswered | events.FieldReformatted | events.F
 
 
 @contextmanager
-def acting(browser: Browser) -> Iterator[None]:
-    if browser.settings.no_browser:
-        raise ActionFailed("There is no browser or search in this run. Answer from the task and its pictures.")
+def acting(browser: Browser, needs_page: bool = True) -> Iterator[None]:
+    if needs_page:
+        require_browser(browser)
     try:
         with nullcontext() if browser.context.clock.is_in_step else _as_a_step(browser):
             browser.context.witness.page_needed()
@@ -28,6 +28,11 @@ def acting(browser: Browser) -> Iterator[None]:
     except ActionFailed as error:
         error.args = (browser.context.secrets.redact(str(error)),)  # Code can catch it, and read it.
         raise
+
+
+def require_browser(browser: Browser) -> None:
+    if browser.settings.no_browser:
+        raise ActionFailed("There is no browser or search in this run. Answer from the task and its pictures.")
 
 
 @contextmanager
@@ -57,6 +62,7 @@ def _as_a_step(browser: Browser) -> Iterator[None]:
     if not context.is_in_run:
         browser.was_used_directly, context.downloads = True, browser.settings.home / "downloads"
         context.journal.found.clear()
+        context.rows_read.clear()
     try:
         with context.clock.limit(seconds, browser.settings.is_step_timeout_default):
             yield

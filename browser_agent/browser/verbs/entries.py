@@ -16,8 +16,10 @@ from browser_agent.browser.actions import (
     typing_in,
     uploads,
 )
+from browser_agent.browser.files import file_reading, rows, saving
 from browser_agent.browser.page import looking, reading
 from browser_agent.browser.session import Browser
+from browser_agent.browser.verbs.acting import require_browser
 from browser_agent.browser.verbs.predicates import Alert, PagePredicate, Predicate, Window, for_browser
 from browser_agent.browser.verbs.targets import CLICKABLE, DROPDOWN, FIELD, FILE_FIELD, PICTURE, Target, TargetKind
 from browser_agent.browser.verbs.verb import Lesson, Verb
@@ -26,10 +28,14 @@ from browser_agent.errors import ActionFailed, NotFound
 from browser_agent.settings import Settings
 
 VERBS: dict[str, Verb] = {}
+DATA_VERBS = frozenset({"read_table", "read_file", "save_file"})
+"""Older recordings do not have them, and older programs may use these names for inputs and tools."""
 
 
-def verb(lesson: Lesson | None = None, **targets: TargetKind) -> Callable[[Callable[..., Any]], Verb]:
-    return lambda action: VERBS.setdefault(action.__name__, Verb(action, lesson, targets))
+def verb(
+    lesson: Lesson | None = None, takes_files: bool = False, **targets: TargetKind
+) -> Callable[[Callable[..., Any]], Verb]:
+    return lambda action: VERBS.setdefault(action.__name__, Verb(action, lesson, targets, takes_files))
 
 
 @verb(Lesson("going", "`go_to(url)`"))
@@ -203,13 +209,60 @@ def read_page(browser: Browser, page: int = 1) -> str:
 
 @verb(
     Lesson(
+        "tables",
+        "`read_table()` returns all rows of the main table, grid or list of cards, as dicts of text",
+        '`read_table("heading", links=True)` picks another, and adds addresses. Loop over pages in code; '
+        "never type rows out.",
+    ),
+    takes_files=True,
+)
+def read_table(browser: Browser, target: Any = None, links: bool = False, sheet: str | None = None) -> list[Any]:
+    """The rows of a table on the page, or of a CSV, xlsx or JSON file, as dicts keyed by header."""
+    if file_reading.is_file_name(browser, target):
+        return rows.from_file(browser, file_reading.file_named(browser, target), sheet)
+    require_browser(browser)
+    if sheet is not None:
+        raise ActionFailed('sheet= is for a workbook: read_table("name.xlsx", sheet="Sheet2").')
+    place = target if isinstance(target, str | None) else Target(browser, target, CLICKABLE).locate()
+    return rows.from_page(browser, place, bool(links))
+
+
+@verb(
+    Lesson(
         "looking", "`look_at(target)` shows you one picture or element at full size, or an enlargement around a `Point`"
     ),
+    takes_files=True,
     target=PICTURE,
 )
-def look_at(browser: Browser, target: Target) -> None:
-    """Show one picture or element at full size, or an enlargement around a Point."""
-    browser.context.journal.pictures.append(looking.picture_of(browser, target.locate()))
+def look_at(browser: Browser, target: Target, page: int = 1) -> None:
+    """Show one picture or element at full size, an enlargement around a Point, or a file's picture or PDF page."""
+    context = browser.context
+    if context.rules.handles_data and file_reading.is_picture_file(browser, target.given, target.is_there):
+        picture = file_reading.picture_of(browser, file_reading.file_named(browser, target.given), page)
+    elif page != 1:
+        raise ActionFailed('page= is for a PDF file: look_at("name.pdf", page=2).')
+    else:
+        require_browser(browser)
+        picture = looking.picture_of(browser, target.locate())
+    context.journal.pictures.append(picture)
+
+
+@verb(
+    Lesson(
+        "files",
+        '`read_file("a.pdf", 1)`, `read_table("*.xlsx")` and `look_at` open downloads (`*` finds the newest)',
+    ),
+    takes_files=True,
+)
+def read_file(browser: Browser, name: str, page: int = 1) -> str:
+    """One part of the text of a downloaded or given file: text, CSV, xlsx, JSON or PDF."""
+    return file_reading.text_of(browser, file_reading.file_named(browser, name), page)
+
+
+@verb(Lesson("files", '`save_file("a.csv", rows)` saves CSV, xlsx, JSON or text for the user'), takes_files=True)
+def save_file(browser: Browser, name: str, data: Any) -> str:
+    """Write rows, JSON or text to a file in the run folder, and return the name that it has there."""
+    return saving.save(browser.context, name, data)
 
 
 @verb(Lesson("checking", '`Text("Saved").exists()`, `wait_until(Text("Saved").exists)`'))

@@ -19,12 +19,14 @@ Topic = Literal[
     "pop-ups",
     "finding",
     "reading",
+    "tables",
     "looking",
+    "files",
     "checking",
     "searching",
     "uploading",
 ]
-LOOKING_TOPICS = ("finding", "reading", "looking", "checking", "searching")
+LOOKING_TOPICS = ("finding", "reading", "tables", "looking", "files", "checking", "searching")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Verb:
     lesson: Lesson | None = None
     targets: dict[str, TargetKind] = field(default_factory=dict)
     """The parameters that the action gets as a `Target`. The debugger outlines the first."""
+    takes_files: bool = False
+    """Whether it can work without a page. Its action then refuses for itself what `no_browser` rules out."""
 
     @property
     def name(self) -> str:
@@ -64,7 +68,7 @@ class Verb:
 
     def bound_to(self, browser: Browser) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
-            with acting(browser):
+            with acting(browser, needs_page=not self.takes_files):
                 arguments = self._arguments(browser, args, kwargs)
                 with browser.context.witness.calling(self.name, arguments):
                     return self.action(browser, **arguments)

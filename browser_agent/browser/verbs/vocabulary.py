@@ -1,12 +1,12 @@
 """The names that code can use on one browser, and what the prompt says of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
 
 from browser_agent.browser.actions.keyboard import KEY_NAMES
 from browser_agent.browser.session import Browser
-from browser_agent.browser.verbs.entries import VERBS
+from browser_agent.browser.verbs.entries import DATA_VERBS, VERBS
 from browser_agent.browser.verbs.predicates import PREDICATES, for_browser, point_class
 from browser_agent.settings import Settings
 
@@ -52,8 +52,10 @@ class Vocabulary:
         return {**self.callables, **KEY_NAMES, "Config": Config(self._browser)}
 
 
-def verb_list(settings: Settings) -> str:
-    lessons = [verb.lesson for verb in VERBS.values() if verb.lesson and verb.lesson.applies(settings)]
+def verb_list(settings: Settings, replaced: Collection[str] = ()) -> str:
+    """`replaced` are the names of the user's own tools."""
+    taught = (verb for verb in VERBS.values() if not (verb.name in DATA_VERBS and verb.name in replaced))
+    lessons = [verb.lesson for verb in taught if verb.lesson and verb.lesson.applies(settings)]
     lines = []
     for topic in dict.fromkeys(lesson.topic for lesson in lessons):
         uses = ", ".join(lesson.use for lesson in lessons if lesson.topic == topic and lesson.use)

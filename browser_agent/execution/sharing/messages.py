@@ -11,7 +11,14 @@ from browser_agent.execution.sharing.edits import apply_edit, are_same, edit_bet
 from browser_agent.execution.sharing.table import Entry, Table
 from browser_agent.execution.sharing.values import CONTAINERS, COPIED, JSON_SCALARS, NAMED, NAMES, items_of, refill
 
-SHARED, BY_NAME, NAMED_TUPLE, IMPORTED = "#", "=", "()", "import"
+SHARED, BY_NAME, NAMED_TUPLE, IMPORTED, PLAIN = "#", "=", "()", "import", "json"
+
+
+@dataclass(frozen=True)
+class Unshared:
+    """JSON data that the sender has no further use for. It crosses several times faster, since nothing tracks it."""
+
+    data: Any
 
 
 def pack(shared: Table, value: object, received: object = None) -> bytes:
@@ -59,6 +66,8 @@ class _Writer:
         kind = type(value)
         if kind in JSON_SCALARS or (kind is int and abs(value) < values.LARGEST_JSON_INTEGER):
             return value
+        if kind is Unshared:
+            return [PLAIN, value.data]
         if kind in COPIED:
             return [kind.__name__, *map(self.encode, COPIED[kind].parts(value))]
         if id(value) in NAMES:
@@ -132,6 +141,8 @@ class _Reader:
     def _decode(self, tag: str, *parts: Any) -> Any:
         if tag == SHARED:
             return self._shared_value(parts[0])
+        if tag == PLAIN:
+            return parts[0]
         if tag == BY_NAME:
             return NAMED[parts[0]]
         if tag == IMPORTED:

@@ -96,7 +96,8 @@ class Calls:
 
 def result_texts(result: Result) -> list[str]:
     evidence = [f"Evidence: {json.dumps(result.evidence, ensure_ascii=False)}"] if result.evidence else []
-    return [result.reply_text, *evidence, *notes_on(result)]
+    data = filter(None, [result.unsupported_text, *(f"File: {path}" for path in result.files)])
+    return [result.reply_text, *evidence, *data, *notes_on(result)]
 
 
 def tool_result(result: Result, content: list[ContentBlock]) -> CallToolResult:

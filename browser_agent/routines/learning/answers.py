@@ -10,10 +10,12 @@ from browser_agent.routines.deeds import Statement
 from browser_agent.routines.file import called_name
 from browser_agent.routines.learning.grounds import leaves_of, texts_after
 from browser_agent.routines.learning.selection import functions_among, names_changed, names_read, with_what_they_need
+from browser_agent.routines.learning.substitution import arguments_of
 from browser_agent.routines.learning.templates import PART, Templates
 from browser_agent.routines.page_words import FILLERS, SOME_NUMBER, plain, words_in
 
-READERS = TARGET_MAKERS | {"read_page", "search_item_ctrl_f", "find_all", "web_search", "image_search"}
+READING_VERBS = {"read_page", "read_table", "read_file", "search_item_ctrl_f", "find_all", "web_search", "image_search"}
+READERS = TARGET_MAKERS | READING_VERBS
 PASS_THROUGH = {"str", "int", "float", "list", "tuple", "dict", "sorted", "json.dumps", "json.loads"}
 
 
@@ -51,6 +53,12 @@ class Origins:
                 self._is_typed(value_of(call), end + 1) and not _is_choice(statement.node)
             )
         return not self._reads(value_of(call), end) or self._is_typed(value_of(call), end)
+
+    def saves_typed_data(self, statement: Statement) -> bool:
+        end = self._statements.index(statement) + (not isinstance(statement.node, ast.Expr | ast.Assign))
+        calls = [node for node in ast.walk(statement.node) if isinstance(node, ast.Call)]
+        saved = [arguments_of(call).get("data") for call in calls if called_name(call) == "save_file"]
+        return any(not self._reads(data, end) for data in saved if data)
 
     def repeats_a_constant(self, answer: Any) -> bool:
         """Whether the answer holds a page's value that the code also holds, as a fallback or in a lookup."""

@@ -4,12 +4,13 @@ import ast
 from dataclasses import dataclass
 
 from browser_agent.routines.file import Routine, called_name
-from browser_agent.routines.learning.answers import value_of
+from browser_agent.routines.learning.answers import Origins, value_of
 from browser_agent.routines.learning.lesson import Lesson
 from browser_agent.routines.learning.lines import Line, call_to
 from browser_agent.routines.learning.pins import pins_for
 
 TYPED_ANSWER = "The model typed its answer out instead of computing it from the page, so the routine returns null."
+TYPED_FILE = "The model typed out what it saved instead of reading it, so the routine saves the same every time."
 
 
 @dataclass
@@ -38,7 +39,7 @@ def as_routine(lesson: Lesson) -> Script:
     routine = Routine(source)
     numbered = zip(lines, routine.statements[routine.first_position :], strict=True)
     caveats = [f"Line {node.lineno}: {caveat}" for line, node in numbered for caveat in dict.fromkeys(line.caveats)]
-    return Script(source, lesson.secrets.redact([*caveats, *_about_names(lesson, routine)]))
+    return Script(source, lesson.secrets.redact([*caveats, *_about_files(lesson), *_about_names(lesson, routine)]))
 
 
 def _keep_answer(node: ast.stmt, is_computed: bool) -> None:
@@ -46,6 +47,12 @@ def _keep_answer(node: ast.stmt, is_computed: bool) -> None:
     for call in (inner for inner in ast.walk(node) if isinstance(inner, ast.Call)):
         if called_name(call) == "final_answer":
             call.args, call.keywords = [value_of(call) if is_computed else ast.Constant(None)], []
+
+
+def _about_files(lesson: Lesson) -> list[str]:
+    origins = Origins(lesson.statements, lesson.namer.templates, lesson.tools)
+    saving = (each for each in lesson.statements if each.saves and not each.failed)
+    return [TYPED_FILE] if any(map(origins.saves_typed_data, saving)) else []
 
 
 def _about_names(lesson: Lesson, routine: Routine) -> list[str]:

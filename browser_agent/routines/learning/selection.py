@@ -76,7 +76,8 @@ def matters_itself(statement: Statement, tools: Collection[str]) -> bool:
         return False
     calls = {called_name(inner) for inner in ast.walk(node)}
     sets_patience = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).endswith("implicit_wait_secs")
-    return isinstance(node, ast.Assert) or sets_patience or bool(calls & {*GUARDING_CALLS, *tools})
+    guards = isinstance(node, ast.Assert) or bool(calls & {*GUARDING_CALLS, *tools})
+    return statement.saves or sets_patience or guards
 
 
 def without_attempts(kept: list[Statement], keeps_detours: bool = False) -> list[Statement]:

@@ -9,6 +9,7 @@ from browser_agent.browser.verbs.vocabulary import TARGET_MAKERS
 from browser_agent.core.wildcards import ANY
 from browser_agent.routines.deeds import VALUES, Aim, Deed, Lasting
 from browser_agent.routines.file import called_name
+from browser_agent.routines.learning.file_names import lasting_name
 from browser_agent.routines.learning.lines import names_in
 from browser_agent.routines.learning.selection import names_read
 from browser_agent.routines.learning.targets import BY_POSITION, SEPARATOR, Namer
@@ -103,7 +104,9 @@ class Substitution(ast.NodeTransformer):
         deeds = [deed for deed in self._deeds if deed.verb == verb]
         own = deeds if is_only_call else []
         for parameter, node in arguments_of(call).items():
-            if parameter in ALL_VERBS[verb].targets:
+            if verb in ("read_table", "read_file") and (pattern := self._download(node)):
+                new = as_node(pattern)
+            elif parameter in ALL_VERBS[verb].targets:
                 aims = [deed.aims[parameter] for deed in deeds if parameter in deed.aims]
                 same = [aim for aim in aims if isinstance(node, ast.Constant) and aim.given == node.value]
                 new = self._target(node, aims if is_only_call else same)
@@ -123,6 +126,10 @@ class Substitution(ast.NodeTransformer):
         if verb == "click" and len(ticked) == 1 and None not in ticked:
             call.func = ast.Name("untick" if True in ticked else "tick")
         return call
+
+    def _download(self, node: ast.expr) -> str | None:
+        name = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+        return name and lasting_name(name, self._namer.files, self._templates)
 
     def _target(self, node: ast.expr, aims: list[Aim]) -> ast.expr:
         inputs = set(self._templates.inputs)

@@ -54,6 +54,7 @@ class Candidate:
 class Namer:
     def __init__(self, browser: Browser, templates: Templates) -> None:
         self._browser, self.templates = browser, templates
+        self.files = browser.context.files
         self.refs: dict[int, Lasting] = {}
         self._named: dict[int, Element] = {}
 

@@ -1,0 +1,1 @@
+"""What the data verbs do: rows and text from files and pages, and saving them."""
