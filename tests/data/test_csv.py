@@ -26,6 +26,7 @@ def read(content, name="boats.csv", **options):
         ("|Boat|Length|\n|Zoë, the Heron|7,5|\n|Tern|007|\n", None),
         ("sep=~\nBoat~Length\nZoë, the Heron~7,5\nTern~007\n", None),
         ('Boat, Length\n"Zoë, the Heron", "7,5"\nTern, 007\n', None),
+        ('Boat, Length\n"Zoë, the Heron","7,5"\nTern, 007\n', None),
         ("Boats, 2027\nPier 1, east\nBoat;Length\nZoë, the Heron;7,5\nTern;007\n", "row 3. Above it, and left out: Boats, 2027 / Pier 1, east"),
         ("Boats;\nExported:;4 March\n;\nBoat;Length\nZoë, the Heron;7,5\nTern;007\n", "The header is row 4"),
         ("Boat;Length\nZoë, the Heron;7,5\n\ufeffBoat;Length\nTern;007\n", "repeating the header: row 3."),
@@ -82,6 +83,8 @@ def test_ragged_and_broken_rows_are_kept_and_named():
         ("Run by,Al\nOn,2027-03-04\n\na,b,c\n1,2,3\n", ["a", "b", "c"], 1),
         ("[id],[name]\n1,Al\n", ["[id]", "[name]"], 1),
         ("a,b\n", ["a", "b"], 0),
+        ("# Exported: today\nBoat\nTern\n", ["Boat"], 1),
+        ("# of boats\n1\n", ["# of boats"], 1),
     ],
 )
 def test_the_header_is_found(text, columns, count):
@@ -89,8 +92,16 @@ def test_the_header_is_found(text, columns, count):
     assert (table.columns, len(table.rows)) == (columns, count)
 
 
-def test_a_first_row_of_figures_is_pointed_out():
-    assert "may be a row of data" in read("Oslo,7.5\nBergen,8\n").remarks[0]
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Oslo,7.5\nBergen,8\n", "may be a row of data"),
+        ("Boats\n\nName\nTern\n", "may be a title"),
+        ("Boat,Length\n,m\nTern,7\n", "may hold units"),
+    ],
+)
+def test_a_row_that_may_be_something_else_is_pointed_out(text, doubt):
+    assert [doubt in remark for remark in read(text).remarks] == [True]
 
 
 @pytest.mark.parametrize(

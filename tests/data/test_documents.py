@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from pypdf import PdfWriter
-from pypdf.generic import ContentStream, DictionaryObject, NameObject
+from pypdf.generic import ContentStream, DictionaryObject, NameObject, TextStringObject
 
 from browser_agent import SetupError
 from browser_agent.data.reading import pdf_pages, picture_in, table_in, text_in
@@ -25,7 +25,7 @@ def saved(content, name="export"):
 
 
 def names(**entries):
-    return DictionaryObject({NameObject(f"/{key}"): NameObject(value) if isinstance(value, str) else value for key, value in entries.items()})  # fmt: skip
+    return DictionaryObject({NameObject(f"/{key}"): NameObject(value) if type(value) is str else value for key, value in entries.items()})  # fmt: skip
 
 
 def pdf(*texts, **encryption):
@@ -90,8 +90,23 @@ def test_a_protected_or_damaged_pdf_is_refused(read):
 def test_a_picture_is_one_page():
     image, pages = picture_in(saved(png()))
     assert (image.size, image.getpixel((0, 0)), pages) == ((4, 3), (0, 0, 255), 1)
-    with pytest.raises(SetupError, match="is one picture, so it has no page 2"):
+    with pytest.raises(SetupError, match="has 1 page, so there is no page 2"):
         picture_in(Path("export"), 2)
+
+
+def test_a_scan_in_a_tiff_file_has_pages():
+    Image.new("RGB", (4, 3), "blue").save("scan.tif", save_all=True, append_images=[Image.new("RGB", (4, 3), "red")])
+    image, pages = picture_in(Path("scan.tif"), 2)
+    assert (image.getpixel((0, 0)), pages) == ((255, 0, 0), 2)
+
+
+def test_what_was_filled_into_a_pdf_form_is_read():
+    writer = PdfWriter(io.BytesIO(pdf("Permit")))
+    fields = [("Boat", "/Tx", TextStringObject("Tern")), ("Paid", "/Btn", "/Yes"), ("Late", "/Btn", "/Off")]
+    for label, kind, value in fields:
+        writer.add_annotation(0, names(Subtype="/Widget", T=TextStringObject(label), FT=kind, V=value))
+    writer.write("permit.pdf")
+    assert text_in(Path("permit.pdf")).text == "## PDF page 1\n\nPermit\nBoat: [Tern]\nPaid: [Yes]"
 
 
 def test_the_content_decides_and_not_the_name():

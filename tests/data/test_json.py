@@ -58,6 +58,7 @@ def test_other_shapes_lose_nothing(text, rows):
     ("text", "message"),
     [
         ('{"a": 1}\n{"a": \n', "boats.json, line 3: not valid JSON"),
+        ("// exported today\n[1]", "boats.json, line 1: not valid JSON"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         pytest.param(f"[{'1' * 5000}]", "too many digits", id="digits"),
         pytest.param("".join(f'{{"k{n}": 1}}\n' for n in range(3000)), "limit of 5,000,000 cells", id="keys"),

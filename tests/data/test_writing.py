@@ -63,6 +63,7 @@ def test_any_plain_value_becomes_rows(data, rows):
         ("\t=A1", "'\t'=A1"),
         ("a;=A1\r\n+A2\r@x", "a;'=A1\r\n'+A2\r'@x"),
         ("a\n- SUM(A1)", "a\n'- SUM(A1)"),
+        ("\x1c" * 99 + "a-b", "\x1c" * 99 + "a-b"),
         ("-5;-A1", "'-5;'-A1"),
     ],
 )

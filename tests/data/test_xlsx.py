@@ -61,7 +61,17 @@ def test_values_keep_their_types():
         book.active.cell(number, 2).number_format = code
     table = read(book)
     assert [(value, type(value)) for _, value in table.rows] == [(value, type(value)) for _, _, value in cases]
-    assert table.remarks == ["Percentages in column B are fractions: 0.5 is 50%."]
+    assert table.remarks == [
+        "Percentages in column B are fractions: 0.5 is 50%.",
+        "There is text among the numbers in the column value (' 007').",
+    ]
+
+
+def test_styled_text_is_joined_without_its_reading_aid():
+    read(workbook(Boats=[["name"], ["Tern"], [1]]))
+    runs = "<is><r><t>東</t></r><r><rPr><b/></rPr><t>京</t></r><rPh sb='0' eb='2'><t>とうきょう</t></rPh></is>"
+    rewrite(lambda xml: re.sub(rb'<c r="A3".*?</c>', f'<c r="A3" t="inlineStr">{runs}</c>'.encode(), xml))
+    assert table_in(PATH).rows == [["Tern"], ["東京"]]
 
 
 def test_the_first_visible_sheet_with_data_is_read_and_the_others_are_named():

@@ -99,5 +99,5 @@ def _text(value: object) -> str:
         value = int(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    # Excel stores a carriage return inside a cell in this form.
-    return str(value).replace("_x000D_", "").strip()
+    # Excel stores a carriage return inside a cell in this form, and the underscore of what only looks like one.
+    return str(value).replace("_x000D_", "").replace("_x005F_", "_").strip()

@@ -9,11 +9,13 @@ from browser_agent.core import images
 from browser_agent.core.encodings import decode_text
 from browser_agent.core.files import read_bytes
 from browser_agent.core.imports import preload
+from browser_agent.core.text import counted
 from browser_agent.data.limits import MAX_MEGABYTES
 from browser_agent.data.reading import kinds
 from browser_agent.data.reading.csv_table import csv_table
 from browser_agent.data.reading.json_table import json_table
 from browser_agent.data.reading.pdf import pdf_pages, pdf_picture, pdf_text
+from browser_agent.data.reading.tiff import tiff_pages, tiff_picture
 from browser_agent.data.table import Table
 from browser_agent.errors import SetupError
 
@@ -79,9 +81,10 @@ def picture_in(path: Path, page: int = 1) -> tuple[Image.Image, int]:
     if kind == "workbook":
         raise _wrong_kind(name, kind, "a picture")
     image = images.decode(data, name)
-    if page != 1:
-        raise SetupError(f"{name} is one picture, so it has no page {page}.")
-    return image, 1
+    pages = tiff_pages(data, name)
+    if not 1 <= page <= pages:
+        raise SetupError(f"{name} has {counted(pages, 'page')}, so there is no page {page}.")
+    return image if page == 1 else tiff_picture(data, name, page), pages
 
 
 def _open(path: Path) -> tuple[str, bytes, kinds.Kind]:

@@ -93,5 +93,5 @@ def _has_spaces(row: CsvRow) -> bool:
 
 def _is_spaced(sample: list[str], separator: str) -> bool:
     """Whether a space follows each separator, as when a person typed the file."""
-    unquoted = QUOTED.sub("cell", "".join(sample[:SAMPLE_ROWS]))
+    unquoted = QUOTED.sub("", "".join(sample[:SAMPLE_ROWS]))
     return set(re.findall(rf"{re.escape(separator)}([^\r\n{re.escape(separator)}])", unquoted)) == {" "}

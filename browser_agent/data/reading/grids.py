@@ -1,11 +1,11 @@
 """From the rows of a CSV file or a sheet to a table, with a remark for all that is left out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from browser_agent.core.text import one_line, shorten
 from browser_agent.data.limits import check_size
-from browser_agent.data.reading.headers import Line, is_blank, is_figure, is_year
+from browser_agent.data.reading.headers import HEADER_WITHIN, Line, is_blank, is_figure, is_year
 from browser_agent.data.table import Cell, Table, unique_names
 from browser_agent.data.wording import numbered
 
@@ -34,11 +34,24 @@ def table_of(name: str, titles: Sequence[Line], headers: Sequence[Line], body: S
     columns = unique_names(names[place] for place in places)
     if unnamed := [column for column, place in zip(columns, places, strict=True) if not names[place]]:
         remarks.append(f"The header has no name for {numbered('the column', [repr(each) for each in unnamed])}.")
+    rows = [_cells_at(places, line.cells) for line in body]
+    return Table(columns, rows, [*remarks, *_doubts(names, headers[0], body, rows)])
+
+
+def _doubts(names: list[str], header: Line, body: Sequence[Line], rows: list[list[Cell]]) -> Iterator[str]:
+    """Rows that may not be what they are taken for."""
     if any(is_figure(each) and not is_year(each) for each in names):
-        remarks.append(f"Row {headers[0].number} is taken as the header, but has figures: it may be a row of data.")
-    if body and TOTAL.fullmatch(next((_name(cell) for cell in body[-1].cells if not is_blank(cell)), "")):
-        remarks.append("The last row looks like a total. It is among the rows.")
-    return Table(columns, [_cells_at(places, line.cells) for line in body], remarks)
+        yield f"Row {header.number} is taken as the header, but has figures: it may be a row of data."
+    if len(rows) < 2:
+        return
+    if len(rows[0]) == 1 and (body[0].number > header.number + 1 or is_blank(rows[0][0])):
+        yield f"Row {header.number} is taken as the header, but a blank row follows: it may be a title."
+    below = [[row[place] for row in rows[1:HEADER_WITHIN]] for place, cell in enumerate(rows[0]) if not is_blank(cell)]
+    is_over_figures = all(is_figure(cell) for cells in below for cell in cells)
+    if below and is_over_figures and not any(map(is_figure, rows[0])):
+        yield f"Row {body[0].number} has only words, above figures: it may hold units. It is among the rows."
+    if TOTAL.fullmatch(next((_name(cell) for cell in rows[-1] if not is_blank(cell)), "")):
+        yield "The last row looks like a total. It is among the rows."
 
 
 def row_text(cells: Sequence[Cell]) -> str:

@@ -9,6 +9,7 @@ from browser_agent.data.table import Cell
 
 HEADER_WITHIN = 50
 FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,:/ -]*[%)]?")
+COMMENT = re.compile(r"#.{1,60}: ")
 
 
 class Line(NamedTuple):
@@ -32,7 +33,16 @@ def is_blank(cell: Cell) -> bool:
 
 def header_place(lines: Sequence[Line]) -> int:
     """Among lines of which none is blank. Those above the header are a title, or notes on the export."""
-    top = lines[: HEADER_WITHIN * 2]
+    comments = next((at for at, line in enumerate(lines[:HEADER_WITHIN]) if not _is_comment(line)), 0)
+    return comments + _below_titles(lines[comments : comments + HEADER_WITHIN * 2])
+
+
+def _is_comment(line: Line) -> bool:
+    """Not a header such as `# of boats`."""
+    return bool(COMMENT.match(str(line.cells[0]))) and len(_values(line)) == 1
+
+
+def _below_titles(top: Sequence[Line]) -> int:
     filled = [[place for place, cell in enumerate(line.cells) if not is_blank(cell)] or [0] for line in top]
     # Weighted by cells, so that a long title does not outvote a short table.
     ends = Counter(places[-1] for places in filled for _ in places)

@@ -33,6 +33,7 @@ REMEDY = "Get it as CSV, xlsx, JSON, PDF or text."
 WEB_PAGE = re.compile(r"<(!doctype html|html|head|body|meta|title|script|table|div|h1)[\s>]", re.IGNORECASE)
 TITLE = re.compile(r"<title[^<>]*>([^<]+)", re.IGNORECASE)
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".geojson")
+JSON_LINE = re.compile(r"^[ \t]*[{\[]", re.MULTILINE)
 # Not a header such as `[id],[name]` or `[1] Name`.
 JSON_START = re.compile(r"""\s*(\{\s*("|\}\s*$)|\[\s*([{\["]|\]\s*$|(-?[\d.]+|true|false|null)\s*(,|\]\s*$)))""")
 
@@ -78,5 +79,6 @@ def promises_data(name: str) -> bool:
 
 
 def is_json(text: str, name: str) -> bool:
-    is_named_so = name.lower().endswith(JSON_SUFFIXES) and text.lstrip().startswith(("{", "["))
-    return is_named_so or bool(JSON_START.match(text))
+    """Broken JSON counts if the name says so, or it would pass for a table of one column."""
+    is_named_so = name.lower().endswith(JSON_SUFFIXES) and JSON_LINE.search(text[:10_000])
+    return bool(is_named_so or JSON_START.match(text))

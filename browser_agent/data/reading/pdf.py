@@ -3,7 +3,9 @@
 import io
 import logging
 import threading
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
 
 from PIL import Image
 
@@ -19,6 +21,12 @@ _pdfium_is_busy = threading.Lock()  # It is not thread-safe, even for different 
 
 def pdf_pages(data: bytes, name: str = "The PDF") -> list[str]:
     """The text of each page. A scanned one has none."""
+    with _pages(data, name) as pages:
+        return [page.extract_text() for page in pages]
+
+
+@contextmanager
+def _pages(data: bytes, name: str) -> Iterator[Sequence[Any]]:
     preload("pypdf")
     from pypdf import PdfReader
     from pypdf.errors import FileNotDecryptedError
@@ -28,7 +36,7 @@ def pdf_pages(data: bytes, name: str = "The PDF") -> list[str]:
         pages = PdfReader(io.BytesIO(data)).pages
         if len(pages) > MAX_PDF_PAGES:
             raise SetupError(f"{name} has more than the limit of {MAX_PDF_PAGES:,} pages. Split it.")
-        return [page.extract_text() for page in pages]
+        yield pages
     except SetupError:
         raise
     except FileNotDecryptedError as error:
@@ -37,8 +45,30 @@ def pdf_pages(data: bytes, name: str = "The PDF") -> list[str]:
         raise _damaged(name, error) from error
 
 
+def _filled_in(page: Any) -> Iterator[str]:
+    """What a form's fields hold is not part of the page's text."""
+    annotations = _entry(page, "/Annots")
+    for reference in annotations if isinstance(annotations, list) else ():
+        widget = reference.get_object()
+        if not isinstance(widget, dict) or widget.get("/Subtype") != "/Widget":
+            continue
+        field = widget if "/T" in widget or "/Parent" not in widget else widget["/Parent"]
+        value = _entry(field, "/V")
+        words = ", ".join(each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
+        if words and words != "/Off":
+            label = _entry(field, "/TU") or _entry(field, "/T") or "field"
+            yield f"{label}: [{words.removeprefix('/') if field.get('/FT') == '/Btn' else words}]"
+
+
+def _entry(dictionary: Any, key: str) -> Any:
+    """`get` alone does not follow a reference."""
+    entry = dictionary.get(key)
+    return None if entry is None else entry.get_object()
+
+
 def pdf_text(data: bytes, name: str) -> tuple[str, list[str]]:
-    pages = pdf_pages(data, name)
+    with _pages(data, name) as opened:
+        pages = ["\n".join([page.extract_text(), *dict.fromkeys(_filled_in(page))]) for page in opened]
     if not pages:
         raise _damaged(name, "it has no pages")
     text = "\n\n".join(f"## PDF page {number}\n\n{page}" for number, page in enumerate(pages, 1))

@@ -12,13 +12,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import iterparse
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import range_boundaries
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from browser_agent.core.files import MEGABYTE
 from browser_agent.core.text import one_line
@@ -26,6 +29,7 @@ from browser_agent.data.limits import check_size
 from browser_agent.errors import SetupError
 
 MERGED_RANGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+SHARED_STRING, TEXT, GUIDE = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "t", "rPh"))
 TRUE = ("1", "true")
 
 
@@ -52,9 +56,26 @@ class Span(NamedTuple):
     last_row: int
 
 
+class _Strings:
+    """The texts that cells refer to, parsed only as far as they are needed, so that a refusal comes quickly."""
+
+    def __init__(self, unread: Iterator[str]) -> None:
+        self._unread, self._read = unread, list[str]()
+
+    def __getitem__(self, number: int) -> str:
+        if number >= len(self._read):
+            self._read += islice(self._unread, number + 1 - len(self._read))
+        return self._read[number]
+
+
 class _Parser(WorkSheetParser):
     def parse_cell(self, element: Any) -> Any:
+        inline = element.find(INLINE_STRING)
+        if inline is not None:
+            element.remove(inline)
         cell: Any = super().parse_cell(element)
+        if inline is not None and cell["data_type"] == "inlineStr":
+            cell["value"] = _text_of(inline)
         # A formula whose result is empty text has the type `str`.
         if cell["value"] is None and cell["data_type"] == "n" and element.find(FORMULA_TAG) is not None:
             cell["data_type"] = "f"
@@ -146,7 +167,7 @@ def titles_of(sheets: list[Sheet]) -> str:
 def _sheets(data: bytes, name: str) -> list[Sheet]:
     reader: Any = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
     reader.read_manifest()
-    reader.read_strings()
+    reader.shared_strings = _Strings(_shared_strings(reader))
     reader.read_workbook()
     apply_stylesheet(reader.archive, reader.wb)
     return [
@@ -154,6 +175,22 @@ def _sheets(data: bytes, name: str) -> list[Sheet]:
         for sheet, relation in reader.parser.find_sheets()
         if "chartsheet" not in relation.Type
     ]
+
+
+def _shared_strings(reader: Any) -> Iterator[str]:
+    if part := reader.package.find(SHARED_STRINGS):
+        with reader.archive.open(part.PartName[1:]) as source:
+            for _, element in iterparse(source):
+                if element.tag == SHARED_STRING:
+                    yield _text_of(element)
+                    element.clear()
+
+
+def _text_of(string: Any) -> str:
+    """Plain or in styled runs, without any guide to its pronunciation. openpyxl's way takes half of all the time."""
+    return "".join(
+        (part.text if part.tag == TEXT else part.findtext(TEXT)) or "" for part in string if part.tag != GUIDE
+    )
 
 
 def _number_format(book: Any, number: int) -> str:

@@ -25,18 +25,17 @@ MAX_HEADER_ROWS = 5
 
 def xlsx_table(data: bytes, name: str, title: str | None) -> Table:
     with sheets_of(data, name, MAX_UNPACKED_MEGABYTES) as sheets:
-        filled = [sheet for sheet in sheets if _has_data(sheet)]
-        sheet = _first_visible(filled, name) if title is None else sheet_named(sheets, title, name)
-        if sheet not in filled:
-            raise SetupError(f"The sheet {sheet.title!r} of {name} is empty. Those with data: {_listed(filled)}.")
+        sheet = _first_with_data(sheets, name) if title is None else sheet_named(sheets, title, name)
         check_size(name, cells=sheet.filled_cells)
         lines, remarks = _lines(sheet, name)
+        others = [other for other in sheets if other is not sheet and _has_data(other)]
         if not lines:
-            raise SetupError(f"{name} has no values. {' '.join(remarks)}")
+            why = remarks[0] if remarks else f"Those with data: {_listed(others)}."
+            raise SetupError(f"The sheet {sheet.title!r} of {name} is empty. {why}")
         table = _table(sheet, lines, name)
-    if others := [other for other in filled if other is not sheet]:
+    if others:
         table.remarks.insert(0, f"This is the sheet {sheet.title!r}. `sheet=` chooses another: {_listed(others)}.")
-    table.remarks += remarks
+    table.remarks += [*remarks, *_mixed_columns(table)]
     return table
 
 
@@ -57,10 +56,23 @@ def _has_data(sheet: Sheet) -> bool:
     return any(row.unsaved or not all(is_blank(cell.value) for cell in row.cells.values()) for row in sheet.rows())
 
 
-def _first_visible(filled: list[Sheet], name: str) -> Sheet:
-    if not filled:
-        raise SetupError(f"{name} is empty, so it has no table.")
-    return next((sheet for sheet in filled if sheet.is_visible), filled[0])
+def _first_with_data(sheets: list[Sheet], name: str) -> Sheet:
+    """A hidden one only if there is no other."""
+    if first := next(filter(_has_data, sorted(sheets, key=lambda sheet: not sheet.is_visible)), None):
+        return first
+    raise SetupError(f"{name} is empty, so it has no table.")
+
+
+def _mixed_columns(table: Table) -> Iterator[str]:
+    """A sum over such a column fails, or leaves out the number that was typed as text."""
+    mixed = []
+    for place, column in enumerate(table.columns):
+        if any(type(row[place]) in (int, float) for row in table.rows):
+            texts = (row[place] for row in table.rows if isinstance(row[place], str))
+            if text := next(filter(str.strip, texts), None):
+                mixed.append(f"{column} ({text[:20]!r})")
+    if mixed:
+        yield f"There is text among the numbers in {numbered('the column', mixed)}."
 
 
 def _listed(sheets: list[Sheet]) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 
 from browser_agent.data.writing.changes import Changes
@@ -24,8 +25,10 @@ def csv_content(rows: Rows, separator: str, changes: Changes) -> bytes:
 
 def _text(value: Scalar, cell: tuple[int, int], changes: Changes) -> str:
     if not isinstance(value, str):
-        if value is None or type(value) is int:
-            return "" if value is None else str(value)
+        if value is None or isinstance(value, bool):
+            return "" if value is None else str(value).lower()
+        if isinstance(value, int) or math.isfinite(value):
+            return str(value)
         value = json.dumps(value)
     if NOT_TEXT.search(value):
         value = NOT_TEXT.sub("\ufffd", value)
