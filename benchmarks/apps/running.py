@@ -77,4 +77,4 @@ def assign(task: Task, app: App, home: Path) -> Assignment:
         options["out"] = str(folder / options["out"])
     if task.repeat:
         options["learn"] = str(folder / ROUTINE)
-    return Assignment(task.text, f"{app.origin}/", files, str(state), str(folder), options)
+    return Assignment(task.text, app.origin + task.start, files, str(state), str(folder), options)

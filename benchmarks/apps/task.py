@@ -75,6 +75,7 @@ class Task:
     """What the agent may read or upload, by file name: a text, or what makes the content from the app's data."""
     ignored: tuple[str, ...] = ()
     """Fields that the task leaves open, such as a card's place in its column."""
+    start: str = "/"
     check: Check | None = None
     options: dict[str, Any] = field(default_factory=dict)
     """Keywords of `BrowserAgent.run`. `out` is a name in the attempt's folder."""

@@ -59,6 +59,7 @@ TASKS = [
         SEAMARKS,
         "Go through the pages of the seamarks table and collect every seamark in the region {region} into marks.csv, "
         "with all the columns. I want what the pages themselves show, so don't use the site's CSV or JSON exports.",
+        start="/data/seamarks",
         check=seamarks_saved(REGION),
         options={"inputs": {"region": REGION}},
         most_steps=4,
