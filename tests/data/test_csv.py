@@ -41,7 +41,14 @@ def test_csv_as_sites_and_spreadsheets_save_it(text, remark):
 
 @pytest.mark.parametrize(
     "values",
-    [["Heron", "Tern"], ["Doe, Jo", "Roe, Al"], ["1,5", "2,5", "3,25"], ["Al", "Bo", "Cy", "x;y"], ["a|b", "c", "d"]],
+    [
+        ["Heron", "Tern"],
+        ["Doe, Jo", "Roe, Al"],
+        ["1,5", "2,5", "3,25"],
+        ["Al", "Bo", "Cy", "x;y"],
+        ["a|b", "c", "d"],
+        ["red;blue", "tan;red"],
+    ],
 )
 def test_a_single_column_keeps_what_looks_like_a_separator(values):
     table = read("\n".join(["Name", *values]))
@@ -58,6 +65,9 @@ def test_cells_are_not_altered_however_long():
 def test_a_list_in_each_row_does_not_decide_the_separator():
     assert read("name,tags\nA,x;y;z\nB,u;v;w\nC,r;s;t\n").columns == ["name", "tags"]
     assert read("Price, net;Price, gross\n1,5;2,5\n").rows == [["1,5", "2,5"]]
+    assert read('a\tPrice, net\nDoe, Jo\t"1\n2, 3"\n').rows == [["Doe, Jo", "1\n2, 3"]]
+    assert read('a\tb, c\n"1\n2"\t3\n').rows == [["1\n2", "3"]]
+    assert read('a,"Price, net"\n1, 2\n').rows == [["1", " 2"]]
 
 
 def test_quotes_are_text_in_a_tsv_file_that_has_no_quoting():
@@ -79,7 +89,8 @@ def test_ragged_and_broken_rows_are_kept_and_named():
         ("a,a,\n1,2,3\n", ["a", "a 2", "column 3"], 1),
         ("a,b\n1,2,3\n4,5,6\n", ["a", "b", "column 3"], 2),
         ("a,b,c,d,e\n1\n2\n3,4\n", ["a", "b", "c", "d", "e"], 3),
-        ("Harbours\nPort,2026,2027\nOslo,1,2\n", ["Port", "2026", "2027"], 1),
+        ("All harbours\nPort,2026,2027\nOslo,1,2\n", ["Port", "2026", "2027"], 1),
+        ("Harbours\nPort,Berths\nOslo,1\n", ["Port", "Berths"], 1),
         ("Run by,Al\nOn,2027-03-04\n\na,b,c\n1,2,3\n", ["a", "b", "c"], 1),
         ("[id],[name]\n1,Al\n", ["[id]", "[name]"], 1),
         ("a,b\n", ["a", "b"], 0),

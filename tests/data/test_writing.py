@@ -71,6 +71,12 @@ def test_no_csv_cell_becomes_a_formula(text, cell):
     assert guarded(text) == cell
 
 
+def test_a_single_column_reads_back_as_one():
+    rows = [{"Boat tags": text} for text in ("old;red", "", "new;blue", "new;red", "old;tan")]
+    write_file(CSV, rows)
+    assert table_in(CSV).as_dicts() == rows
+
+
 def test_what_is_altered_in_csv_is_told():
     guard, replaced = write_file(CSV, [{"=a": "@b", "c": "x\0\ud800"}])
     assert csv_rows() == [["'=a", "c"], ["'@b", "x\ufffd\ufffd"]]

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
 
 from browser_agent.data.reading.csv_rows import NO_SEPARATOR, SEPARATORS, CsvRow, Dialect, csv_rows
@@ -45,8 +44,10 @@ def _sample(lines: Sequence[str]) -> list[str]:
 
 def _top(sample: list[str], dialect: Dialect) -> list[CsvRow]:
     rows: list[CsvRow] = []
-    with suppress(SetupError):  # Under the wrong separator, quotes seem to be misplaced.
+    try:
         rows.extend(islice((row for row in csv_rows(sample, "", dialect) if row.cells), SAMPLE_ROWS))
+    except SetupError as error:  # Under the wrong separator, quotes seem to be misplaced.
+        rows.append(CsvRow(rows[-1].number + 1 if rows else 1, [""], str(error)))
     return rows
 
 
@@ -73,17 +74,27 @@ def _divides(top: list[CsvRow], unstripped: list[CsvRow]) -> bool:
         return len(split) > 1 or len(top) == 1 or not (is_prose or top[1].number > first.number + 1)
     if follows_gap:
         return len(split) * 2 > len(top) - split[0]
-    # What is above has to be a title, and this a header.
+    # What is above has to be a title, and this a header. In doubt it is one column, by which nothing is lost.
+    below = [top[place].cells for place in split[1:]]
+    if not below or len(split) * 4 < (len(top) - split[0]) * 3 or first.cells in below:
+        return False
     is_header = not is_prose and not all(map(is_figure, first.cells))
-    is_even = len(first.cells) > 2 and len({len(top[place].cells) for place in split}) == 1
-    return (is_header or is_even) and len(split) > 1 and len(split) * 4 >= (len(top) - split[0]) * 3
+    is_even = len(first.cells) > 2 and all(len(cells) == len(first.cells) for cells in below)
+    has_title = split[0] > 1 or " " in top[0].cells[0].strip()
+    columns = zip(first.cells, *below, strict=False)
+    heads_figures = any(not is_figure(name) and all(map(is_figure, cells)) for name, *cells in columns)
+    return (is_header or is_even) and (has_title or heads_figures)
 
 
-def _fit(top: list[CsvRow]) -> int:
+def _fit(top: list[CsvRow]) -> tuple[bool, int]:
+    """Whether the rows are without a flaw, and then a score."""
     split = [place for place, row in enumerate(top) if len(row.cells) > 1]
     even = max(Counter(len(top[place].cells) for place in split).values())
     holes = split[-1] - split[0] + 1 - len(split)
-    return len(split) + even - FLAW_WEIGHT * (holes + sum(bool(row.problem) for row in top))
+    broken = sum(bool(row.problem) for row in top)
+    if even == len(top) and not broken:
+        return True, -sum('"' in cell for row in top for cell in row.cells)  # The wrong one leaves quotes behind.
+    return False, len(split) + even - FLAW_WEIGHT * (holes + broken)
 
 
 def _has_spaces(row: CsvRow) -> bool:
@@ -94,4 +105,6 @@ def _has_spaces(row: CsvRow) -> bool:
 def _is_spaced(sample: list[str], separator: str) -> bool:
     """Whether a space follows each separator, as when a person typed the file."""
     unquoted = QUOTED.sub("", "".join(sample[:SAMPLE_ROWS]))
-    return set(re.findall(rf"{re.escape(separator)}([^\r\n{re.escape(separator)}])", unquoted)) == {" "}
+    header = next((line for line in unquoted.splitlines() if separator in line), "")
+    followers = re.findall(rf"{re.escape(separator)}([^\r\n{re.escape(separator)}])", unquoted)
+    return f"{separator} " in header and set(followers) == {" "}

@@ -7,20 +7,20 @@ from itertools import chain
 from typing import Any
 
 from browser_agent.core.text import one_line
-from browser_agent.data.limits import MAX_CELLS, check_size
+from browser_agent.data.limits import MAX_CELLS, MAX_ROWS, check_size
 from browser_agent.data.table import Table, unique_names
 from browser_agent.data.wording import listed
 from browser_agent.errors import SetupError
 
 SPACE = re.compile(r"[\s\ufeff]*")
 LISTS_WITHIN_DEPTH = 4
-# Some are inside strings, so they say only roughly how many values there are.
-MAX_COMMAS = 4 * MAX_CELLS
+# Of commas and brackets. Some are inside strings, so they say only roughly how many values there are.
+MAX_MARKS = 2 * MAX_CELLS
 
 
 def json_table(text: str, name: str, key: str | None = None) -> Table:
-    if (commas := text.count(",")) > MAX_COMMAS:
-        check_size(name, cells=commas)
+    if (marks := sum(map(text.count, ",{["))) > MAX_MARKS:
+        check_size(name, cells=marks)
     values = json_values(text, name)
     content = values[0] if len(values) == 1 else values
     # A file of JSON Lines may have only one.
@@ -39,6 +39,8 @@ def json_values(text: str, name: str) -> list[Any]:
         while (place := _after_space(text, place)) < len(text):
             value, place = decoder.raw_decode(text, place)
             values.append(value)
+            if len(values) > MAX_ROWS:
+                check_size(name, rows=len(values))
     except json.JSONDecodeError as error:
         raise SetupError(f"{name}, line {error.lineno}: not valid JSON ({error.msg}).") from error
     except RecursionError:

@@ -6,6 +6,7 @@ import json
 import math
 import re
 
+from browser_agent.data.reading.csv_rows import SEPARATORS
 from browser_agent.data.writing.changes import Changes
 from browser_agent.data.writing.formulas import guarded
 from browser_agent.data.writing.rows import Rows, Scalar
@@ -15,7 +16,11 @@ NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 def csv_content(rows: Rows, separator: str, changes: Changes) -> bytes:
     output = io.StringIO()
-    writer = csv.writer(output, delimiter=separator)
+    # With no separator of its own in the file, a reader would take one from inside the cells.
+    is_unclear = all(len(row) < 2 for row in rows) and any(
+        each in str(cell) for row in rows for cell in row for each in SEPARATORS
+    )
+    writer = csv.writer(output, delimiter=separator, quoting=csv.QUOTE_ALL if is_unclear else csv.QUOTE_MINIMAL)
     for number, row in enumerate(rows, 1):
         writer.writerow([_text(value, (number, column), changes) for column, value in enumerate(row, 1)])
     text = output.getvalue()
