@@ -36,18 +36,28 @@ export const wordsOf = (element) => squash(seenTextOf(element)).replace(/\s*[¶#
 /** @param {RowElement} row */
 const isHeaderRow = ({ element, part }) => part === "head" || (element.firstElementChild !== null && cellsIn(element).every((cell) => cell.matches("th, [role=columnheader]")));
 
+// A long table's rows are asked for several times in one call from Python.
+/** @type {(find: () => RowElement[]) => () => RowElement[]} */
+function oncePerCall(find) {
+  /** @type {RowElement[] | null} */
+  let found = null;
+  return () => {
+    if (!found) queueMicrotask(() => (found = null));
+    return (found ??= find());
+  };
+}
+
 /** @type {(root: Element) => Source | null} */
 function asTable(root) {
-  const rows = rowsIn([root]);
+  const findRows = oncePerCall(() => rowsIn([root]));
+  const rows = findRows();
   if (!rows.length || root.matches("[role=presentation], [role=none]")) return null;
   const isHeaded = rows.slice(0, 3).some(isHeaderRow);
   const inner = [...root.querySelectorAll(TABLES)].slice(0, 50);
   const isNarrow = rows.length < 2 || sampleOf(rows).every(({ element }) => cellsIn(element).length < 2);
   const onlyHolds = inner.some((table) => (table.textContent ?? "").length * 2 > (root.textContent ?? "").length) && root.localName === "table";
   const weight = isHeaded && !(onlyHolds && isNarrow) ? WEIGHTS.headed : isNarrow || onlyHolds ? WEIGHTS.layout : WEIGHTS.table;
-  /** @type {Source} */
-  const source = { kind: "table", roots: [root], rows: () => rowsIn(source.roots), weight };
-  return source;
+  return { kind: "table", roots: [root], rows: findRows, weight };
 }
 
 /** @type {(container: Element, children: Element[]) => Source | null} */
@@ -62,19 +72,19 @@ export function asList(container, children) {
   const repeat = repeatIn(container, children);
   const items = repeat ? itemsIn(container, repeat) : [];
   if (!repeat || !items.length) return null;
-  const header = headerOver(container, items);
+  const sample = sampleOf(items);
+  const areFormRows = sample.filter((item) => item.querySelector("label") && item.querySelector("input:not([type=checkbox], [type=hidden]), select, textarea")).length * 2 > sample.length;
+  const header = areFormRows ? null : headerOver(container, items);
   if (header) {
     const lines = () => [header, ...itemsIn(container, repeat).filter((item) => item !== header)];
     const rows = () => lines().map((element) => /** @type {RowElement} */ ({ element, part: element === header ? "head" : "body", group: 0, cells: piecesOfLine(element) }));
     return { kind: "table", roots, rows, weight: WEIGHTS.table, header };
   }
-  const sample = sampleOf(items);
   const isRich = sample.filter((item) => piecesIn(item) > 1).length * 2 >= sample.length;
   // A page's sections repeat too, but they are few and tall, or hold the tables and forms.
   const areSections = sample.some((item) => item.matches(`:has(${TABLES}):not(:has(img)), :has(main, h1)`) && items.length < 5) || sample.filter((item) => rectOf(item).height > TALLEST_CARD).length * 2 >= sample.length;
   const heights = sample.map((item) => rectOf(item).height);
   const areUnlike = items.length < 4 && Math.max(...heights) > 5 * Math.min(...heights);
-  const areFormRows = sample.filter((item) => item.querySelector("label") && item.querySelector("input:not([type=checkbox], [type=hidden]), select, textarea")).length * 2 > sample.length;
   const isMarked = items[0].matches("li, article, [role=listitem], [class*=item], [class*=card]");
   const weight = areSections || areUnlike || areFormRows ? WEIGHTS.layout : (isRich ? WEIGHTS.cards : WEIGHTS.plain) * Math.min(1, (items.length + (isMarked ? 2 : -1)) / 5);
   return { kind: "cards", roots, rows: () => itemsIn(container, repeat).map(asRow), weight };
@@ -91,6 +101,12 @@ function goesOn(earlier, later) {
   if (levels > 5 || Math.abs(upper.width - lower.width) > 40 + upper.width / 10 || Math.abs(upper.left - lower.left) > 40) return false;
   const seen = later.rows().slice(0, 5).filter(({ element }) => element.getBoundingClientRect().height > 3);
   return (earlier.rows().every(isHeaderRow) && !seen.slice(0, 1).some(isHeaderRow)) || (seen.length > 0 && seen.every(({ part }) => part === "foot"));
+}
+
+/** @type {(source: Source, root: Element) => void} */
+function extend(source, root) {
+  source.roots.push(root);
+  source.rows = oncePerCall(() => rowsIn(source.roots));
 }
 
 // Pinned columns may be a table of their own, which lies over the rest or against it.
@@ -132,8 +148,8 @@ export function findSources() {
     if (found && (isShown(element) || found.rows().slice(0, 3).some((row) => isShown(row.element)))) {
       found.heading = headingFor(headings, element);
       const earlier = sources.findLast((source) => source.roots[0].matches(TABLES));
-      if (isTable && earlier && goesOn(earlier, found)) earlier.roots.push(element);
-      else if (isTable && earlier && isPaneOf(earlier, found)) Object.assign(earlier, { isInPanes: true }).roots.push(element);
+      if (isTable && earlier && goesOn(earlier, found)) extend(earlier, element);
+      else if (isTable && earlier && isPaneOf(earlier, found)) extend(Object.assign(earlier, { isInPanes: true }), element);
       else if (earlier && holds(found.header, earlier.roots[0])) sources[sources.indexOf(earlier)] = found;
       else sources.push(found);
       // Going through every cell or card for more would take longer than reading them.

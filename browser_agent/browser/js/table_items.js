@@ -17,7 +17,7 @@ const LONGEST_HEADER = 1000;
 const DEPTH_COMPARED = 4;
 const NEVER_ITEMS = new Set([...WITHOUT_TEXT, ..."p br hr h1 h2 h3 h4 h5 h6 td th dt dd pre code b i em strong button label input option svg path g".split(" ")]);
 const CALLED_AN_ITEM = /(^|[-_])(item|card|result|entry|product|tile)$/i;
-const CALLED_A_LIST = /list|results|items|cards|products|feed/i;
+const CALLED_A_LIST = /list|results|items|cards|products|feed|table/i;
 const STATES = /^(odd|even|first|last|active|selected|current|is-.*|.*(odd|even))$/i;
 
 /** @param {Element} element */
@@ -66,17 +66,20 @@ export function piecesIn(element) {
 /** @type {(container: Element, children: Element[]) => Repeat | null} */
 export function repeatIn(container, children) {
   const possible = children.filter((child) => !NEVER_ITEMS.has(child.localName));
-  if (possible.length === 1) {
-    const [only] = possible;
-    const isItem = only.matches("li, article, [role=listitem]") || [...only.classList].some((name) => CALLED_AN_ITEM.test(name));
-    const isList = CALLED_A_LIST.test(`${container.id} ${container.getAttribute("class")} ${container.getAttribute("role")}`);
-    return isItem && isList && piecesIn(only) > 1 ? { kind: kindOf(only), isInLines: false } : null;
-  }
   const [kind, alike] = [...Map.groupBy(possible, kindOf)].reduce((most, each) => (each[1].length > most[1].length ? each : most), ["", []]);
+  if (alike.length < 2) return loneItemIn(container, possible);
   const items = alike.filter((item) => takesRoom(item) && hasWords(item));
   if (items.length < 2 || styleOf(items[0]).display === "inline" && piecesIn(items[0]) < 2) return null;
   if (!items[0].matches("li, [role=listitem]") && likenessOf(items) < ALIKE) return null;
   return { kind, isInLines: areLinesOfCards(sampleOf(items)) };
+}
+
+// A list may be down to one.
+/** @type {(container: Element, children: Element[]) => Repeat | null} */
+function loneItemIn(container, children) {
+  if (!CALLED_A_LIST.test(`${container.id} ${container.className} ${container.role}`)) return null;
+  const item = children.find((child) => child.matches("li, article, [role=listitem]") || [...child.classList].some((name) => CALLED_AN_ITEM.test(name)));
+  return item && piecesIn(item) > 1 ? { kind: kindOf(item), isInLines: false } : null;
 }
 
 /** @param {Element[]} lines */

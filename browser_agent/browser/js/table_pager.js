@@ -6,7 +6,7 @@ import { seenTextOf } from "./seen_text.js";
 import { squash } from "./text.js";
 import { isShown } from "./visibility.js";
 
-const LEVELS = 6;
+const LEVELS = 10;
 const NEIGHBOURS = 4;
 const LONGEST_PAGER = 1500;
 const FARTHEST = 250;
@@ -34,7 +34,7 @@ function neighboursOf(root) {
     const outer = parentOf(node)?.getBoundingClientRect();
     if (outer && outer.bottom > bottom + 2 * FARTHEST && level > 1) break;
   }
-  return [...found, ...[...root.querySelectorAll(PAGERS)].slice(0, NEIGHBOURS)];
+  return [...found, ...[...(root.localName === "table" ? (root.querySelector(":scope > tfoot")?.children ?? []) : root.querySelectorAll(PAGERS))].slice(0, NEIGHBOURS)];
 }
 
 /** @typedef {{ next: string | null, total: string | null }} Pager `next` is "" if there are only numbers. */

@@ -24,6 +24,9 @@ let sources = [];
 let source;
 /** @type {ReturnType<typeof scrollerFor>} */
 let scroller;
+let wantsLinks = false;
+/** @type {WeakSet<Element>} The tables that scrolling has added to. */
+const grown = new WeakSet();
 
 // The ids are those of the main scripts.
 /** @type {(id: Id) => Element} */
@@ -84,6 +87,9 @@ function survey(wanted, aim) {
   });
 }
 
+// 0 if the page does not say, and -1 if it does not know.
+const declaredRows = () => Number(source.roots[0].closest("[aria-rowcount]")?.ariaRowCount ?? (source.kind === "cards" && source.rows().at(0)?.element.ariaSetSize)) || 0;
+
 // What the page says of the whole.
 function facts() {
   const rows = source.rows();
@@ -92,24 +98,25 @@ function facts() {
   return {
     drawn: body.length,
     width: Math.max(0, ...rows.slice(0, 5).map(({ element, cells }) => (cells ?? cellsIn(element)).length)),
-    declared: Number(root.closest("[aria-rowcount]")?.ariaRowCount ?? body.at(0)?.element.ariaSetSize ?? 0) || 0,
+    declared: declaredRows(),
     collapsed: collapsedColumns(root),
+    has_grown: grown.has(root),
     is_page: scroller.isPage,
     stops: source.kind === "table" ? scroller.stops() : [],
   };
 }
 
-/** @param {number} index */
-function choose(index) {
-  source = sources[index];
+/** @type {(index: number, links: boolean) => object} */
+function choose(index, links) {
+  [source, wantsLinks] = [sources[index], links];
   scroller = scrollerFor(source);
   return facts();
 }
 
 /** @type {(rows: (RowElement | Placed)[], byPlace: boolean) => object[]} */
 function read(rows, byPlace) {
-  const looks = newLook();
-  const readRow = rowReader(byPlace);
+  const looks = newLook(wantsLinks);
+  const readRow = rowReader(looks, byPlace);
   const result = rows.flatMap((row, order) => {
     const fields = source.kind === "cards" && fieldsOf(row.element, looks);
     /** @type {Row | null} */
@@ -117,7 +124,7 @@ function read(rows, byPlace) {
     if (!content?.cells.length) return [];
     const number = row.element.hasAttributes() ? ROW_NUMBERS.map((name) => row.element.getAttribute(name)).find(Boolean) : null;
     const place = "top" in row && { top: row.top, height: row.height, left: row.left, is_waiting: row.element.matches(WAITING) || row.element.querySelector(WAITING)?.checkVisibility() };
-    return [{ ...content, ...place, ...(number && /^\d+$/.test(number) && { number: Number(number) }) }];
+    return [Object.assign(content, place, number && /^\d+$/.test(number) && { number: Number(number) })];
   });
   const isHeaded = result.some(({ part, cells }) => part === "head" && cells.some((cell) => (typeof cell === "string" ? cell : cell.text)));
   return isHeaded ? result : [...rows.filter(({ part }) => part === "head").map(hiddenHeader), ...result.filter(({ part }) => part !== "head")];
@@ -126,7 +133,7 @@ function read(rows, byPlace) {
 // All that is drawn. The rows of an HTML table are in order, and only other rows need their places.
 function readRows() {
   if (!source.roots[0].isConnected) throw new Error("element is gone");
-  if (source.kind === "terms") return fieldsOfTerms(source.roots[0], newLook()).map((cells) => ({ part: "body", group: 0, cells }));
+  if (source.kind === "terms") return fieldsOfTerms(source.roots[0], newLook(wantsLinks)).map((cells) => ({ part: "body", group: 0, cells }));
   const rows = source.rows();
   const groups = new Map(rows.filter(({ part }) => part === "body").map(({ group, element }) => [group, element]));
   const isOneTable = new Set(Array.from(groups.values(), (row) => row.closest("table"))).size < 2;
@@ -148,7 +155,8 @@ export function install() {
   Reflect.set(globalThis, "tableReader", {
     survey,
     choose,
-    facts,
+    declaredRows,
+    noteGrowth: () => void grown.add(source.roots[0]),
     readRows,
     readView,
     columnsDrawn,

@@ -1,7 +1,7 @@
 // The rows and cells of an HTML table or an ARIA grid, as they are written. Python lays them out.
 
 import { childrenOf, isElement, styleOf } from "./dom.js";
-import { contentOf, isSeen, lookOf, newLook, takesRoom, tidy } from "./table_text.js";
+import { contentOfSeen, holdsOnlyText, isSeen, lookOf, takesRoom, tidyLine } from "./table_text.js";
 import { squash, textOf } from "./text.js";
 /** @import { PageElement } from "./dom.js" */
 /** @import { Content, Look } from "./table_text.js" */
@@ -15,6 +15,7 @@ import { squash, textOf } from "./text.js";
 
 export const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const CELL_ROLES = /^(cell|gridcell|columnheader|rowheader)$/;
+const PLACED = "[colspan], [rowspan], [aria-colspan], [aria-rowspan], [aria-colindex]";
 const FOOTERS = /floating-bottom|pinned-?rows?-+bottom|summary-?row|calcs-bottom|row-footer|(table|tabulator)[-_]+footer/i;
 // The most that HTML allows, which is also what 0 means. https://html.spec.whatwg.org/multipage/tables.html#attr-tdth-rowspan
 const TO_THE_END = 65534;
@@ -50,7 +51,7 @@ export function rowsIn(roots) {
     const group = groups++;
     for (const element of elementsIn(parent)) {
       const tag = element.localName;
-      const part = tag === "thead" ? "head" : tag === "tfoot" || FOOTERS.test(element.getAttribute("class") ?? "") ? "foot" : outerPart;
+      const part = tag === "thead" ? "head" : tag === "tfoot" || (element.className && FOOTERS.test(element.className)) ? "foot" : outerPart;
       const isRow = tag === "tr" || element.getAttribute("role") === "row";
       if (!takesRoom(element) && part !== "head") continue;
       if (!isRow) descend(element, part, root);
@@ -71,14 +72,19 @@ function namesColumns(row) {
 /** @type {(cell: Element, name: string) => number} */
 const numberIn = (cell, name) => parseInt(cell.getAttribute(name) ?? "", 10);
 
-/** @type {(cell: PageElement, look: Look, isInHead: boolean) => string | Cell} */
+// Null for a cell that takes no room.
+/** @type {(cell: PageElement, look: Look, isInHead: boolean) => string | Cell | null} */
 function readCell(cell, look, isInHead) {
-  const isHeader = cell.localName === "th" || /header/.test(cell.getAttribute("role") ?? "");
-  const only = cell.firstChild;
-  const isPlain = only && only === cell.lastChild && only.nodeType === Node.TEXT_NODE && look.showsOwnText && !look.hasGenerated && !look.keepsLines && !cell.shadowRoot;
+  const isShown = isSeen(cell, look);
+  if (!isShown && !takesRoom(cell)) return null;
+  const hasAttributes = cell.hasAttributes();
+  const isHeader = cell.localName === "th" || (hasAttributes && /header/.test(cell.getAttribute("role") ?? ""));
+  const isPlain = look.showsOwnText && !look.hasGenerated && !look.keepsLines && cell.localName === "td" && holdsOnlyText(cell);
   /** @type {Cell} */
-  const read = isPlain ? { text: isSeen(cell, look) ? tidy(squash(only.nodeValue)) : "" } : contentOf(cell, look, isInHead || (isHeader && !cell.parentElement?.querySelector(":scope > td")));
-  if (cell.hasAttributes()) {
+  let read = { text: "" };
+  if (isShown && isPlain) read.text = tidyLine(cell.textContent ?? "");
+  else if (isShown) read = contentOfSeen(cell, look, isInHead || (isHeader && !cell.parentElement?.querySelector(":scope > td")));
+  if (hasAttributes && (cell.localName !== "td" || cell.matches(PLACED))) {
     const across = numberIn(cell, "aria-colspan") || (cell.colSpan ?? 1);
     const down = cell.hasAttribute("aria-rowspan") ? numberIn(cell, "aria-rowspan") : (cell.rowSpan ?? 1);
     if (across > 1) read.across = across;
@@ -121,21 +127,22 @@ function inSeenOrder(cells, row) {
 }
 
 // Null for a row that is hidden.
-/** @type {(byPlace: boolean) => (row: RowElement, order: number) => Row | null} */
-export function rowReader(byPlace) {
-  const looks = newLook();
+/** @type {(looks: Look, byPlace: boolean) => (row: RowElement, order: number) => Row | null} */
+export function rowReader(looks, byPlace) {
   return ({ element, part, group, cells: given }, order) => {
     const look = lookOf(element, looks);
     if (!isSeen(element, look)) return null;
-    let cells = (given ?? cellsIn(element)).filter(takesRoom);
-    const isNumbered = cells.some((cell) => cell.hasAttribute("aria-colindex"));
+    let cells = given ?? cellsIn(element);
+    const isPlainHtml = element.localName === "tr" && !byPlace;
+    const isNumbered = !isPlainHtml && cells.some((cell) => cell.hasAttribute("aria-colindex"));
+    if (!isPlainHtml) cells = cells.filter(takesRoom);
     if (element.localName !== "tr" && !isNumbered && cells.length > 1) cells = inSeenOrder(cells, element);
     /** @type {Row} */
-    const row = { part, group, cells: cells.map((cell, place) => readCell(cell, lookOf(cell, look, place), part === "head")) };
+    const row = { part, group, cells: cells.map((cell, place) => readCell(cell, lookOf(cell, look, place), part === "head")).filter((cell) => cell !== null) };
     if (byPlace && !isNumbered) {
       row.cells = row.cells.map((cell, place) => ({ ...(typeof cell === "string" ? { text: cell } : cell), across: 1, column: placeOf(cells[place], (element === cells[0] && element.parentElement) || element, place, cells.length) }));
     }
-    if ((order < ROWS_THAT_MAY_HEAD || cells.length === 1) && standsOut(element, cells)) row.stands_out = true;
+    if ((order < ROWS_THAT_MAY_HEAD || row.cells.length === 1) && standsOut(element, cells)) row.stands_out = true;
     return row;
   };
 }

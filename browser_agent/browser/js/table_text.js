@@ -11,25 +11,28 @@ import { hasBox, isTuckedAway } from "./visibility.js";
 /**
  * What the styles say. It is asked once for all elements with the same markup in the same place, as asking is slow.
  * @typedef {object} Look
+ * @property {boolean} wantsLinks Handed down from the caller, as working out addresses is slow too.
  * @property {boolean} mayBeTucked
  * @property {boolean} showsOwnText
  * @property {boolean} keepsLines
  * @property {boolean} hasGenerated
  * @property {boolean} linesUp Its children stand side by side, though each is a block.
  * @property {string} gap What parts it from its neighbours.
- * @property {Map<string, Look>} inner
+ * @property {Map<string, Look>[]} inner By place among the children, and then by markup.
  */
 /** @typedef {{ text: string, link: string, icons: Element[], toggles: PageElement[] }} Words */
 
 const SMALLEST_FONT = 4;
+const WITH_VISIBILITY = { visibilityProperty: true };
 const FIELDS = new Set(["input", "select", "textarea"]);
+const MORE_THAN_TEXT = new Set([...FIELDS, "a", "svg", "progress", "meter"]);
 const SORT_MARKS = /sort[-_]?(priority|order|index|indicator|icon|options)|badge-badge/i;
 // Private-use characters are the pictures of an icon font, and the others have no width.
 const UNREADABLE = /[\u200b\u00ad\u2060\ue000-\uf8ff]/g;
 const NEEDS_TIDYING = /^\s|\s$|\s\s|[^\S ]|[\u200b\u00ad\u2060\ue000-\uf8ff]/;
 
-/** @type {() => Look} */
-export const newLook = () => ({ mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: new Map() });
+/** @type {(wantsLinks: boolean) => Look} */
+export const newLook = (wantsLinks) => ({ wantsLinks, mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: [] });
 
 /** @type {(element: Element, part: string) => string} */
 function generated(element, part) {
@@ -42,22 +45,25 @@ function generated(element, part) {
 
 /** @type {(element: Element, outer: Look, place?: number) => Look} */
 export function lookOf(element, outer, place = 0) {
-  const markup = element.hasAttributes() ? `${element.getAttribute("class")} ${element.getAttribute("style")}`.replace(/[1-9][\d.]*/g, "1") : "";
-  const key = `${place}${element.localName} ${markup}`;
-  let look = outer.inner.get(key);
+  const markup = element.hasAttributes() ? `${element.localName} ${element.getAttribute("class")} ${element.getAttribute("style")}` : element.localName;
+  const known = (outer.inner[place] ??= new Map());
+  // Numbers other than 0, as in "row-17" or a bar's width, hide nothing.
+  const key = known.has(markup) ? markup : markup.replace(/(?<!^h)[1-9][\d.]*/g, "1");
+  let look = known.get(key);
   if (!look) {
     const style = styleOf(element);
     const isBlock = !/^(inline|table-cell)/.test(style.display) && style.float === "none" && !outer.linesUp;
     look = {
+      wantsLinks: outer.wantsLinks,
       mayBeTucked: style.overflow !== "visible" || /absolute|fixed/.test(style.position) || style.opacity === "0" || style.transform !== "none" || style.clipPath !== "none",
       showsOwnText: parseFloat(style.fontSize) >= SMALLEST_FONT && !isIconFont(style) && !(parseFloat(style.textIndent) < -500),
       keepsLines: style.whiteSpaceCollapse !== "collapse",
       hasGenerated: ["::before", "::after"].some((part) => generated(element, part)),
       linesUp: style.display.endsWith("flex") && style.flexDirection.startsWith("row"),
       gap: flowsInline(element, style) ? "" : isBlock || element.localName === "br" ? "\n" : " ",
-      inner: new Map(),
+      inner: [],
     };
-    outer.inner.set(key, look);
+    known.set(key, look);
   }
   return look;
 }
@@ -67,7 +73,7 @@ export const takesRoom = (element) => element.checkVisibility() || (!hasBox(elem
 
 /** @type {(element: Element, look: Look) => boolean} */
 export function isSeen(element, look) {
-  if (!element.checkVisibility({ visibilityProperty: true })) return takesRoom(element) && styleOf(element).visibility === "visible";
+  if (!element.checkVisibility(WITH_VISIBILITY)) return takesRoom(element) && styleOf(element).visibility === "visible";
   if (!look.mayBeTucked) return true;
   const style = styleOf(element);
   return !(isTuckedAway(element, style) || isOutOfSight(element, style) || isOwnMenu(element));
@@ -82,16 +88,24 @@ function heldBy(field) {
   return /^•+$/.test(value) ? "" : value;
 }
 
+// Its text can then be had without an object for each node.
+/** @param {Element} element */
+export const holdsOnlyText = (element) => !element.firstElementChild && !element.shadowRoot && element.localName !== "slot" && element.localName !== "sup";
+
 /** @type {(element: PageElement, look: Look, words: Words, isHeader: boolean) => void} */
 function gather(element, look, words, isHeader) {
   const before = words.text.length;
   if (look.hasGenerated) words.text += generated(element, "::before");
-  const showsOwn = look.showsOwnText && !element.localName.startsWith("details");
+  const showsOwn = look.showsOwnText && (element.localName !== "details" || element.hasAttribute("open"));
+  /** @param {string} text */
+  const spaced = (text) => (look.keepsLines ? text : text.replace(/\s+/g, " "));
   let place = 0;
-  for (const child of childrenOf(element)) {
-    if (isText(child)) {
-      if (showsOwn) words.text += asWritten(child, look.keepsLines ? child.data : child.data.replace(/\s+/g, " "));
-    } else if (isElement(child)) gatherChild(child, lookOf(child, look, Math.min(place++, 3)), words, isHeader);
+  if (holdsOnlyText(element)) words.text += showsOwn ? spaced(element.textContent ?? "") : "";
+  else {
+    for (const child of childrenOf(element)) {
+      if (isText(child)) words.text += showsOwn ? asWritten(child, spaced(child.data)) : "";
+      else if (isElement(child)) gatherChild(child, lookOf(child, look, Math.min(place++, 3)), words, isHeader);
+    }
   }
   if (look.hasGenerated) words.text += generated(element, "::after");
   if (words.text.length === before) words.icons.push(element);
@@ -107,7 +121,7 @@ function gatherChild(child, look, words, isHeader) {
   }
   if ((WITHOUT_TEXT.has(tag) && !FIELDS.has(tag)) || !isSeen(child, look)) return;
   if (isHeader && (FIELDS.has(tag) || SORT_MARKS.test(child.getAttribute("class") ?? ""))) return;
-  if (tag === "a" && !words.link && !/^#?$|^javascript:/i.test(child.getAttribute("href") ?? "")) words.link = addressOf(child);
+  if (tag === "a" && look.wantsLinks && !words.link && !/^#?$|^javascript:/i.test(child.getAttribute("href") ?? "")) words.link = addressOf(child);
   words.text += look.gap;
   if (FIELDS.has(tag)) words.text += ` ${heldBy(child)} `;
   else if (tag === "svg" && !child.querySelector("text")) words.icons.push(child);
@@ -117,10 +131,13 @@ function gatherChild(child, look, words, isHeader) {
 }
 
 /** @param {string} text */
-export function tidy(text) {
+function tidy(text) {
   if (!NEEDS_TIDYING.test(text)) return text;
   return text.replace(UNREADABLE, "").split("\n").map(squash).filter(Boolean).join("\n");
 }
+
+/** @param {string} text */
+export const tidyLine = (text) => (NEEDS_TIDYING.test(text) ? squash(text.replace(UNREADABLE, "")) : text);
 
 // What a tick, a flag or a button with no words stands for.
 /** @type {(icon: Element, cell: Element, isHeader: boolean) => string} */
@@ -130,7 +147,7 @@ function meaningOf(icon, cell, isHeader) {
   const caption = captioned && isInCell(captioned) && (tooltipsOf(captioned)[0] ?? squash(captioned.getAttribute("aria-label")));
   const isControl = isInCell(icon.closest("a, button, [role=button]"));
   if (isHeader && isControl) return "";
-  const showsState = !isHeader && !isControl && icon !== cell && icon.matches(`${PICTURES}, i, [class*=icon]`) && icon.localName !== "img";
+  const showsState = !isHeader && !isControl && icon.matches(`${PICTURES}, i, [class*=icon]`) && icon.localName !== "img";
   return squash(icon.getAttribute("alt")) || caption || (showsState ? iconOf(icon) : "");
 }
 
@@ -142,10 +159,14 @@ function meaningOf(icon, cell, isHeader) {
  */
 /** @type {(cell: Element, look: Look, isHeader?: boolean) => Content} */
 export function contentOf(cell, look, isHeader = false) {
-  if (!isSeen(cell, look)) return { text: "" };
+  return isSeen(cell, look) ? contentOfSeen(cell, look, isHeader) : { text: "" };
+}
+
+/** @type {(cell: Element, look: Look, isHeader: boolean) => Content} */
+export function contentOfSeen(cell, look, isHeader) {
   /** @type {Words} */
   const words = { text: "", link: "", icons: [], toggles: [] };
-  if (cell.matches("a, input, select, textarea, svg")) gatherChild(cell, look, words, isHeader);
+  if (MORE_THAN_TEXT.has(cell.localName)) gatherChild(cell, look, words, isHeader);
   else gather(cell, look, words, isHeader);
   const { link, icons, toggles } = words;
   const text = tidy(words.text);
@@ -155,7 +176,7 @@ export function contentOf(cell, look, isHeader = false) {
     return { text: isHeader ? "" : isChecked(toggle) ? "checked" : "unchecked", box: selects ? "selects" : "ticks" };
   }
   if (toggles.length && !isHeader) return { text: tickedAmong(toggles, text), link };
-  if (text || !cell.firstElementChild) return { text, link };
+  if (text || (cell.localName === "td" && !cell.firstElementChild)) return { text, link };
   return { text: [...new Set(icons.map((icon) => meaningOf(icon, cell, isHeader)))].filter(Boolean).join(", "), link };
 }
 

@@ -19,17 +19,11 @@ ONLY_LOOKS = re.compile(
 FILLER = re.compile(
     "card|item|product|result|list|entry|tile|flex|block|inline|inner|outer|wrapper|wrap|container|content|body|main"
     "|header|footer|left|right|top|bottom|leading|trailing|small|large|big|tiny|mini|muted|bold|light|dark|gr[ae]y"
-    "|red|green|blue|primary|secondary|truncate|ellipsis|relative|absolute|link|text|value|info|meta|details|media"
+    "|red|green|blue|primary|secondary|truncate|ellipsis|relative|absolute|links?|toolbar|text|value|info|meta|details|media"
     "|group|box|middle|center|nowrap|uppercase|italic|underline|root|reference|internal|external|pre"
 )
-BY_TAG = {
-    "h": "title",
-    "img": "image",
-    "time": "time",
-    "relative-time": "time",
-    "button": "button",
-    "address": "address",
-}
+BY_TAG = {"time": "time", "relative-time": "time", "button": "button", "address": "address"}
+PICTURES = {"img": "image", "svg": "icon"}
 WRAPPERS = frozenset({"a", "b", "strong", "em", "i", "span", "font"})
 LISTED = frozenset({"a", "li", "span"})
 STEPS_NAMING = 3
@@ -132,12 +126,16 @@ def _told_apart(
 
 
 def _name_of(path: list[Step]) -> str:
-    if any(tag == "h" for tag, _, _ in path):
-        return "title"
-    if path and path[-1][0] == "img":
-        return "image"
+    if path and path[-1][0] in PICTURES:
+        return PICTURES[path[-1][0]]
+    heading = next((depth for depth, (tag, _, _) in enumerate(path) if tag == "h"), None)
+    if heading is not None:
+        return next(filter(None, (_meaning_of(name) for step in path[heading + 1 :] for name in step[1])), "title")
     for tag, classes, _ in reversed(path[-STEPS_NAMING:]):
-        if name := next(filter(None, map(_meaning_of, classes)), BY_TAG.get(tag)):
+        # The plainest, since the others mostly name the component.
+        if name := min(
+            filter(None, map(_meaning_of, classes)), key=lambda words: words.count(" "), default=BY_TAG.get(tag)
+        ):
             return name
     return "text"
 

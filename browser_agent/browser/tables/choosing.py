@@ -144,7 +144,9 @@ def _choose_among(
     rivals = [each for each in listed if each is not main and not each.is_aside and not each.is_nested]
     others = [each for each in rivals if each.is_table or (each.weight >= 1 and each.prominence * 4 > main.prominence)]
     remarks = []
-    if others or not main.is_table:
+    if not others and not main.is_table and not (main.names or main.heading):
+        remarks.append("Read the page's main list.")
+    elif others or not main.is_table:
         also = f" Also here, to give as the target: {_names(others, listed)}." if others else ""
         remarks.append(f"Read the {'table' if main.kind == 'table' else 'list'} {_names([main], listed)}.{also}")
     return main, remarks

@@ -22,7 +22,7 @@ ASIDES_QUOTED = 3
 def table_of(rows: list[Row], links: bool, redact: Callable[[str], str]) -> Table:
     """`rows` are laid out, and so all of one length."""
     remarks: list[str] = []
-    rows = [row for row in rows if any(cell.text or cell.link or cell.box for cell in row.cells)]
+    rows = [row for row in rows if any(cell.text or cell.box or cell.link for cell in row.cells)]
     head, body = _header_and_rest([row for row in rows if row.part != "foot"], remarks)
     width = len(rows[0].cells) if rows else 0
     names = _names(head, width)
@@ -94,7 +94,7 @@ def _is_dressed_as_header(rows: list[Row]) -> bool:
 
 
 def _has_words_over_numbers(rows: list[Row]) -> bool:
-    if len(rows) < 3 or any(NUMBER.fullmatch(cell.text) or cell.is_header or cell.link for cell in rows[0].cells):
+    if len(rows) < 3 or any(NUMBER.fullmatch(cell.text) or cell.is_header for cell in rows[0].cells):
         return False
     below = zip(*(row.texts for row in rows[1:ROWS_COMPARED]), strict=True)
     return all(rows[0].texts[1:]) and any(all(map(NUMBER.fullmatch, column)) for column in below)

@@ -12,6 +12,9 @@ EMPTY = Cell("")
 
 def laid_out(rows: list[Row], collapsed: Collection[int] = ()) -> list[Row]:
     """Rows of one length. A column in which no cell begins is only the tail of too wide a span, and is left out."""
+    if not collapsed and _is_even(rows):
+        check_size(sum(row.part == "body" for row in rows), len(rows[0].cells))
+        return rows
     placed = _placed(rows)
     starts = sorted({start for row in placed for start in row} - set(collapsed))
     check_size(sum(row.part == "body" for row in rows), len(starts))
@@ -27,6 +30,13 @@ def laid_out(rows: list[Row], collapsed: Collection[int] = ()) -> list[Row]:
                 line[places[start]] = cell
         result.append(replace(row, cells=line))
     return result
+
+
+def _is_even(rows: list[Row]) -> bool:
+    cells = (cell for row in rows for cell in row.cells)
+    return len({len(row.cells) for row in rows}) == 1 and all(
+        c.across == c.down == 1 and c.column is None for c in cells
+    )
 
 
 def _placed(rows: list[Row]) -> list[dict[int, Cell]]:

@@ -31,7 +31,7 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
         if still_loading:
             raise ActionFailed(f"This page shows no table yet: {still_loading}. Wait, and read it again.") from None
         raise
-    facts = chosen.reader("choose", chosen.index)
+    facts = chosen.reader("choose", chosen.index, links)
     check_size(facts["drawn"] - 1, facts["width"])
     has_columns = chosen.kind == "table"
     sweep = Sweep(browser, chosen.reader, facts, has_columns)
@@ -46,7 +46,7 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
     table.remarks = [*remarks, *table.remarks]
     if sweep.shortfall:
         table.remarks.append(f"These {len(table.rows):,} rows may not be all: {sweep.shortfall}.")
-    elif remark := _on_the_rest(chosen.reader("pager"), chosen.reader("facts")["declared"], rows):
+    elif remark := _on_the_rest(chosen.reader("pager"), chosen.reader("declaredRows"), rows):
         table.remarks.append(remark)
     if still_loading:
         browser.context.journal.add(events.ReadWhileLoading())

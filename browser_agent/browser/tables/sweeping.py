@@ -15,6 +15,8 @@ from browser_agent.errors import ActionFailed, StepTimedOut
 
 # A feed may have no end. One that states its length is followed to it.
 MOST_LOADS_OF_A_PAGE, MOST_LOADS_OF_A_PANEL = 20, 200
+# No page draws so many rows of a longer table, and scrolling over them is slow.
+SURELY_WHOLE = 5000
 # Left of the step's time when the rest is given up.
 MARGIN_SECONDS = 2
 LONGEST_LOAD_SECONDS, POLL_SECONDS = 20, 0.02
@@ -41,8 +43,6 @@ class Sweep:
             self._stops = self._facts["stops"] if self._draws_some_columns() else []
             if self._stops or self._draws_some_rows():
                 return self._read_by_scrolling()
-            facts = self._reader("facts") if self._loads else self._facts
-            check_size(facts["drawn"] - 1, facts["width"])
             return in_seen_order(self._reader.rows("readRows"), self._has_columns)
         finally:
             with suppress(ActionFailed, StepTimedOut):
@@ -95,6 +95,9 @@ class Sweep:
 
     def _draws_some_rows(self) -> bool:
         """Found by trying, since no markup tells. A table that only grows is left at its full length."""
+        facts = self._facts
+        if facts["drawn"] > max(SURELY_WHOLE, facts["declared"] - 1) and not facts["has_grown"]:
+            return False
         before = self._reader("scroll", "state")
         if self._scroll("probe", "first"):
             self._settle()
@@ -110,6 +113,7 @@ class Sweep:
                 break
             check_size(now["count"] - 1, self._facts["width"])
             self._clock.renew()
+            self._reader("noteGrowth")
             self._loads += now["length"] > before["length"]
             before = now
         return False
