@@ -1,5 +1,6 @@
 """One run, from its folder being made to its result."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,7 +21,7 @@ from browser_agent.agent.step.log import StepLog
 from browser_agent.agent.step.looking import Lookout
 from browser_agent.agent.step.reply_source import ReplySource
 from browser_agent.agent.step.steps import Steps
-from browser_agent.browser.wording import tell
+from browser_agent.browser.wording import line_for
 from browser_agent.core.clock import in_background
 from browser_agent.core.files import cannot_write, is_disk_full
 from browser_agent.core.imports import preload
@@ -143,7 +144,8 @@ class Run:
         browser, context = self._equipment.browser, self._context
         browser.give_up_downloads("the run ended")
         context.downloads = self._settings.home / "downloads"  # For what the page starts between runs.
-        self._warn(*tell(browser.take_lost_downloads(), context.secrets))
+        lines = Counter(line_for(event, context.secrets) for event in browser.take_lost_downloads())
+        self._warn(*(f"{line} ({times:,} times)" if times > 1 else line for line, times in lines.items()))
 
     def _take_steps(self, start_url: str | None) -> None:
         job, settings, equipment, context = self._job, self._settings, self._equipment, self._context

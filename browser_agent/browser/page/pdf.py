@@ -2,7 +2,6 @@
 
 import base64
 import io
-import logging
 from contextlib import suppress
 from functools import lru_cache
 
@@ -14,8 +13,8 @@ from browser_agent.browser.cdp.tab import Frame, ShownPdf
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.dom.geometry import View, call_each
 from browser_agent.core.files import MEGABYTE
-from browser_agent.core.text import one_line
-from browser_agent.errors import ActionFailed
+from browser_agent.data.reading.pdf import pdf_pages
+from browser_agent.errors import ActionFailed, SetupError
 
 CONTENT_TYPE = pdfs.CONTENT_TYPE
 FROM_SCREENSHOTS = "Read it from the screenshots."
@@ -72,10 +71,7 @@ def _how_to_see(context: RunContext, shown: ShownPdf | None, data: bytes) -> str
 
 @lru_cache(maxsize=1)
 def _extract(data: bytes) -> tuple[str, ...]:
-    from pypdf import PdfReader
-
-    logging.getLogger("pypdf").setLevel(logging.ERROR)
     try:
-        return tuple(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
-    except Exception as error:  # A damaged file can raise nearly anything inside the parser.
-        raise ActionFailed(f"The PDF's text cannot be read ({one_line(error, 100)}). Use the screenshots.") from error
+        return tuple(pdf_pages(data))
+    except SetupError as error:
+        raise ActionFailed(f"{error} {FROM_SCREENSHOTS}") from error
