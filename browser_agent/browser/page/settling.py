@@ -75,7 +75,7 @@ def finish_downloads(browser: Browser) -> None:
     stalled_before = time.monotonic() - browser.settings.step_timeout
     if unfinished := running.waiting.wait(lambda awaited: awaited.last_news > stalled_before):
         state = line_for(progress_of(unfinished[0]), browser.context.secrets)
-        raise ActionFailed(f"The step's time ran out. Try again in the next. {state}")
+        raise ActionFailed(f"{state} Try again in the next step.")
 
 
 def _wait_for_quiet(browser: Browser, capture: Callable[[], None]) -> str | None:
