@@ -52,7 +52,7 @@ def test_csv_as_sites_and_spreadsheets_save_it(text, remark):
 )
 def test_a_single_column_keeps_what_looks_like_a_separator(values):
     table = read("\n".join(["Name", *values]))
-    assert (table.columns, table.rows, table.remarks) == (["Name"], [[value] for value in values], [])
+    assert (table.columns, table.rows) == (["Name"], [[value] for value in values])
 
 
 def test_cells_are_not_altered_however_long():
@@ -108,6 +108,7 @@ def test_the_header_is_found(text, columns, count):
     [
         ("Oslo,7.5\nBergen,8\n", "may be a row of data"),
         ("Boats\n\nName\nTern\n", "may be a title"),
+        ("Boats\nName,Port\nTern,Oslo\n", "read as one column"),
         ("Boat,Length\n,m\nTern,7\n", "may hold units"),
     ],
 )

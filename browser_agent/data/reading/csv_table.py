@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from browser_agent.core.text import counted
 from browser_agent.data.limits import MAX_CELLS, MAX_COLUMNS, check_size
-from browser_agent.data.reading.csv_rows import NO_SEPARATOR, CsvRow, csv_rows, lines_of
+from browser_agent.data.reading.csv_rows import NO_SEPARATOR, SEPARATORS, CsvRow, csv_rows, lines_of
 from browser_agent.data.reading.dialects import declared_separator, dialect_of
 from browser_agent.data.reading.grids import table_of
-from browser_agent.data.reading.headers import Line, header_place
+from browser_agent.data.reading.headers import HEADER_WITHIN, Line, header_place
 from browser_agent.data.table import Table
 from browser_agent.data.wording import numbered
 from browser_agent.errors import SetupError
@@ -53,7 +53,21 @@ def csv_table(text: str, name: str) -> Table:
     if inside := [number for number in empty if header.number < number < lines[-1].number]:
         table.remarks.append(f"Left out: {counted(len(inside), 'row')} with only empty cells.")
     table.remarks += _raggedness(header, body)
+    if len(table.columns) == 1 and (separator := _separator_within(body[:HEADER_WITHIN])):
+        table.remarks.append(
+            f"It is read as one column, as row {header.number} has no {separator!r}. "
+            "If that row is a title, the columns are still joined."
+        )
     return table
+
+
+def _separator_within(body: list[Line]) -> str | None:
+    """One that the first row has, and most others as often."""
+    for separator in SEPARATORS:
+        counts = [line.cells[0].count(separator) for line in body]
+        if counts[1:] and counts[0] and counts.count(counts[0]) * 2 > len(counts):
+            return separator
+    return None
 
 
 def _raggedness(header: Line, body: list[Line]) -> Iterator[str]:
