@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from browser_agent.core.rules import CURRENT_RULES
 from tests.routines.conftest import BOOK
 from tests.support.notices import Notices
 from tests.support.servers import Http
@@ -23,7 +24,8 @@ def test_what_worked_is_kept_and_repeats_with_other_inputs(learn, agent, desk, m
         task="Book {guest}",
         guest="Rimewright",
     )
-    header = BOOK.replace("URL", desk.url()).replace(' "rules"', '\n    "rules"').partition("click")[0]
+    header = BOOK.replace("URL", desk.url()).partition("click")[0]
+    header = header.replace(' "rules": 5', f'\n    "rules": {CURRENT_RULES.number}')
     assert Path("job.py").read_text(encoding="utf-8").startswith(header)
     assert lines == [
         'click(Link("New booking"))',

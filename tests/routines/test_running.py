@@ -1,6 +1,7 @@
 """A routine on a site that has changed, harmlessly or not."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -187,8 +188,8 @@ def test_a_routine_runs_under_the_rules_that_it_was_learnt_with(agent, model, si
     model.script("final_answer(read_page())")
     agent.run("Read it", url=site.page("<label>Port <input value=Oslo></label>"), learn="read.py")
     learnt = Path("read.py").read_text()
-    Path("older.py").write_text(learnt.replace('    "rules": 5,\n', ""))
-    Path("newer.py").write_text(learnt.replace('"rules": 5', '"rules": 99'))
+    Path("older.py").write_text(re.sub(r' +"rules": \d+,\n', "", learnt))
+    Path("newer.py").write_text(re.sub(r'"rules": \d+', '"rules": 99', learnt))
     Path("bare.py").write_text("final_answer(re.sub('Port ', time, read_page()))")
     assert [agent.routine(name).answer for name in ("read.py", "older.py")] == ["Port [Oslo]", "Port"]
     assert agent.routine("bare.py", url=site.url(), inputs={"time": "noon"}).answer == "noon[Oslo]"
