@@ -4,6 +4,8 @@ PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.1
 VENV ?= .venv
 EXTRAS ?= test,mcp
 BIN := $(VENV)/bin
+# The tests start Python hundreds of times, and each start would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint lint-js install chrome unfit
 
@@ -11,7 +13,7 @@ demo: install
 	$(BIN)/browser-agent demo
 
 test: install
-	$(BIN)/pytest -q -n 3 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: lint-js $(VENV)/.installed-$(if $(findstring dev,$(EXTRAS)),$(EXTRAS),dev)
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import psutil
@@ -9,6 +10,16 @@ from tests.support.servers import ScriptedModel, Site
 
 settings.register_profile("seeded", derandomize=True, database=None, max_examples=150, deadline=None)
 settings.load_profile("seeded")
+
+# Workers hold the large libraries for minutes, and by default the collector would walk them over and over.
+gc.set_threshold(50_000)
+
+QUICK_FOLDERS = ("execution", "net", "identity", "data", "model", "storage")
+
+
+def pytest_collection_modifyitems(items):
+    """These folders' files are short, so with them last no worker is left with a long one while the others idle."""
+    items.sort(key=lambda item: item.path.parent.name in QUICK_FOLDERS)
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ from tests.routines.desk import Desk
 from tests.support.notices import Notices
 from tests.support.numbered import by_number
 from tests.support.servers import ScriptedModel
+from tests.support.tab_reuse import reset_in_same_tab
 
 BOOK = """\
 ROUTINE = {
@@ -54,7 +55,7 @@ def model(warm):
 @pytest.fixture
 def agent(warm, model):
     agent, _ = warm
-    agent.reset()
+    reset_in_same_tab(agent)
     agent.page.Config.implicit_wait_secs = 0.2
     return agent
 

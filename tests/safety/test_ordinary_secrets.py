@@ -20,36 +20,46 @@ SCHEMA = {
 }
 
 
-@pytest.mark.parametrize("value", ["editor", "secret", "number", "user", "done", "write", str(datetime.now(UTC).year)])
-def test_a_run_is_recorded_and_replayed(model, site, monkeypatch, value):
-    monkeypatch.setenv("LOGIN", value)
-    url = site.page("<input aria-label=Name oninput=\"o.innerText = 'Hello ' + value; ev(value)\"><p id=o>")
+def test_a_run_is_recorded_and_replayed(model, site, monkeypatch):
+    values = ["editor", "secret", "number", "user", "done", "write", str(datetime.now(UTC).year)]
+    logins = {f"LOGIN_{letter}": value for letter, value in zip("ABCDEFG", values, strict=True)}
+    secrets, placeholders = [f"{name}@127.0.0.1" for name in logins], ["{{" + name + "}}" for name in logins]
+    for name, value in logins.items():
+        monkeypatch.setenv(name, value)
+    field = "<input aria-label={0} onchange=\"nextSibling.innerText = 'Hello ' + value; ev(value)\"><p></p>"
+    url = site.page("".join(map(field.format, logins)))
     model.script(
-        "write('{{LOGIN}}', into='Name')\nnumber = 2",
-        "final_answer({'user': 'editor', 'seats': number, 'said': S('#o').value})",
+        "".join(f"write('{{{{{name}}}}}', into='{name}')\n" for name in logins) + "press(TAB)\nnumber = 2",
+        "final_answer({'user': 'editor', 'seats': number, 'said': [each.value for each in find_all(S('p'))]})",
     )
-    result = browser_agent.run("Sign in", url=url, schema=SCHEMA, secret="LOGIN@127.0.0.1", record="tape")
+    result = browser_agent.run("Sign in", url=url, schema=SCHEMA, secret=secrets, record="tape")
 
-    assert (result.answer, site.events) == ({"user": "editor", "seats": 2, "said": "Hello {{LOGIN}}"}, [value])
+    said = [f"Hello {each}" for each in placeholders]
+    assert (result.answer, sorted(site.events)) == ({"user": "editor", "seats": 2, "said": said}, sorted(values))
     assert json.dumps(SCHEMA) in model.requests[0].text
     assert '`write("text", into=target)`' in model.requests[0].text
-    assert json.loads(Path("tape/recording.json").read_text())["secrets"] == ["LOGIN@127.0.0.1"]
+    assert json.loads(Path("tape/recording.json").read_text())["secrets"] == secrets
     stored = StoredRun(Path(result.run_dir))
     assert (stored.info.result, [step.number for step in stored.steps()]) == (result, [0, 1, 2])
-    assert "Hello {{LOGIN}}" in write_report(stored.path).read_text()
-    monkeypatch.delenv("LOGIN")
+    report = write_report(stored.path).read_text()
+    assert [each for each in said if each not in report] == []
+    for name in logins:
+        monkeypatch.delenv(name)
     assert browser_agent.run("Sign in", url=url, schema=SCHEMA, replay="tape").answer == result.answer
 
 
-@pytest.mark.parametrize("value", ["select", "option", "table", "html"])
-def test_verbs_work_on_markup_that_is_spelt_like_the_secret(site, monkeypatch, value):
-    monkeypatch.setenv("LOGIN", value)
-    html = f"<select aria-label=Size><option>S<option>M</select><table><tr><th>A<tr><td>{value}</table>"
-    with browser_agent.BrowserAgent(browser_agent.Settings(secret="LOGIN@127.0.0.1")) as agent:
+def test_verbs_work_on_markup_that_is_spelt_like_the_secret(site, monkeypatch):
+    tags = ["select", "option", "table", "html"]
+    logins = {f"LOGIN{number}": tag for number, tag in enumerate(tags)}
+    for name, tag in logins.items():
+        monkeypatch.setenv(name, tag)
+    html = f"<select aria-label=Size><option>S<option>M</select><table><tr><th>A<tr><td>{'<tr><td>'.join(tags)}</table>"
+    with browser_agent.BrowserAgent(browser_agent.Settings(secret=[f"{name}@127.0.0.1" for name in logins])) as agent:
         agent.page.go_to(site.page(html))
         agent.page.select("Size", "M")
         assert agent.page.ComboBox("Size").value == "M"
-        assert "| A |\n| --- |\n| {{LOGIN}} |" in agent.page.read_page()
+        cells = ["A", "---", *("{{" + name + "}}" for name in logins)]
+        assert "\n".join(f"| {cell} |" for cell in cells) in agent.page.read_page()
 
 
 @pytest.mark.parametrize("value", ["match", "verdict", "source"])
