@@ -20,7 +20,11 @@ def test_dotenv_works_as_people_save_it(content):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"A=1\n\nB='open\n", "line 3"), (b"A=1\nsk-just-a-key\n", "line 2"), ("A=1".encode("utf-16"), "UTF-8")],
+    [
+        (b"A=1\n\nB='open\n", "line 3"),
+        (b"A=1\nsk-just-a-key\n", "line 2"),
+        ("A=1".encode("utf-16-le"), "line 1: a NUL"),
+    ],
 )
 def test_a_bad_dotenv_names_the_line(content, message):
     Path(".env").write_bytes(content)
