@@ -21,12 +21,26 @@ GROUPED = [
     for group, point in ((",", r"\."), (r"\.", ","), ("[ ']", "[.,]"))
 ]
 UNGROUPED = re.compile(r"(\d*)(?:[.,](\d+))?")
+# Not with three decimals, which may be thousands.
+USUAL = re.compile(
+    rf"(?:[a-z]+-|(?P<minus>-)?[{CURRENCIES}]?)(?P<whole>[0-9]+|[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+(?=\.))"
+    r"(?:\.(?P<fraction>[0-9]{1,2}|[0-9]{4,}))?"
+)
 IN_BRACKETS = re.compile(rf"[{CURRENCIES} ]*\([{CURRENCIES} ]*[\d., ]+[{CURRENCIES}% ]*\)")
 
 
 def figure_key(number: Decimal) -> str:
     written = format(number, "f")
     return "#" + (written.rstrip("0").rstrip(".") if "." in written else written) if number else "#0"
+
+
+def usual_figure(text: str) -> tuple[str, int, int] | None:
+    """The one reading of a cell such as -1,299.50 or INV-0012, many times faster than `figures_in` gives it."""
+    if not (found := USUAL.fullmatch(text)):
+        return None
+    whole, fraction = found["whole"].replace(",", "").lstrip("0"), (found["fraction"] or "").rstrip("0")
+    sign = "-" if found["minus"] and (whole or fraction) else ""
+    return f"#{sign}{whole or 0}.{fraction}".rstrip("."), 0 if sign else found.start("whole"), len(text)
 
 
 def figures_in(text: str) -> Iterator[tuple[str, int, int]]:

@@ -25,10 +25,11 @@ def table_records(table: Table, page: Document | None, document: Document) -> li
     for row in table.rows:
         record = Record(document, whole, group, headings=headings)
         for column, value in zip(table.columns, row, strict=True):
-            if isinstance(value, dict | list):
+            if isinstance(value, str) and not value.startswith("http"):
+                if value:
+                    record.cells.append(Cell(value, record, column))
+            else:
                 record.cells += [_cell(inner, record, column) for inner in _scalars(value)]
-            elif value is not None and value != "":
-                record.cells.append(_cell(value, record, column))
         whole.cells += record.cells
         group.records.append(record)
     if not group.is_table:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from browser_agent.answers.reading.figures import CURRENCIES, figures_in
+from browser_agent.answers.reading.figures import CURRENCIES, figures_in, usual_figure
 from browser_agent.answers.reading.moments import NAMED_TIME, dates_in, times_in
 from browser_agent.core.text import fold
 
@@ -19,7 +19,7 @@ WORD = re.compile(
     rf"|[{_UNSPACED}{CURRENCIES}%<>≤≥]"
 )
 RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
-DIGIT = re.compile(r"\d")
+MAY_HAVE_FACTS = re.compile(rf"\d|{NAMED_TIME.pattern}")
 MOST_WORDS_RUN_TOGETHER = 6
 
 
@@ -30,38 +30,28 @@ def plain(text: str) -> str:
 
 
 class Phrase:
+    __slots__ = ("_facts", "_spans", "run_together", "text", "words")
+
     def __init__(self, text: str) -> None:
         self.text = plain(text)
-
-    @cached_property
-    def words(self) -> list[str]:
-        return WORD.findall(self.text)
-
-    @cached_property
-    def spans(self) -> list[Span]:
-        return [found.span() for found in WORD.finditer(self.text)]
-
-    @cached_property
-    def run_together(self) -> str:
+        self.words: list[str] = WORD.findall(self.text)
+        self.run_together = "".join(self.words) if len(self.words) <= MOST_WORDS_RUN_TOGETHER else ""
         """By which "MZ 1234" is "MZ1234". Empty for a longer text."""
-        return "".join(self.words) if len(self.words) <= MOST_WORDS_RUN_TOGETHER else ""
+        self._spans: list[Span] | None = None
+        self._facts: dict[str, list[Span]] | None = None
 
-    @cached_property
+    @property
+    def spans(self) -> list[Span]:
+        if self._spans is None:
+            self._spans = [found.span() for found in WORD.finditer(self.text)]
+        return self._spans
+
+    @property
     def facts(self) -> dict[str, list[Span]]:
         """Its numbers, dates and times, each under a key that is the same however it is written."""
-        text = self.text
-        if text.isascii() and text.isdigit():
-            return {f"#{text.lstrip('0') or 0}": [(0, len(text))]}
-        if not (DIGIT.search(text) or NAMED_TIME.search(text)):
-            return {}
-        moments = [*dates_in(text), *times_in(text)]
-        # The 5 of "Jan. 5, 2024" is no number by itself.
-        inside = {place for _, start, end in moments for place in range(start, end)}
-        figures = [] if len(inside) == len(text) else [each for each in figures_in(text) if each[1] not in inside]
-        facts = defaultdict(list)
-        for key, start, end in moments + figures:
-            facts[key].append((start, end))
-        return dict(facts)
+        if self._facts is None:
+            self._facts = _facts_in(self.text)
+        return self._facts
 
     @property
     def keys(self) -> list[str]:
@@ -75,6 +65,21 @@ class Phrase:
         return [(self.spans[at][0], self.spans[at + count - 1][1]) for at in starts]
 
 
-@lru_cache(maxsize=50_000)
+def _facts_in(text: str) -> dict[str, list[Span]]:
+    if usual := usual_figure(text):
+        return {usual[0]: [usual[1:]]}
+    if not MAY_HAVE_FACTS.search(text):
+        return {}
+    moments = [*dates_in(text), *times_in(text)]
+    # The 5 of "Jan. 5, 2024" is no number by itself.
+    inside = {place for _, start, end in moments for place in range(start, end)}
+    figures = [] if len(inside) == len(text) else [each for each in figures_in(text) if each[1] not in inside]
+    facts = defaultdict(list)
+    for key, start, end in moments + figures:
+        facts[key].append((start, end))
+    return dict(facts)
+
+
+@lru_cache(maxsize=100_000)
 def phrase(text: str) -> Phrase:
     return Phrase(text)

@@ -65,17 +65,18 @@ class Value:
         return [*keys, [address_key(self.address)]] if self.address else keys
 
     def places_in(self, cell: Cell) -> list[Span]:
-        held, own = cell.phrase, self.phrase
+        held, own = phrase(cell.text), self.phrase
         if cell.kind in ADDRESSES and (self.address or cell.kind == CellKind.ADDRESS):
             return [(0, len(held.text))] if self.is_address(cell.text, cell.record.document.source) else []
         if held.text == own.text:
             return [(0, len(held.text))]
         if self.is_number:
-            return [] if _other_units(own.text, held.text) else self._facts_in(held)
-        if places := self._facts_in(held):
+            places = self._facts_in(held)
+            return [] if places and _other_units(own.text, held.text) else places
+        if self.facts and (places := self._facts_in(held)):
             times = [key for key in held.facts if key.startswith(TIME)]
             return places if not self.time or self.time in (times or [MIDNIGHT]) else []
-        if not own.words:
+        if not own.words or (own.words[0] not in held.words and own.run_together != held.run_together):
             return []
         return held.places_of(own.words) or (
             [(0, len(held.text))] if own.run_together == held.run_together != "" else []
@@ -105,6 +106,6 @@ def _other_units(own: str, held: str) -> bool:
     return bool(ours and theirs and not ours & theirs)
 
 
-@lru_cache(maxsize=50_000, typed=True)
+@lru_cache(maxsize=100_000, typed=True)
 def value_of(given: str | int | float) -> Value:
     return Value(given)

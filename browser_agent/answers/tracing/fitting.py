@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.reading.records import Cell, Group, Record, name_of
-from browser_agent.answers.tracing.index import Index, is_shared
+from browser_agent.answers.tracing.index import Index, shared_cells
 from browser_agent.answers.tracing.placing import MOST_SCANNED, Cells, Place, Places, assign
 from browser_agent.answers.tracing.rows import Claim
 from browser_agent.browser.journal import CellKind
@@ -62,7 +63,7 @@ class Fitter:
         """Place what the fit still lacks in this record, and return the claims that it held."""
         named, cells = self._index.named_columns(record.group), self._scope(record)
         names = {claim.name for claim in claims} - {""}
-        labelled = names.intersection(name_of(cell.label) for cell in cells.cells if cell.label)
+        labelled = names & cells.labels
 
         def may_hold(claim: Claim, place: Place) -> bool:
             cell = place.cell
@@ -96,19 +97,17 @@ class Fitter:
     def _scope(self, record: Record) -> Cells:
         if record in self._scopes:
             return self._scopes[record]
-        cells = [cell for cell in record.cells if cell.record is record or self._is_shared(cell, record)]
+        cells = shared_cells(record)
+        if self._lists_of_things:
+            cells = [cell for cell in cells if not self._is_kept_apart(cell, record)]
         scope = Cells(cells if record.group else [*cells, *record.headings, _address_of(record)])
         if len(record.cells) > MOST_SCANNED:
             self._scopes[record] = scope
         return scope
 
-    def _is_shared(self, cell: Cell, holder: Record) -> bool:
-        for record in cell.record.outwards() if self._lists_of_things else ():
-            if record is holder:
-                break
-            if list_key(record) in self._lists_of_things:
-                return False
-        return is_shared(cell, holder)
+    def _is_kept_apart(self, cell: Cell, holder: Record) -> bool:
+        inner = takewhile(lambda record: record is not holder, cell.record.outwards())
+        return any(list_key(record) in self._lists_of_things for record in inner)
 
     def _around(self, record: Record) -> Cells:
         """What the records around it say, outside the lists that it is in."""

@@ -45,9 +45,7 @@ class Index:
         number, postings, known = len(self.records), self._postings, self._keys_of_text
         self.records.append(record)
         named = self.named_columns(record.group)
-        for cell in record.cells if record.group else [*record.headings, *record.cells]:
-            if cell.record is not record and not is_shared(cell, record):
-                continue
+        for cell in shared_cells(record) if record.group else [*record.headings, *shared_cells(record)]:
             if (keys := known.get(cell.text)) is None:
                 keys = known[cell.text] = tuple(self._wanted.intersection(keys_of(cell)))
             for key in keys:
@@ -78,7 +76,19 @@ def keys_of(cell: Cell) -> list[str]:
     return [*keys, address_key(text)] if cell.kind in ADDRESSES else keys
 
 
-def is_shared(cell: Cell, holder: Record) -> bool:
+def shared_cells(holder: Record) -> list[Cell]:
+    """Its own, and those of inner records that may be about it."""
+    rows: set[Record] = set()
+    cells = []
+    for cell in holder.cells:
+        if cell.record is holder or (cell.record not in rows and _is_shared(cell, holder)):
+            cells.append(cell)
+        elif cell is not cell.record.title and cell.record.parent is holder:
+            rows.add(cell.record)
+    return cells
+
+
+def _is_shared(cell: Cell, holder: Record) -> bool:
     """Whether a cell of an inner record may be a fact about the thing around it, as a bullet on a product's page is."""
     record: Record | None = cell.record
     while record and record is not holder:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from browser_agent.answers.reading.moments import TIME
-from browser_agent.answers.reading.records import Cell
+from browser_agent.answers.reading.records import Cell, name_of
 from browser_agent.answers.reading.values import ADDRESSES, Value, address_key
 from browser_agent.answers.tracing.rows import Claim
 
@@ -29,6 +29,7 @@ class Cells:
 
     def __init__(self, cells: list[Cell]) -> None:
         self.cells = cells
+        self.labels = {name_of(cell.label) for cell in cells if cell.label}
 
     @cached_property
     def _by_key(self) -> dict[str, list[int]]:
