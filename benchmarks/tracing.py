@@ -63,8 +63,9 @@ def each_of(selector: str, count: int) -> str:
 KIND = "CASE kind " + " ".join(f"WHEN 'kind-{n}' THEN '{kind}'" for n, kind in enumerate(names.KINDS)) + " END AS kind"
 BOATS = f"""SELECT b.name, {KIND}, h.name AS home_harbour, berth, launched {{}} FROM marina_boat b
     JOIN marina_harbour h ON h.id = harbour_id ORDER BY b.name, b.id DESC LIMIT {{}}"""
-ISSUES = f"""SELECT i.name AS title, `index` AS number, u.name AS author {{}} FROM issue i JOIN user u ON u.id = poster_id
-    JOIN repository r ON r.id = repo_id WHERE owner_name || '/' || r.name = '{REPOSITORY}' ORDER BY `index` DESC LIMIT {{}}"""
+ISSUES = f"""SELECT i.name AS title, `index` AS number, u.name AS author {{}} FROM issue i
+    JOIN user u ON u.id = poster_id JOIN repository r ON r.id = repo_id
+    WHERE owner_name || '/' || r.name = '{REPOSITORY}' ORDER BY `index` DESC LIMIT {{}}"""
 JOBS = {
     "voyages": Job(
         "datasette",
@@ -79,6 +80,54 @@ JOBS = {
         "django", "/admin/marina/boat/", each_of(".field-name a", 12), BOATS.format(", notes, sail_number", 12)
     ),
     "issues": Job("gitea", f"/{REPOSITORY}/issues", "read_page()", ISSUES.format("", 20), has_headers=False),
+    "inspections": Job(
+        "datasette",
+        "/data/inspections",
+        "for _ in range(2):\n    read_table(links=True)\n    click('Next page')",
+        """SELECT i.id, b.name AS boat, inspected, result, certificate, fee FROM inspections i
+        JOIN boats b ON b.id = boat ORDER BY i.id LIMIT 200""",
+        is_held_out=True,
+    ),
+    "boats as JSON": Job(
+        "datasette", "/data/boats.json?_shape=array", "read_page()", "SELECT * FROM boats LIMIT 100", is_held_out=True
+    ),
+    "boats with harbours": Job(
+        "datasette",
+        "/data/harbours",
+        "go_to('/data/boats')\nread_table()",
+        """SELECT b.name, kind, length_m, h.name AS home_harbour, region, moorings FROM boats b
+        JOIN harbours h ON h.id = home_harbour ORDER BY b.id LIMIT 60""",
+        is_held_out=True,
+    ),
+    "postings": Job(
+        "django",
+        "/admin/ledger/posting/",
+        "read_table()\nclick(Link('2'))\nread_table()",
+        "SELECT reference, booked, party, account, amount FROM ledger_posting ORDER BY booked DESC, id DESC LIMIT 50",
+        is_held_out=True,
+    ),
+    "postings exported": Job(
+        "django",
+        "/admin/ledger/posting/export/",
+        "select('Format', 'xlsx')\nclick('Submit')\nread_table('*.xlsx')",
+        "SELECT reference, booked, party, amount, bank_code FROM ledger_posting LIMIT 300",
+        is_held_out=True,
+    ),
+    "members": Job(
+        "django",
+        "/admin/club/member/",
+        "read_page()",
+        "SELECT name, email, grade, joined FROM club_member ORDER BY name LIMIT 24",
+        is_held_out=True,
+    ),
+    "issues with pages": Job(
+        "gitea",
+        f"/{REPOSITORY}/issues",
+        each_of("a.issue-title, a.list-item-large-title", 12),
+        ISSUES.format(", i.content AS body", 12),
+        has_headers=False,
+        is_held_out=True,
+    ),
 }
 
 
@@ -177,9 +226,8 @@ def speed() -> None:
             sources, began = Sources(), time.process_time()
             sources.add_table(1, "export.csv", table)
             flags = len(trace(answer, sources.documents, sources.own_words()).unsupported)
-            print(
-                f"{len(answer):,} rows against {size:,}, {kind}: {time.process_time() - began:.1f} CPU s, {flags:,} flags"
-            )
+            seconds = time.process_time() - began
+            print(f"{len(answer):,} rows against {size:,}, {kind}: {seconds:.1f} CPU s, {flags:,} flags")
 
 
 def main(wanted: list[str]) -> None:

@@ -47,7 +47,8 @@ def _checked(piece: Evidence, sources: Sources, own_words: OwnWords) -> dict[str
         key = source = key if key in seen else next((s for s in seen if name_key(s) == name_key(key)), key)
     if key not in seen:
         names = ", ".join(list(dict.fromkeys(seen))[-8:]) or "nothing yet"
-        raise ActionFailed(f"this run has not looked at {one_line(source, 200)}. It has looked at: {names}.")
+        saved = " What the run saved is no source." if sources.rules.sets_own_words_apart and ":" not in key else ""
+        raise ActionFailed(f"this run has not looked at {one_line(source, 200)}. It has looked at: {names}.{saved}")
     if quote:
         quote = MARKDOWN_LINK.sub(r"\1", quote)
         return {"source": source, "quote": quote, "step": _step_of_quote(quote, key, sources, own_words)}

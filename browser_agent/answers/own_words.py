@@ -139,6 +139,8 @@ class OwnWords:
         if self._is_distinctive(words):
             return True
         document = cell.record.document
+        if words.writing.purpose == "entry" and document.source == words.writing.page and self._is_new(words):
+            return True
         row = next((each for each in cell.record.outwards() if each.group and each.group.is_table), None)
         near = (row or cell.record).cells
         if not row and (cell.kind in (CellKind.FIELD, CellKind.TICK) or cell.label or not cell.record.group):

@@ -41,6 +41,7 @@ class Sources:
     pictures: dict[str, int] = field(default_factory=dict)
     """The step at which each picture was first shown to the model."""
     _contents: dict[Document, object] = field(default_factory=dict)
+    _tables_on: dict[Document, list[Table]] = field(default_factory=dict)
     _kept_lines: dict[str, set[str]] = field(default_factory=dict)
 
     def own_words(self) -> OwnWords:
@@ -55,13 +56,17 @@ class Sources:
         earlier = self.by_source.get(source_key(source), [])
         page = next((each for each in reversed(earlier) if isinstance(self._contents[each], PageRead)), None)
         if self._add(step, source, table, partial(table_records, table, page)):
+            if page:
+                self._tables_on[page].append(table)
             rows = ([str(cell) for cell in row if cell not in ("", None)] for row in [table.columns, *table.rows])
             self._keep(step, source, list(map(" | ".join, rows)))
 
     def add_page(self, step: int, page: PageRead) -> None:
         if page.flat_text is not None:
             self._add_flat(step, page.source, page.flat_text)
-        if not page.source.startswith("data:") and self._add(step, page.source, page, partial(page_records, page)):
+        tables: list[Table] = []
+        if self._add(step, page.source, page, partial(page_records, page, tables)):
+            self._tables_on[self.documents[-1]] = tables
             self._keep(step, page.source, page_lines(page))
 
     def add_view(self, step: int, source: str, text: str) -> None:
@@ -76,7 +81,9 @@ class Sources:
             versions.append(SeenText(step, text))
 
     def _add(self, step: int, source: str, content: object, read: Callable[[Document], list[Record]]) -> bool:
-        """Whether it is new."""
+        """Whether it is new. A `data:` page is only its own address, which anybody could have written."""
+        if source.startswith("data:"):
+            return False
         versions = self.by_source.setdefault(source_key(source), [])
         if any(self._contents[version] == content for version in versions):
             return False

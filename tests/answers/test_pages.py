@@ -8,7 +8,7 @@ import pytest
 from pydantic import BaseModel
 
 import browser_agent
-from tests.support.servers import api_error
+from tests.support.servers import Http, api_error
 
 BOATS = [("Night Heron", "Oslo", "12.5"), ("Skua", "Bergen", "9"), ("Tern", "Narvik", "31"), ("Auk", "Oslo", "7")]
 HEAD = "<tr><th>Boat<th>Port<th>Length"
@@ -27,6 +27,8 @@ LISTS = {
     "cards": each("<div class=card><h3>{}</h3><div class=port>{}</div><p>Length: <b>{}</b></p></div>"),
     "items": f"<ul>{each('<li>{} ({}), {} m')}</ul>",
     "headings": f"<div>{each('<h3>{}</h3><p>{}</p><p>{} m</p>')}</div>",
+    "lines": f"<p>{each('{} - {} - {} m<br>')}</p>",
+    "css grid": f"<div style='display:grid;grid:auto/1fr 1fr 1fr'>{each('<div>{}</div><div>{}</div><div>{}</div>')}</div>",
     "frame": f"<iframe width=600 height=400 srcdoc='{TABLE}'></iframe>",
 }
 
@@ -174,3 +176,35 @@ def test_a_search_is_no_source_but_what_it_finds_is(cite, site):
     result = cite(site.url("/find"), look + "go_to('/find?q=Lemuria')", echo, values, values)
     assert "your own search" in cite.told[1] and '"Atlantis" is no evidence' in cite.told[2]
     assert result.unsupported == ["/ports/0", "/ports/1"]
+
+
+def test_swapped_columns_are_known_by_the_names_that_read_table_gave(cite):
+    head = "<tr><th rowspan=2>Boat<th colspan=2>Fee<tr><th>Day<th>Week"
+    swap = "rows = read_table()\n_, day, week = rows[0]\nrows[0][day], rows[0][week] = rows[0][week], rows[0][day]\n"
+    result = cite(f"<table>{head}<tr><td>Skua<td>9<td>50<tr><td>Tern<td>8<td>45</table>", swap + "final_answer(rows)")
+    assert [pointer[:3] for pointer in result.unsupported] == ["/0/", "/0/"]
+
+
+def test_given_and_downloaded_files_are_sources_but_saved_ones_are_not(model, site):
+    Path("given.txt").write_text("The Auk winters at Vardø.")
+    site.routes["/fleet.csv"] = Http("Boat,Port,Crew\nSkua,Mo,2\n", headers={"Content-Type": "text/csv"})
+    reading = "click('Export')\nread_table('fleet.csv')\nread_file('given.txt')\n"
+    reading += "save_file('own.csv', [{'Boat': 'Gull', 'Port': 'Alta'}])\nread_table('own.csv')\nread_file('own.csv')"
+    evidence = [
+        {"source": "fleet.csv", "quote": "{'Boat': 'Skua', 'Port': 'Mo'}"},
+        {"source": site.url("/fleet.csv"), "quote": "Skua,Mo,2"},
+        {"source": "given.txt", "quote": "winters at Vardø"},
+    ]
+    rows = [["Skua", "Mo"], ["Auk", "Vardø"], ["Gull", "Alta"]]
+    model.script(reading, answer("x", source="own.csv", quote="Gull"), f"final_answer({rows}, evidence={evidence})")
+    url = site.page("<a href=/fleet.csv>Export</a>")
+    result = browser_agent.run("A test", url=url, cite=True, file=["given.txt"], max_steps=3)
+    assert "What the run saved is no source" in model.requests[2].latest
+    assert (result.unsupported, len(result.evidence)) == (["/2/0", "/2/1"], 3)
+
+
+def test_what_a_pages_script_lists_for_the_run_is_not_a_source(cite):
+    page = """<input aria-label=New onkeydown="if (event.key == 'Enter') { l.innerHTML += '<li>' + value; value = '' }">
+        <ul id=l><li>Paint hull</ul>"""
+    acts = "write('Buy rope' + ENTER, into='New')\nwrite('42' + ENTER, into='New')\npress('Mend sail')\npress('Enter')"
+    assert cite(page, acts, answer(["Paint hull", "rope", 42, "Mend sail"])).unsupported == ["/1", "/2", "/3"]

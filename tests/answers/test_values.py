@@ -129,3 +129,9 @@ def test_a_row_is_quoted_as_the_model_was_shown_it(form):
     assert "from one row" in refusal("2 | no | Tern")
     for quote in ("Skua | 31", "Bergen | Skua", "{'Boat': 'Tern', 'Length': '9'}", "Bergen 92"):
         assert "is not on" in refusal(quote)
+
+
+def test_part_of_a_cell_is_not_another_entry_of_its_column():
+    rows = [["Tern", "passed", "1"], ["Tern II", "passed with remarks", "2"], ["Auk", "failed twice", "3"]]
+    answer = [["Tern II", "passed", 2], ["Tern", "passed with remarks", 2], ["Auk", "failed", 3]]
+    assert unsupported(answer, read(a_xlsx=Table(["Boat", "Result", "Id"], rows))) == ["/0/1", "/1/0"]

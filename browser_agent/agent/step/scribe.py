@@ -59,7 +59,7 @@ class Scribe(Witness):
     def _after(self, name: str, arguments: dict[str, Any]) -> None:
         if name == "wait_until":
             self._kept = ()
-        elif name in READING or (name == "read_table" and self._has_read_the_page()):
+        elif name in READING:
             self._keep_page()
         elif name == "press":
             self._after_key(str(arguments["key"]))
@@ -69,10 +69,6 @@ class Scribe(Witness):
         field, before = purpose_of(self._browser, None), self._field
         if field and before and before["chosen"] and "TAB" not in key.upper() and key != SPELLED["TAB"]:
             note(self._browser, field["chosen"], field)
-
-    def _has_read_the_page(self) -> bool:
-        tables = self._context.journal.tables
-        return bool(tables) and self._browser.in_use and tables[-1][0] == self._browser.tab.url
 
     def _before_key(self, key: str) -> None:
         self._keep_page(only_if_new=True)

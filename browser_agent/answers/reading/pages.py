@@ -1,19 +1,22 @@
 """A page's records, from what js/cells.js found on it."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from browser_agent.answers.reading.files import json_records
+from browser_agent.answers.reading.files import ADDRESS_STARTS, json_records
 from browser_agent.answers.reading.lists import name_records, turned
 from browser_agent.answers.reading.records import Cell, Document, Group, Record, name_of
 from browser_agent.browser.journal import CellKind, PageRead
+from browser_agent.data.table import Table
 
 ACROSS_THE_TABLE = 7
 """The level of a row that is one wide cell: a heading for the rows below, or more about the row above."""
 FEWEST_COLUMNS = 3
 
 
-def page_records(page: PageRead, document: Document) -> list[Record]:
+def page_records(page: PageRead, tables: list[Table], document: Document) -> list[Record]:
+    """`tables` are what `read_table` has made of it."""
     if page.is_json and (records := json_records("\n".join(cell[0] for cell in page.cells), document)):
         return records
     whole = Record(document)
@@ -24,6 +27,8 @@ def page_records(page: PageRead, document: Document) -> list[Record]:
     whole.headings = (Cell(page.title, whole, kind=CellKind.UNSEEN),)
     _label(whole.cells)
     records = [whole, *_items(page, whole)]
+    for table in tables:
+        _name_columns(records[1:], table)
     for group in dict.fromkeys(record.group for record in records if record.group):
         group.columns = frozenset(name_of(cell.column) for record in group.records for cell in record.cells) - {""}
         if group.columns:
@@ -32,6 +37,24 @@ def page_records(page: PageRead, document: Document) -> list[Record]:
         name_records(group)
         records += turned(group) if group.is_table else []
     return records
+
+
+def _name_columns(records: list[Record], table: Table) -> None:
+    """The model knows a row's columns by the names that it was given, which for stacked headers are not the page's."""
+    if {name_of(column) for column in table.columns} <= {name_of(c.column) for each in records[:9] for c in each.cells}:
+        return
+    rows = (
+        [(name, "".join(str(cell).split())) for name, cell in zip(table.columns, row, strict=True)]
+        for row in table.rows
+    )
+    worded = ([(name, text) for name, text in row if not text.startswith(ADDRESS_STARTS)] for row in rows)
+    by_text = {"".join(text for _, text in row): row for row in worded}
+    for record in records:
+        cells = [(cell, "".join(cell.text.split())) for cell in record.cells if cell.is_read]
+        if row := by_text.get("".join(text for _, text in cells)):
+            ends, place = list(accumulate(len(text) for _, text in row)), 0
+            for cell, text in cells:
+                cell.column, place = row[bisect_right(ends, place)][0], place + len(text)
 
 
 def _label(cells: list[Cell]) -> None:

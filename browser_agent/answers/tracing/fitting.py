@@ -1,15 +1,19 @@
 """How well a row fits one record, with what stands above that record."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.reading.records import Cell, Group, Record, name_of
+from browser_agent.answers.reading.values import Value
 from browser_agent.answers.tracing.index import Index, shared_cells
 from browser_agent.answers.tracing.placing import MOST_SCANNED, Cells, Place, Places, assign
 from browser_agent.answers.tracing.rows import Claim
 from browser_agent.browser.journal import CellKind
+
+RUNS_ON = re.compile(r" [^\W\d]")
 
 
 @dataclass(eq=False)
@@ -20,6 +24,12 @@ class Fit:
     """Those that the record itself holds."""
     borrowed: list[Claim] = field(default_factory=list)
     """Those from elsewhere on its page, and not from a heading above it."""
+
+    @property
+    def is_joined(self) -> bool:
+        return any(
+            places[0].cell.record.document.source != self.record.document.source for places in self.places.values()
+        )
 
     @property
     def merit(self) -> tuple[float, int, int]:
@@ -40,6 +50,7 @@ class Fitter:
         self._lists_of_things: set[tuple[str, str]] = set()
         self._scopes: dict[Record, Cells] = {}
         self._surroundings: dict[Group | None, Cells] = {}
+        self._entries: dict[tuple[Value, str, str], bool] = {}
         self.objections: dict[Claim, str] = {}
         """Why a claim was refused where its words do stand."""
 
@@ -67,6 +78,8 @@ class Fitter:
 
         def may_hold(claim: Claim, place: Place) -> bool:
             cell = place.cell
+            if cell.column and self._is_another_entry(claim, place, record):
+                return False
             if claim.name in named and cell.kind != CellKind.ADDRESS:
                 return name_of(cell.column) == claim.name
             if claim.name in labelled and name_of(cell.label) in labelled - {claim.name}:
@@ -75,6 +88,19 @@ class Fitter:
             return not (in_content and cell.is_around) and not (is_title and place.start < (cell.record.title_end or 0))
 
         return self._place(fit, claims, cells, may_hold)
+
+    def _is_another_entry(self, claim: Claim, place: Place, record: Record) -> bool:
+        """Part of a cell will do, but not "passed" for "passed with remarks" where the column has both."""
+        cell, start, end = place
+        text = cell.phrase.text
+        if claim.value.facts or not (RUNS_ON.match(text, end) or RUNS_ON.match(text[:start][::-1])):
+            return False
+        wanted = (claim.value, list_key(record)[1], cell.column)
+        if wanted not in self._entries:
+            rows = (self._index.records[number] for number in self._index.holders(claim))
+            alike = (other for row in rows if list_key(row)[1] == wanted[1] for other in row.cells)
+            self._entries[wanted] = any(c.column == cell.column and c.phrase.text == text[start:end] for c in alike)
+        return self._entries[wanted]
 
     def _place(
         self, fit: Fit, claims: list[Claim], cells: Cells, may_hold: Callable[[Claim, Place], bool] = lambda *_: True

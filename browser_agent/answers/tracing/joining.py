@@ -1,5 +1,6 @@
 """Completing a row from another record about the same thing, such as a list row's own page."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -48,7 +49,7 @@ class Joiner:
                     yield from filter(_is_the_only_one, document.records)
         for claim in fit.own:
             cell = fit.places[claim][0].cell
-            if record.group or _names_the_page(cell):
+            if record.group or (_names_the_page(cell) and record in self._named_by(claim, cell)):
                 yield from (other for other in self._named_by(claim, cell) if _is_another_kind(other, record))
 
     def _named_by(self, claim: Claim, shared: Cell) -> list[Record]:
@@ -57,15 +58,18 @@ class Joiner:
         if claim.value.facts and not column:
             return []  # Numbers and dates are alike by chance, so they join only under the same header.
         if (claim.value, column) not in self._named:
-            pages, rows = [], defaultdict(list)
+            pages, rows = dict[Record, float](), defaultdict(list)
             for record in map(self._index.records.__getitem__, sorted(self._index.holders(claim))):
                 if not record.group:
-                    if not column and any(_names_the_page(c) and claim.value.places_in(c) for c in record.cells):
-                        pages.append(record)
+                    for heading in (cell for cell in record.cells if not column and _names_the_page(cell)):
+                        if claim.value.places_in(heading):
+                            pages[record] = min(pages.get(record, math.inf), len(heading.phrase.words))
                 elif not record.group.turned_from and any(_is_key(cell, claim, column) for cell in record.cells):
                     rows[record.group.kind].append(record)
             sole = [first for first, *others in rows.values() if all(_same_words(first, other) for other in others)]
-            self._named[claim.value, column] = pages + sole
+            # "Arctic Tern II" is not the page of Arctic Tern, if that has one.
+            fewest = min(pages.values(), default=0)
+            self._named[claim.value, column] = [page for page, words in pages.items() if words == fewest] + sole
         return self._named[claim.value, column]
 
 

@@ -144,10 +144,13 @@ class _Tracer:
         for together in tables.values():
             given = Counter((claim.field, claim.value) for row in together for claim in row.claims)
             for fit in map(self._fits.__getitem__, together):
+                # A card that leads to its thing's own page may stand on the page of another thing.
+                is_doubtful = len(together) == 1 and fit.is_joined
                 for claim in fit.borrowed:
                     count = given[claim.field, claim.value]
                     is_for_all = 1 < count == len(together)
-                    if not is_for_all and (2 * count <= len(together) or self._is_a_neighbours(claim, fit.record)):
+                    is_rare = is_doubtful or 2 * count <= len(together)
+                    if not is_for_all and (is_rare or self._is_a_neighbours(claim, fit.record)):
                         del fit.places[claim]
 
     def _is_a_neighbours(self, claim: Claim, record: Record) -> bool:

@@ -132,7 +132,7 @@ export function layout(limit) {
     if (isTag(element, "pre")) inner.keepsLines = true;
     if (element.matches("a[href]")) add(addressOf(element).replace(/^(javascript|data):.*/s, ""), ADDRESS, at);
     if (isTag(element, "img") && element.src.startsWith("http")) add(element.src, ADDRESS, at);
-    add(element.getAttribute("datetime") ?? "", UNSEEN, at);
+    add(element.getAttribute("datetime") ?? element.getAttribute("href")?.match(/^(?:mailto|tel):([^?]*)/)?.[1] ?? "", UNSEEN, at);
     return inner;
   }
 
@@ -176,12 +176,22 @@ export function layout(limit) {
   function visitChildren(element, at, isVisible) {
     /** @type {Stretch[]} */
     const children = [];
+    const breaks = [found.cells.length];
     for (const child of childrenOf(element)) {
       if (isText(child) && isVisible) pending += asWritten(child, child.data);
       if (!isElement(child)) continue;
       // The words before a block are not its own.
       const start = found.cells.length + (pending.trim() ? 1 : 0);
       if (visit(child, at) && found.cells.length > start) children.push({ element: child, start, end: found.cells.length });
+      if (child.localName === "br") breaks.push(found.cells.length);
+    }
+    if (breaks.length > 2 && !children.length) {
+      flush(at);
+      const list = lists++;
+      breaks.forEach((start, index) => {
+        const end = breaks[index + 1] ?? found.cells.length;
+        if (end > start) found.items.push([start, end, list, "line", 0]);
+      });
     }
     for (const { kind, isTable, stretches } of children.length ? listsAmong(element, children, makers) : []) {
       const list = lists++;

@@ -1,5 +1,6 @@
 // Which of an element's children are the rows of a table, or the items of a list.
 
+import { styleOf } from "./dom.js";
 /** @import { PageElement } from "./dom.js" */
 
 /** @typedef {{ element: PageElement, start: number, end: number }} Stretch A child, and which cells it made. */
@@ -37,9 +38,21 @@ function underHeadings(children) {
   return tag ? [{ kind: tag, isTable: false, stretches: starts.map((start, index) => ({ start, end: starts[index + 1] ?? end })) }] : [];
 }
 
+// A table with no element for a row: its cells are laid out by a CSS grid.
+/** @type {(parent: Element, children: Stretch[]) => List[]} */
+function rowsOfGrid(parent, children) {
+  const style = children.length >= 9 && children.length === parent.childElementCount ? styleOf(parent) : null;
+  const width = style?.display === "grid" ? style.gridTemplateColumns.split(" ").length : 0;
+  if (width < 3 || children.length % width || children.length < 3 * width || children.some(({ start, end }) => end - start > 1)) return [];
+  const rows = children.filter((_, index) => index % width === 0);
+  return [{ kind: "grid", isTable: false, stretches: rows.map(({ start }, index) => ({ start, end: children[(index + 1) * width - 1].end })) }];
+}
+
 // Inner lists come first.
 /** @type {(parent: Element, children: Stretch[], makers: string[]) => List[]} */
 export function listsAmong(parent, children, makers) {
+  const rows = rowsOfGrid(parent, children);
+  if (rows.length) return rows;
   const byKind = Map.groupBy(children, ({ element }) => {
     if (element.matches(TABLE_ROWS)) return "row";
     if (element.matches(ITEMS)) return "item";
