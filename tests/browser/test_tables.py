@@ -89,6 +89,18 @@ SHAPES = {
         "<thead class=sr><tr><th>Boat<th>Port<tbody><tr><td>Tern<td>Oslo",
         [["Boat", "Port"], ["Tern", "Oslo"]],
     ),
+    "a row that is all covered from above": (
+        "<tr><th>Boat<th>Port<tr><td rowspan=2>Tern<td rowspan=2>Oslo<tr><tr><td>Auk<td>Bodø",
+        [["Boat", "Port"], ["Tern", "Oslo"], ["Auk", "Bodø"]],
+    ),
+    "rows that wait to fade in": (
+        "<tr><th>Boat<th>Port<tr style='opacity: 0; transition: 1s'><td>Tern<td>Oslo<i style='opacity: 0'>Edit</i>",
+        [["Boat", "Port"], ["Tern", "Oslo"]],
+    ),
+    "an empty corner": (
+        "<tr><td><td>2020<tr><td>Oslo<td>1<tr><td>Bodø<td>2",
+        [["column 1", "2020"], ["Oslo", "1"], ["Bodø", "2"]],
+    ),
     "only a header": ("<tr><th>Boat<th>Port", [["Boat", "Port"]]),
 }
 
@@ -129,6 +141,20 @@ def test_a_cell_is_what_a_person_reads_in_it(reading):
     header, *rows = reading.open(f"<table><thead><tr>{head}<tbody>{body}</table>").rows()
     assert header == ["No.", "Says"]
     assert dict(zip(CELLS, (says for _, says in rows), strict=True)) == CELLS
+
+
+def test_a_long_table_reads_as_a_short_one_does(reading):
+    cases = {"<u style='text-transform: uppercase'>1</u>": "1", "<u style='text-transform: uppercase'>a</u>": "a"}
+    cases |= {
+        "<input value=''>": "",
+        "<input value='3'>": "3",
+        "<u class=sr></u>5": "5",
+        "<u class=sr>4</u>5": "5",
+        **CELLS,
+    }
+    body = "<tr><td>1<td>2" * 200 + "".join(f"<tr><td>1<td>{html}" for html in cases) * 2
+    rows = reading.open(f"<table><tr><th>No.<th>Says{body.replace('name=r', '')}</table>").rows()
+    assert [says for _, says in rows[201:]] == [*cases.values()] * 2
 
 
 def test_a_password_that_is_being_shown_is_not_read(reading):
@@ -238,7 +264,7 @@ def test_cards_keep_their_fields_in_columns(reading):
     assert reading.rows("Words") == [["term", "description"], ["Aft", "Behind"], ["Port", "Left, Harbour"]]
 
 
-# Reuses its rows' elements and numbers nothing. Every ten rows read the same.
+# Reuses its rows' elements and numbers nothing. Every ten rows read the same. Scrolled sideways, it draws one fewer.
 VIRTUAL = """
 <div role=grid><div id=view style='width: 300px; height: 300px; overflow: auto'>
 <div id=sheet style='position: relative; height: %(rows)d0px; width: %(columns)d00px; font-size: 8px'></div></div></div>
@@ -247,7 +273,7 @@ const textOf = %(text)s, pool = Array.from({length: 32}, () => sheet.appendChild
 function draw() {
   const first = Math.min(Math.floor(view.scrollTop / 10), %(rows)d - 32), left = Math.floor(view.scrollLeft / 100);
   for (let n = first; n < first + 32; n++) {
-    const columns = [0, 1, 2, 3].map((c) => left + c).filter((c) => c < %(columns)d);
+    const columns = [0, 1, 2, 3].map((c) => left + c).filter((c) => c < %(columns)d && !(left && n && n === first));
     Object.assign(pool[n %% 32], {role: 'row', style: `position: absolute; top: ${n}0px; height: 10px; width: 100%%`,
       innerHTML: columns.map((c) => `<i role=cell style='position: absolute; left: ${c}00px'>${textOf(n, c)}</i>`).join('')});
   }
@@ -272,7 +298,7 @@ def test_rows_that_come_from_the_server_are_waited_for_and_missed_ones_told(read
     }"""
     rows = reading.open(VIRTUAL % {"rows": 95, "columns": 2, "text": text}).rows()
     assert rows[1:] == [[f"r{n}"] * 2 for n in range(80)]
-    assert reading.remarks == ["These 80 rows may not be all: 15 rows never loaded."]
+    assert reading.remarks == ["These 80 rows may not be the whole table: 15 rows never loaded."]
 
 
 def test_a_feed_is_followed_for_a_while_and_an_endless_one_is_told(reading, monkeypatch):
@@ -283,7 +309,7 @@ def test_a_feed_is_followed_for_a_while_and_an_endless_one_is_told(reading, monk
     assert [row[0] for row in reading.open(feed % 30).rows()] == ["title", *(f"Post {n}" for n in range(30))]
     assert (len(reading.remarks), reading.evaluate("scrollY")) == (1, 0)
     assert len(reading.open(feed % 9999).rows()) == 41
-    assert reading.remarks[1].startswith("These 40 rows may not be all: more still came after 3 loads")
+    assert reading.remarks[1].startswith("These 40 rows may not be the whole table: more still came after 3 loads")
 
 
 @pytest.mark.parametrize(("limit", "most"), [("ROWS", 10), ("CELLS", 30), ("CHARACTERS", 99)])

@@ -19,7 +19,7 @@ const NEVER_SPLIT = `svg, select, textarea, button, ${TIMES}`;
 const NAMING_ATTRIBUTES = ["data-label", "data-title", "data-th", "data-field", "itemprop"];
 const LABEL = /^([^:\d][^:]{0,30}?)\s*[:：]$/;
 const LABEL_AND_VALUE = /^(\p{L}[\p{L} .]{0,24}):\s+(.+)$/su;
-const FEW_WORDS = /^\P{L}*(\p{L}+( \p{L}+){0,2}):?$/u;
+const FEW_WORDS = /^\P{L}*(\p{L}+( \p{L}+){0,2})$/u;
 const COUNT = /^\d[\d,.]*\s?[kKmM]?$/;
 const WORDS = /[\p{L}\p{N}]/u;
 
@@ -52,6 +52,7 @@ function isOneField({ element, look }, parts, isCard) {
   if (element.shadowRoot || element.querySelector("[itemprop], slot")) return false;
   if (!hasWords({ element, look })) return !isCard && !element.querySelector("img, input, select, textarea, :not(:defined), a + a");
   const worded = children.filter(hasWords);
+  if (element.matches("a") && !isCard && !look.linesUp && children.every((child) => !child.look.gap && hasWords(child))) return true;
   const hasSeparateParts = worded.some((child) => look.linesUp || child.look.gap === "\n" || (isCard && child.element.className));
   return children.length < parts.length && !hasSeparateParts;
 }
@@ -98,19 +99,22 @@ function fieldsIn(outer, path) {
     const [previous, next] = [parts[index - 1], parts[index + 1]];
     if (typeof part === "string") {
       const halves = label ? undefined : part.match(LABEL_AND_VALUE)?.slice(1);
-      if (!leadsInto(part, next)) fields.push({ text: part, path: [...path, ["#text", [], index]], label: label || undefined, as_labelled: halves });
+      if (!leadsInto(part, next) && !LABEL.test(part)) fields.push({ text: part, path: [...path, ["#text", [], index]], label: label || undefined, as_labelled: halves });
       label = "";
       return;
     }
     /** @type {Step[]} */
     const inner = [...path, [part.element.matches(HEADINGS) ? "h" : part.element.localName, classesOf(part.element), order++]];
-    const given = next && !label ? labelIn(part) : "";
+    const given = next ? labelIn(part) : "";
+    if (typeof previous === "string") label = previous.match(LABEL)?.[1] ?? "";
+    if (given) label = "";
     if (label) fields.push({ ...asField(part, inner), label });
+    else if (declaredName(part.element)) fields.push(asField(part, inner));
     else if (typeof previous === "string" && leadsInto(previous, part)) {
       const field = asField(part, inner);
       fields.push({ ...field, text: `${previous} ${field.text}`, as_labelled: [previous.match(FEW_WORDS)?.[1] ?? "", field.text] });
     } else if (!given) for (const field of fieldsIn(part, inner)) fields.push(field);
-    label = given || (typeof next === "object" && next.element.matches("dd") ? label : "");
+    label = given || (typeof next === "object" && next.element.localName === part.element.localName && next.element.className === part.element.className && next.element.matches("dd, a, span") ? label : "");
   });
   // A link around several things goes with the heading among them.
   const linked = fields.find((field) => field.path.some(([tag]) => tag === "h")) ?? fields.find((field) => field.text && field.path.at(-1)?.[0] !== "img") ?? fields.at(0);
@@ -120,7 +124,7 @@ function fieldsIn(outer, path) {
 
 // As "by" does into a name.
 /** @type {(words: string, next: Part | string | undefined) => boolean} */
-const leadsInto = (words, next) => typeof next === "object" && FEW_WORDS.test(words) && hasWords(next) && (words.endsWith(":") || next.element.matches(`a, ${TIMES}`));
+const leadsInto = (words, next) => typeof next === "object" && FEW_WORDS.test(words) && hasWords(next) && next.element.matches(`a, [itemprop], ${TIMES}`);
 
 // Null for an item that is hidden.
 /** @type {(item: Element, looks: Look) => Field[] | null} */

@@ -28,6 +28,10 @@ const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=tr
 const PANES = /fixed|pinned|frozen|locked|__(left|right)/i;
 const WEIGHTS = { headed: 4, table: 2, cards: 1, terms: 0.5, plain: 0.2, layout: 0.02 };
 const LONGEST_NAME = 80;
+const MOST_ROWS_OF_A_LAYOUT = 30;
+const FEW_ITEMS = 5;
+const WORDIEST_CARD = 800;
+const ITEMS_SEARCHED = 50;
 const TALLEST_CARD = 700;
 
 /** @param {Element} element */
@@ -53,9 +57,8 @@ function asTable(root) {
   const rows = findRows();
   if (!rows.length || root.matches("[role=presentation], [role=none]")) return null;
   const isHeaded = rows.slice(0, 3).some(isHeaderRow);
-  const inner = [...root.querySelectorAll(TABLES)].slice(0, 50);
   const isNarrow = rows.length < 2 || sampleOf(rows).every(({ element }) => cellsIn(element).length < 2);
-  const onlyHolds = inner.some((table) => (table.textContent ?? "").length * 2 > (root.textContent ?? "").length) && root.localName === "table";
+  const onlyHolds = rows.length < MOST_ROWS_OF_A_LAYOUT && [...root.querySelectorAll(TABLES)].some((table) => (table.textContent ?? "").length * 2 > (root.textContent ?? "").length) && root.localName === "table";
   const weight = isHeaded && !(onlyHolds && isNarrow) ? WEIGHTS.headed : isNarrow || onlyHolds ? WEIGHTS.layout : WEIGHTS.table;
   return { kind: "table", roots: [root], rows: findRows, weight };
 }
@@ -80,14 +83,23 @@ export function asList(container, children) {
     const rows = () => lines().map((element) => /** @type {RowElement} */ ({ element, part: element === header ? "head" : "body", group: 0, cells: piecesOfLine(element) }));
     return { kind: "table", roots, rows, weight: WEIGHTS.table, header };
   }
-  const isRich = sample.filter((item) => piecesIn(item) > 1).length * 2 >= sample.length;
-  // A page's sections repeat too, but they are few and tall, or hold the tables and forms.
-  const areSections = sample.some((item) => item.matches(`:has(${TABLES}):not(:has(img)), :has(main, h1)`) && items.length < 5) || sample.filter((item) => rectOf(item).height > TALLEST_CARD).length * 2 >= sample.length;
+  return { kind: "cards", roots, rows: () => itemsIn(container, repeat).map(asRow), weight: areFormRows ? WEIGHTS.layout : weightOf(items) };
+}
+
+// A page's sections repeat too, but they are few, tall or wordy, or hold the tables.
+/** @param {Element[]} items */
+function weightOf(items) {
+  const sample = sampleOf(items);
+  /** @type {(test: (item: Element) => unknown) => boolean} */
+  const mostly = (test) => sample.filter(test).length * 2 >= sample.length;
   const heights = sample.map((item) => rectOf(item).height);
-  const areUnlike = items.length < 4 && Math.max(...heights) > 5 * Math.min(...heights);
+  const holdTheContent = sample.some((item) => item.querySelector(`${TABLES}, main, h1`)) || Math.max(...heights) > 5 * Math.min(...heights);
+  const areSections = mostly((item) => rectOf(item).height > TALLEST_CARD || item.matches(`dl:has(> dd > p), ${AROUND_THE_CONTENT}`));
+  if (areSections || (items.length < FEW_ITEMS && holdTheContent)) return WEIGHTS.layout;
   const isMarked = items[0].matches("li, article, [role=listitem], [class*=item], [class*=card]");
-  const weight = areSections || areUnlike || areFormRows ? WEIGHTS.layout : (isRich ? WEIGHTS.cards : WEIGHTS.plain) * Math.min(1, (items.length + (isMarked ? 2 : -1)) / 5);
-  return { kind: "cards", roots, rows: () => itemsIn(container, repeat).map(asRow), weight };
+  const isProse = mostly((item) => squash(item.textContent).length > WORDIEST_CARD);
+  const weight = mostly((item) => piecesIn(item) > 1) && !isProse ? WEIGHTS.cards : WEIGHTS.plain;
+  return weight * Math.min(1, (items.length + (isMarked ? 2 : -1)) / FEW_ITEMS);
 }
 
 // Whether a table goes on from the one before it, which has only the header, or adds only a footer to it.
@@ -154,7 +166,10 @@ export function findSources() {
       else sources.push(found);
       // Going through every cell or card for more would take longer than reading them.
       if (isTable && found.weight > WEIGHTS.layout) children = innerTables(element);
-      else if (found.weight >= WEIGHTS.plain && children.length > 50) children = innerTables(element);
+      else if (found.weight > WEIGHTS.layout && children.length > ITEMS_SEARCHED) {
+        const items = new Set(found.rows().map((row) => row.element));
+        children = children.filter((child) => !items.has(child) || child.querySelector(TABLES));
+      }
     }
     for (let index = children.length; index--; ) stack.push(children[index]);
   }
@@ -163,8 +178,8 @@ export function findSources() {
 
 /** @type {(outer: Element) => Element[]} */
 function innerTables(outer) {
-  const inCells = [...outer.querySelectorAll(TABLES)].filter((table) => !outer.matches(TABLES) || outer.contains(table.parentElement?.closest("tr, [role=row]") ?? null));
-  return inCells.filter((table) => !outer.contains(table.parentElement?.closest(TABLES)?.parentElement ?? null)).slice(0, 50);
+  const inCells = [...outer.querySelectorAll(TABLES)].filter((table) => outer.contains(table.parentElement?.closest("tr, [role=row]") ?? null));
+  return inCells.filter((table) => !outer.contains(table.parentElement?.closest(TABLES)?.parentElement ?? null)).slice(0, ITEMS_SEARCHED);
 }
 
 /** @type {(source: Source) => string[]} */

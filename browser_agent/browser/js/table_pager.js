@@ -10,12 +10,16 @@ const LEVELS = 10;
 const NEIGHBOURS = 4;
 const LONGEST_PAGER = 1500;
 const FARTHEST = 250;
-const NEXT = /^(go to )?(the )?next( page| \d+)?\W*$|^(load|show|view) more\b|^more$|^older\b|^(weiter|nächste|suivante?|siguiente|próxima|successiva|volgende|下一页|次へ)\W*$|^[›»>→]$/i;
+const NEXT = /^(go to )?(the )?next( page| \d+)?[\s›»>→]*$|^(load|show|view) more\b|^more$|^older\b|^(weiter|nächste|suivante?|siguiente|próxima|successiva|volgende|下一页|次へ)\W*$|^[›»>→]$/i;
 const RANGE = /(\d[\d,.]*)\s*(?:-|–|—|to)\s*(\d[\d,.]*)\s+of\s+(\d[\d,.]*\d|\d)/;
 const PAGERS = "[class*=pagina i], [class*=pager i], [class*=paging i], [aria-label*=pagina i]";
 
 /** @param {Element} control */
 const isOff = (control) => isDisabled(control) || control.closest(".disabled, [class*='-disabled']") !== null;
+
+// As "next" does in a manual.
+/** @param {Element} control */
+const leadsToAnotherSubject = (control) => /^[^\d?#:]{2,}$/.test(control.getAttribute("href") ?? "") && !control.closest(PAGERS);
 
 /** @type {(root: Element) => Element[]} */
 function neighboursOf(root) {
@@ -44,7 +48,7 @@ export function pagerOf(root) {
   const controls = near.flatMap((part) => [part, ...part.querySelectorAll("*")]).filter((each) => each.matches("a[href], button, [role=button], li[title]") && isShown(each));
   /** @param {Element} control */
   const labelsOf = (control) => [seenTextOf(control), control.ariaLabel, control.getAttribute("title")].map(squash);
-  const nexts = controls.filter((control) => labelsOf(control).some((label) => NEXT.test(label)));
+  const nexts = controls.filter((control) => labelsOf(control).some((label) => NEXT.test(label)) && !leadsToAnotherSubject(control));
   const next = nexts.find((control) => !isOff(control));
   const numbers = controls.filter((control) => /^\d+$/.test(squash(control.textContent)) && control.closest(PAGERS));
   const current = Number(squash(numbers.at(0)?.closest(PAGERS)?.querySelector("[aria-current], .this-page, .active, .current")?.textContent) || NaN);

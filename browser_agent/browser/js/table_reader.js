@@ -5,7 +5,7 @@ import { elementAt, holds } from "./dom.js";
 import { fieldsOf, fieldsOfTerms } from "./table_fields.js";
 import { findSources, isAside, isInDialog, namesOf, prominenceOf, wordsBefore, wordsOf } from "./table_finding.js";
 import { pagerOf } from "./table_pager.js";
-import { cellsIn, collapsedColumns, elementsIn, hiddenHeader, rowReader } from "./table_rows.js";
+import { cellsIn, collapsedColumns, elementsIn, hiddenHeader, rowReader, withShortcut } from "./table_rows.js";
 import { scrollerFor } from "./table_scrolling.js";
 import { newLook } from "./table_text.js";
 import { squash } from "./text.js";
@@ -116,12 +116,13 @@ function choose(index, links) {
 /** @type {(rows: (RowElement | Placed)[], byPlace: boolean) => object[]} */
 function read(rows, byPlace) {
   const looks = newLook(wantsLinks);
-  const readRow = rowReader(looks, byPlace);
+  const readRow = byPlace ? rowReader(looks, true) : withShortcut(rowReader(looks, false));
   const result = rows.flatMap((row, order) => {
     const fields = source.kind === "cards" && fieldsOf(row.element, looks);
     /** @type {Row | null} */
     const content = source.kind === "cards" ? (fields ? { part: "body", group: 0, cells: fields } : null) : readRow(row, order);
-    if (!content?.cells.length) return [];
+    // A row with no cells of its own still counts for those that reach down over it.
+    if (!content || (!content.cells.length && "top" in row)) return [];
     const number = row.element.hasAttributes() ? ROW_NUMBERS.map((name) => row.element.getAttribute(name)).find(Boolean) : null;
     const place = "top" in row && { top: row.top, height: row.height, left: row.left, is_waiting: row.element.matches(WAITING) || row.element.querySelector(WAITING)?.checkVisibility() };
     return [Object.assign(content, place, number && /^\d+$/.test(number) && { number: Number(number) })];

@@ -1,7 +1,7 @@
 // The rows and cells of an HTML table or an ARIA grid, as they are written. Python lays them out.
 
 import { childrenOf, isElement, styleOf } from "./dom.js";
-import { contentOfSeen, holdsOnlyText, isSeen, lookOf, takesRoom, tidyLine } from "./table_text.js";
+import { contentOfSeen, holdsOnlyText, isSeen, lookOf, takesRoom, tidy, tidyLine } from "./table_text.js";
 import { squash, textOf } from "./text.js";
 /** @import { PageElement } from "./dom.js" */
 /** @import { Content, Look } from "./table_text.js" */
@@ -20,6 +20,11 @@ const FOOTERS = /floating-bottom|pinned-?rows?-+bottom|summary-?row|calcs-bottom
 // The most that HTML allows, which is also what 0 means. https://html.spec.whatwg.org/multipage/tables.html#attr-tdth-rowspan
 const TO_THE_END = 65534;
 const ROWS_THAT_MAY_HEAD = 4;
+const SHORT_TABLE = 200;
+const MOST_MARKUPS = 500;
+// What may differ between rows of the same markup. The groups are kept.
+const WORDS_AND_VALUES = /(span="\d+)|(>)\s*[^<\s][^<]*|( (?:href|src|id|title|alt)=")[^"]+|[1-9][\d.]*/g;
+const NOT_IN_INNER_TEXT = "input, select, textarea, progress, meter, sup, slot, svg, [aria-checked]";
 const BOLD = 600;
 
 /** @type {(element: Element) => PageElement[]} */
@@ -143,6 +148,29 @@ export function rowReader(looks, byPlace) {
       row.cells = row.cells.map((cell, place) => ({ ...(typeof cell === "string" ? { text: cell } : cell), across: 1, column: placeOf(cells[place], (element === cells[0] && element.parentElement) || element, place, cells.length) }));
     }
     if ((order < ROWS_THAT_MAY_HEAD || row.cells.length === 1) && standsOut(element, cells)) row.stands_out = true;
+    return row;
+  };
+}
+
+// A long table's rows have the same markup around other words. Once such a row has been read part by part, and
+// Chrome's `innerText` has given the same, that is trusted for the rest, at a tenth of the cost.
+/** @type {(readRow: ReturnType<typeof rowReader>) => ReturnType<typeof rowReader>} */
+export function withShortcut(readRow) {
+  /** @type {Map<string, number>} For each markup, its number of cells, or 0 if it is not to be trusted. */
+  const widths = new Map();
+  return (given, order) => {
+    const { element, part, group } = given;
+    if (order < SHORT_TABLE || element.localName !== "tr") return readRow(given, order);
+    const markup = element.outerHTML.replace(WORDS_AND_VALUES, "$1$2$3_");
+    const width = widths.get(markup);
+    const texts = width === 0 ? [] : (element.innerText ?? "").split("\t").map(tidy);
+    if (width && texts.length === width) return { part, group, cells: texts };
+    const row = readRow(given, order);
+    if (width === undefined && row && widths.size < MOST_MARKUPS) {
+      const mayDiffer = [...element.querySelectorAll("*")].some((inner) => inner.matches(NOT_IN_INNER_TEXT) || inner.shadowRoot || styleOf(inner).textTransform !== "none");
+      const agrees = row.cells.length > 1 && row.cells.length === texts.length && row.cells.every((cell, place) => cell === texts[place]);
+      widths.set(markup, agrees && !mayDiffer ? texts.length : 0);
+    }
     return row;
   };
 }

@@ -12,6 +12,8 @@ import { hasBox, isTuckedAway } from "./visibility.js";
  * What the styles say. It is asked once for all elements with the same markup in the same place, as asking is slow.
  * @typedef {object} Look
  * @property {boolean} wantsLinks Handed down from the caller, as working out addresses is slow too.
+ * @property {true} [isList] The one above all rows.
+ * @property {boolean} isWhole A row, or all that is in one.
  * @property {boolean} mayBeTucked
  * @property {boolean} showsOwnText
  * @property {boolean} keepsLines
@@ -29,10 +31,10 @@ const MORE_THAN_TEXT = new Set([...FIELDS, "a", "svg", "progress", "meter"]);
 const SORT_MARKS = /sort[-_]?(priority|order|index|indicator|icon|options)|badge-badge/i;
 // Private-use characters are the pictures of an icon font, and the others have no width.
 const UNREADABLE = /[\u200b\u00ad\u2060\ue000-\uf8ff]/g;
-const NEEDS_TIDYING = /^\s|\s$|\s\s|[^\S ]|[\u200b\u00ad\u2060\ue000-\uf8ff]/;
+const NEEDS_TIDYING = /^\s|\s$|\s\s|[^\S ]|[\u200b\u00ad\u2060\ud800-\uf8ff]/;
 
 /** @type {(wantsLinks: boolean) => Look} */
-export const newLook = (wantsLinks) => ({ wantsLinks, mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: [] });
+export const newLook = (wantsLinks) => ({ wantsLinks, isList: true, isWhole: false, mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: [] });
 
 /** @type {(element: Element, part: string) => string} */
 function generated(element, part) {
@@ -53,9 +55,14 @@ export function lookOf(element, outer, place = 0) {
   if (!look) {
     const style = styleOf(element);
     const isBlock = !/^(inline|table-cell)/.test(style.display) && style.float === "none" && !outer.linesUp;
+    const isWhole = outer.isList || (outer.isWhole && element.parentElement?.childElementCount === 1);
+    // A row waits so to be scrolled to, but a part of one to be hovered over.
+    const fadesIn = isWhole && style.opacity === "0" && (style.transitionDuration !== "0s" || style.transform !== "none" || style.animationName !== "none");
+    const hasTricks = style.overflow !== "visible" || /absolute|fixed/.test(style.position) || style.opacity === "0" || style.transform !== "none" || style.clipPath !== "none";
     look = {
       wantsLinks: outer.wantsLinks,
-      mayBeTucked: style.overflow !== "visible" || /absolute|fixed/.test(style.position) || style.opacity === "0" || style.transform !== "none" || style.clipPath !== "none",
+      isWhole,
+      mayBeTucked: hasTricks && !fadesIn,
       showsOwnText: parseFloat(style.fontSize) >= SMALLEST_FONT && !isIconFont(style) && !(parseFloat(style.textIndent) < -500),
       keepsLines: style.whiteSpaceCollapse !== "collapse",
       hasGenerated: ["::before", "::after"].some((part) => generated(element, part)),
@@ -76,7 +83,7 @@ export function isSeen(element, look) {
   if (!element.checkVisibility(WITH_VISIBILITY)) return takesRoom(element) && styleOf(element).visibility === "visible";
   if (!look.mayBeTucked) return true;
   const style = styleOf(element);
-  return !(isTuckedAway(element, style) || isOutOfSight(element, style) || isOwnMenu(element));
+  return !(style.opacity === "0" || isTuckedAway(element, style) || isOutOfSight(element, style) || isOwnMenu(element));
 }
 
 // From the main scripts, whose copy of controls.js knows which fields hold a secret or a password that is being shown.
@@ -131,13 +138,13 @@ function gatherChild(child, look, words, isHeader) {
 }
 
 /** @param {string} text */
-function tidy(text) {
+export function tidy(text) {
   if (!NEEDS_TIDYING.test(text)) return text;
-  return text.replace(UNREADABLE, "").split("\n").map(squash).filter(Boolean).join("\n");
+  return text.toWellFormed().replace(UNREADABLE, "").split("\n").map(squash).filter(Boolean).join("\n");
 }
 
 /** @param {string} text */
-export const tidyLine = (text) => (NEEDS_TIDYING.test(text) ? squash(text.replace(UNREADABLE, "")) : text);
+export const tidyLine = (text) => (NEEDS_TIDYING.test(text) ? squash(text.toWellFormed().replace(UNREADABLE, "")) : text);
 
 // What a tick, a flag or a button with no words stands for.
 /** @type {(icon: Element, cell: Element, isHeader: boolean) => string} */

@@ -14,19 +14,20 @@ from browser_agent.data.table import Table
 ONLY_LOOKS = re.compile(
     r"(tw-|gt-|css-|sc-|jsx-|svelte-|ng-|js-|is-|has-|u-|Mui|_).*|.*[:\[/].*|.*\d.*[a-zA-Z].*|-?[a-z]{1,2}(-.*)?"
     r"|(text|font|bg|border|rounded|shadow|gap|space|col|row|grid|items|justify|align|self|leading|tracking|max|min"
-    r"|overflow|line|float|pull|btn|color|opacity|whitespace|flex(?!-item))(-.*)?"
+    r"|overflow|line|float|pull|btn|color|opacity|whitespace|shrink|grow|flex(?!-item))(-.*)?"
 )
 FILLER = re.compile(
     "card|item|product|result|list|entry|tile|flex|block|inline|inner|outer|wrapper|wrap|container|content|body|main"
     "|header|footer|left|right|top|bottom|leading|trailing|small|large|big|tiny|mini|muted|bold|light|dark|gr[ae]y"
     "|red|green|blue|primary|secondary|truncate|ellipsis|relative|absolute|links?|toolbar|text|value|info|meta|details|media"
-    "|group|box|middle|center|nowrap|uppercase|italic|underline|root|reference|internal|external|pre"
+    "|group|box|middle|center|nowrap|uppercase|italic|underline|root|reference|internal|external|pre|color"
 )
 BY_TAG = {"time": "time", "relative-time": "time", "button": "button", "address": "address"}
 PICTURES = {"img": "image", "svg": "icon"}
 WRAPPERS = frozenset({"a", "b", "strong", "em", "i", "span", "font"})
 LISTED = frozenset({"a", "li", "span"})
 STEPS_NAMING = 3
+MOST_COLUMNS = 40
 
 Place = tuple[tuple[str, int], ...]
 """From the card down: each element's kind, and which of its siblings of that kind it is."""
@@ -44,23 +45,37 @@ def table_of(cards: list[Row], links: bool) -> Table:
     labels = Counter(label for card in fields for label in {cell.as_labelled[0] for cell in card if cell.as_labelled})
     common = {label for label, count in labels.items() if count > 1 and count * 4 >= len(fields)}
     fields = [[_with_label(cell, common) for cell in card if cell.box != "selects"] for card in fields]
+    without_value = {f"{cell.label}:" for card in fields for cell in card if cell.label}
+    fields = [[cell for cell in card if cell.label or cell.text not in without_value] for card in fields]
     places = _places(fields)
+    keys = [
+        [cell.label or place for cell, place in zip(*card, strict=True)] for card in zip(fields, places, strict=True)
+    ]
+    uses = Counter(key for card in keys for key in dict.fromkeys(card))
+    kept = {key for key, _ in uses.most_common(MOST_COLUMNS)}
     slots: dict[Place | str, Slot] = {}
     order: list[Place | str] = []
+    others = Slot("other")
     for number, card in enumerate(fields):
-        previous = None
-        for cell, place in zip(card, places[number], strict=True):
-            key = cell.label or place
+        position = 0
+        for cell, key in zip(card, keys[number], strict=True):
+            if key not in kept:
+                others.cells[number].append(cell._replace(text=f"{cell.label}: {cell.text}") if cell.label else cell)
+                continue
             if key not in slots:
-                check_size(len(fields), len(slots) + 1)
-                slots[key] = Slot(cell.label or _name_of(cell.path or []))
-                order.insert(0 if previous is None else order.index(previous) + 1, key)
+                slots[key] = Slot(cell.label or _name_of(_with_kinds_first(cell, key)))
+                order.insert(position, key)
             slots[key].cells[number].append(cell)
-            previous = key
+            position = order.index(key) + 1
+    check_size(len(fields), len(slots))
     columns = [
-        Column(slots[key].name, [_together(slots[key].cells.get(n, [])) for n in range(len(fields))]) for key in order
+        Column(slot.name, [_together(slot.cells.get(number, [])) for number in range(len(fields))])
+        for slot in (*(slots[key] for key in order), others)
     ]
-    return as_table([column for column in columns if _says_something(column, links)], links, [])
+    remarks = (
+        ['The items have little in common, so their rarer fields are together in "other".'] if others.cells else []
+    )
+    return as_table([column for column in columns if _says_something(column, links)], links, remarks)
 
 
 def _with_label(cell: Cell, common: set[str]) -> Cell:
@@ -72,7 +87,11 @@ def _with_label(cell: Cell, common: set[str]) -> Cell:
 def _steps_of(cell: Cell) -> list[Step]:
     """Without a last bare link or emphasis, which only some cards may have."""
     steps = list(cell.path or [])
-    while len(steps) > 1 and steps[-1][0] in WRAPPERS and not steps[-1][1] and not steps[-1][2]:
+    while (
+        len(steps) > 1
+        and not steps[-1][1]
+        and (steps[-1][0] == "ins" or (steps[-1][0] in WRAPPERS and not steps[-1][2]))
+    ):
         steps.pop()
     return steps
 
@@ -87,11 +106,17 @@ def _places(cards: list[list[Cell]]) -> list[list[Place]]:
             lambda: defaultdict(dict)
         )
         members = []
+        uses = Counter(name for card in paths for path in card if depth < len(path) for name in path[depth][1])
+        # Of an element's classes, one that others have too says what it is. The rest say what state it is in.
+        merit = {name: (bool(_meaning_of(name)), count) for name, count in uses.items()}
         for number, card in enumerate(paths):
             for index, path in enumerate(card):
                 if depth < len(path):
                     tag, classes, order = path[depth]
-                    family = places[number][index], "h" if tag == "h" else classes[0] if classes else tag
+                    family = (
+                        places[number][index],
+                        "h" if tag == "h" else max(classes, key=merit.__getitem__, default=tag),
+                    )
                     parent = (number, *(step[2] for step in path[:depth]))
                     families[family][parent][order] = path[depth]
                     members.append((number, index, family, parent, order))
@@ -125,7 +150,16 @@ def _told_apart(
     return result
 
 
+def _with_kinds_first(cell: Cell, place: Place | str) -> list[Step]:
+    kinds = {step[0] for step in place}
+    return [
+        (tag, sorted(classes, key=lambda name: name not in kinds), order) for tag, classes, order in cell.path or []
+    ]
+
+
 def _name_of(path: list[Step]) -> str:
+    if path and path[-1][0] in ("del", "s"):
+        return f"old {_name_of(path[:-1])}"
     if path and path[-1][0] in PICTURES:
         return PICTURES[path[-1][0]]
     heading = next((depth for depth, (tag, _, _) in enumerate(path) if tag == "h"), None)

@@ -1,6 +1,7 @@
 """Which of a page's tables is meant."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,11 +18,12 @@ from browser_agent.errors import NotFound
 POLL_SECONDS = 0.2
 MOST_NAMED = 6
 LONGEST_NAME = 40
+# Of `Candidate.fit`.
+BY_CELL, IN_PART = 3, 4
 # By the weights of js/table_finding.js: a table from 2 up, cards to 1, and below these what merely repeats.
 LEAST_OF_A_TABLE, LEAST_OF_A_LIST = 2, 0.1
 # About that of three cards across half of the page.
 LEAST_PROMINENCE = 15_000
-NUMBERED = re.compile(r"table (\d+)")
 
 
 @dataclass
@@ -41,6 +43,12 @@ class Candidate:
     is_in_dialog: bool
     is_aside: bool
     is_nested: bool
+    number: str = ""
+    """Such as "table 2" or "list 1"."""
+
+    @property
+    def noun(self) -> str:
+        return "table" if self.kind == "table" else "list"
 
     @property
     def is_table(self) -> bool:
@@ -96,7 +104,8 @@ def _candidates(browser: Browser, target: Element | Spot | str | None) -> list[C
                 note_left_out(frame)
     secrets = browser.context.secrets
     for each in found:  # Before a name is shortened.
-        each.names, each.heading, each.headers = secrets.redact([each.names, each.heading, each.headers])  # type: ignore[assignment]
+        each.names, each.headers = secrets.redact([each.names, each.headers])
+        each.heading = secrets.redact(each.heading)
     return found
 
 
@@ -131,58 +140,65 @@ def _choose_among(
     found: list[Candidate], target: Element | Spot | str | None, is_exact: bool
 ) -> tuple[Candidate, list[str]]:
     listed = [each for each in found if each.is_substantial]
+    counts = Counter[str]()
+    for each in listed:
+        counts[each.noun] += 1
+        each.number = f"{each.noun} {counts[each.noun]}"
     if isinstance(target, str):
         return _named(found, listed, target, is_exact)
     if target is not None:
         if not (related := [each for each in found if each.relation]):
             place = f"the {target}" if isinstance(target, Element) else "that point"
             raise NotFound(f"There is no table or list at {place}. {_offer(listed)}")
-        return max(related, key=lambda each: _closeness(each, found.index(each))), []
+        return max(enumerate(related), key=lambda pair: _closeness(*pair))[1], []
     main = max(listed, key=lambda each: each.standing, default=None)
     if main is None or (main.is_aside and not main.is_in_dialog):
         raise NotFound(f"This page shows no table{' in its main part' if listed else ' or list'}. {_offer(listed)}")
     rivals = [each for each in listed if each is not main and not each.is_aside and not each.is_nested]
     others = [each for each in rivals if each.is_table or (each.weight >= 1 and each.prominence * 4 > main.prominence)]
     remarks = []
-    if not others and not main.is_table and not (main.names or main.heading):
+    if not others and main.noun == "list" and not (main.names or main.heading):
         remarks.append("Read the page's main list.")
-    elif others or not main.is_table:
+    elif others or main.noun == "list":
         also = f" Also here, to give as the target: {_names(others, listed)}." if others else ""
-        remarks.append(f"Read the {'table' if main.kind == 'table' else 'list'} {_names([main], listed)}.{also}")
+        remarks.append(f"Read the {main.noun} {_names([main], listed)}.{also}")
     return main, remarks
 
 
-def _closeness(candidate: Candidate, order: int) -> tuple[bool, bool, int, float]:
+def _closeness(order: int, candidate: Candidate) -> tuple[bool, bool, int, bool, float]:
     """The innermost table around an element, but the most prominent list: a card's own parts may repeat too."""
     rank = ["heads", "is in", "holds", "is"].index(candidate.relation or "")
     is_innermost = candidate.relation == "is in" and candidate.is_table
     is_first = candidate.relation == "heads" and candidate.is_table
-    size = 1e15 + order if is_innermost else 1e15 - order if is_first else candidate.prominence
-    return candidate.relation == "is", candidate.is_substantial, rank, size
+    size = order if is_innermost else -order if is_first else candidate.prominence
+    return candidate.relation == "is", candidate.is_substantial, rank, is_innermost or is_first, size
 
 
 def _named(found: list[Candidate], listed: list[Candidate], target: str, is_exact: bool) -> tuple[Candidate, list[str]]:
     wanted = _folded(target)
-    number = NUMBERED.fullmatch(wanted)
     fits = [(fit, each) for each in found if wanted and (fit := each.fit(wanted)) is not None]
-    if (
-        number
-        and 1 <= int(number[1]) <= len(listed)
-        and not any(each.fit(wanted) == 0 or _is_numbered_so(each, wanted) for each in listed)
-    ):
-        return listed[int(number[1]) - 1], []
+    numbered = next((each for each in listed if each.number == wanted), None)
+    if numbered and not any(_calls_itself(each, wanted) for each in listed):
+        return numbered, []
     if is_exact:
-        fits = [(fit, each) for fit, each in fits if fit < 4]
+        fits = [(fit, each) for fit, each in fits if fit < IN_PART]
     if not fits:
         raise NotFound(f'No table has the name, header or cell "{one_line(target, 80)}". {_offer(listed)}')
 
     def rank(fit: int, each: Candidate) -> tuple[bool, bool, bool, int, bool, bool]:
         is_on_top = each.is_in_dialog and each.is_substantial
-        return fit >= 4, each.weight < LEAST_OF_A_LIST, not is_on_top, fit, not each.is_table, not each.is_substantial
+        return (
+            fit >= IN_PART,
+            each.weight < LEAST_OF_A_LIST,
+            not is_on_top,
+            fit,
+            not each.is_table,
+            not each.is_substantial,
+        )
 
     best = min(rank(*fit) for fit in fits)
     tied = [each for fit, each in fits if rank(fit, each) == best]
-    if best[3] % 4 == 3:  # A cell's words are also in the cell that holds its table.
+    if best[3] % IN_PART == BY_CELL:  # A cell's words are also in the cell that holds its table.
         tied = [each for each in tied if each.is_nested and each.is_table] or tied
     else:
         tied = [each for each in tied if not each.is_nested] or tied
@@ -196,7 +212,7 @@ def _named(found: list[Candidate], listed: list[Candidate], target: str, is_exac
     return chosen, [f"{several}. Read {_names([chosen], listed)}, not {_names(others, listed)}."]
 
 
-def _is_numbered_so(candidate: Candidate, wanted: str) -> bool:
+def _calls_itself(candidate: Candidate, wanted: str) -> bool:
     """A page's own "Table 2: Tides" comes before our count."""
     return any(
         re.match(rf"{wanted}\b", _folded(name)) for name in (*candidate.names, candidate.heading, candidate.before)
@@ -215,8 +231,7 @@ def _name_of(candidate: Candidate, listed: list[Candidate]) -> str:
         ):
             return f'"{name.strip(" ▲▼↑↓")}"'
     hint = ", ".join(candidate.headers[:3]) or next(iter(candidate.names), candidate.heading)
-    number = next((place for place, each in enumerate(listed, 1) if each is candidate), None)
-    name = f'"table {number}"' if number else "a small list"
+    name = f'"{candidate.number}"' if candidate.number else "a small list"
     return f"{name} ({one_line(hint, LONGEST_NAME)})" if hint else name
 
 
@@ -228,6 +243,5 @@ def _names(candidates: list[Candidate], listed: list[Candidate]) -> str:
 def _offer(listed: list[Candidate]) -> str:
     if not listed:
         return "Use read_page() for its text."
-    return (
-        f"These can be the target: {_names(sorted(listed, key=lambda each: each.standing[:3], reverse=True), listed)}."
-    )
+    likeliest_first = sorted(listed, key=lambda each: (each.is_aside, not each.is_table))
+    return f"These can be the target: {_names(likeliest_first, listed)}."

@@ -60,7 +60,7 @@ def _is_banner(row: Row) -> bool:
     if not filled or any(cell is not filled[0] for cell in filled):
         return False
     is_alone = all(cell is filled[0] or cell is EMPTY for cell in row.cells)
-    return len(filled) >= max(2, len(row.cells) - 1) or (is_alone and (row.stands_out or len(filled) > 1))
+    return len(filled) >= max(3, len(row.cells) - 1) or (is_alone and (row.stands_out or len(filled) > 1))
 
 
 def _is_all_headers(row: Row) -> bool:
@@ -81,7 +81,7 @@ def _header_and_rest(rows: list[Row], remarks: list[str]) -> tuple[list[Row], li
     elif head or _is_dressed_as_header(rows[start:]):
         count = max(cell.down for cell in rows[start].cells) if len(rows) > start else 0
         count = count if count <= MOST_HEADER_ROWS else 1
-    elif _has_words_over_numbers(rows[start:]):
+    elif _has_words_over_numbers(rows[start:]) or _has_empty_corner(rows[start:]):
         count = 1
         remarks.append("The first row is taken as the header, though the page does not mark it so.")
     else:
@@ -90,7 +90,9 @@ def _header_and_rest(rows: list[Row], remarks: list[str]) -> tuple[list[Row], li
 
 
 def _is_dressed_as_header(rows: list[Row]) -> bool:
-    return len(rows) > 1 and rows[0].stands_out and not all(row.stands_out for row in rows[1:3])
+    if len(rows) < 2 or sum(map(bool, rows[0].texts)) * 2 < len(rows[0].cells):
+        return False
+    return rows[0].stands_out and not all(row.stands_out for row in rows[1:3])
 
 
 def _has_words_over_numbers(rows: list[Row]) -> bool:
@@ -98,6 +100,12 @@ def _has_words_over_numbers(rows: list[Row]) -> bool:
         return False
     below = zip(*(row.texts for row in rows[1:ROWS_COMPARED]), strict=True)
     return all(rows[0].texts[1:]) and any(all(map(NUMBER.fullmatch, column)) for column in below)
+
+
+def _has_empty_corner(rows: list[Row]) -> bool:
+    if len(rows) < 3 or rows[0].cells[0].text or rows[0].cells[0].box:
+        return False
+    return all(rows[0].texts[1:]) and all(row.cells[0].text for row in rows[1:])
 
 
 def _names(head: list[Row], width: int) -> list[str]:

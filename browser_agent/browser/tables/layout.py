@@ -21,6 +21,8 @@ def laid_out(rows: list[Row], collapsed: Collection[int] = ()) -> list[Row]:
     places = {start: place for place, start in enumerate(starts)}
     result = []
     for row, cells in zip(rows, placed, strict=True):
+        if not row.cells:
+            continue
         line = [EMPTY] * len(starts)
         for start, cell in cells.items():
             if cell.across > 1:

@@ -45,7 +45,7 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
     )
     table.remarks = [*remarks, *table.remarks]
     if sweep.shortfall:
-        table.remarks.append(f"These {len(table.rows):,} rows may not be all: {sweep.shortfall}.")
+        table.remarks.append(f"These {len(table.rows):,} rows may not be the whole table: {sweep.shortfall}.")
     elif remark := _on_the_rest(chosen.reader("pager"), chosen.reader("declaredRows"), rows):
         table.remarks.append(remark)
     if still_loading:

@@ -1,5 +1,6 @@
 """Reading all of a table that draws only what is in view, or loads more as it is scrolled."""
 
+import math
 import re
 import time
 from contextlib import suppress
@@ -103,7 +104,7 @@ class Sweep:
             self._settle()
             if self._reader("scroll", "state")["first"] != before["first"]:
                 return True
-        while self._may_go_on() and self._scroll("probe", "last"):
+        while self._scroll("probe", "last"):
             self._settle()
             if _ends(now := self._reader("scroll", "state")) == _ends(before) and self._outwait_slow_site():
                 now = self._reader("scroll", "state")
@@ -116,6 +117,8 @@ class Sweep:
             self._reader("noteGrowth")
             self._loads += now["length"] > before["length"]
             before = now
+            if not self._may_go_on():
+                break
         return False
 
     def _read_by_scrolling(self) -> list[Row]:
@@ -134,9 +137,7 @@ class Sweep:
             elif lags is None:
                 # The first move shows whether rows that look finished are so.
                 hasty, view = view, self._settled_view()
-                lags = len({tuple(row.texts) for row in hasty} & {tuple(row.texts) for row in view}) * 2 < len(
-                    {tuple(row.texts) for row in view}
-                )
+                lags = not _mostly_agree(hasty, view)
             if not stitched.is_extended_by(view) and self._outwait_slow_site():
                 view = self._settled_view()
             stitched.add(view)
@@ -167,23 +168,32 @@ class Sweep:
         return view
 
     def _view(self, settles: bool = False) -> list[Row]:
-        rows = [] if self._stops else self._reader.rows("readView", False)
-        self._stops.reverse()  # The last view ended at the far side.
-        for stop in self._stops:
-            if self._reader("scroll", "sideways", stop) and settles:
-                self._settle()
-            rows += self._reader.rows("readView", True)
+        rows = self._read_across(settles) if self._stops else self._reader.rows("readView", False)
         rows = in_seen_order(rows, self._has_columns)
         pinned = [row for row in rows if row.part != "body"]
         self._pinned = max(self._pinned, pinned, key=lambda each: sum(len(row.cells) for row in each))
         return [row for row in rows if row.part == "body"]
+
+    def _read_across(self, settles: bool) -> list[Row]:
+        """Without the rows at the edges that were drawn at only some of the stops."""
+        rows: list[Row] = []
+        highest, lowest = -math.inf, math.inf
+        self._stops.reverse()  # The last view ended at the far side.
+        for stop in self._stops:
+            if self._reader("scroll", "sideways", stop) and settles:
+                self._settle()
+            part = self._reader.rows("readView", True)
+            tops = [row.top or 0 for row in part if row.part == "body"]
+            highest, lowest = max(highest, min(tops, default=math.inf)), min(lowest, max(tops, default=-math.inf))
+            rows += part
+        return [row for row in rows if row.part != "body" or highest - 1 < (row.top or 0) < lowest + 1]
 
     def _is_unfinished(self, view: list[Row]) -> bool:
         if not view or any(row.is_waiting or _stands_in(row) for row in view):
             return True
         if not self._has_columns:
             return False
-        widths = [sum(cell.across for cell in row.cells) for row in view]
+        widths = list(map(_width_of, view))
         self._width = max(self._width, *widths)
         return min(widths) < self._width or any(sum(map(bool, row.texts)) < min(2, self._width - 1) for row in view)
 
@@ -192,16 +202,26 @@ class Sweep:
         lost = sum(bool(row.is_waiting or any(row.texts)) for row in stitched.rows if _stands_in(row))
         if self.shortfall:
             return rows
+        has_all_declared = 0 < self._facts["declared"] <= len(rows) + len(self._pinned)
         if lost:
             self.shortfall = f"{counted(lost, 'row')} never loaded"
-        elif stitched.has_gap:
+        elif self._stops and (partial := sum(1 < _width_of(row) < self._width for row in rows)):
+            self.shortfall = f"{counted(partial, 'row')} had cells that were never drawn"
+        elif stitched.has_gap or not stitched.rows:
             self.shortfall = "the page skipped some while it was scrolled"
-        elif (
-            self._reader("scroll", "roomBelow") > LEAST_ROOM
-            and len(rows) + len(self._pinned) < max(self._facts["declared"], 0) + (not self._facts["declared"]) * 10**9
-        ):
+        elif not has_all_declared and self._reader("scroll", "roomBelow") > LEAST_ROOM:
             self.shortfall = "the table keeps room for more, but did not draw them"
         return rows
+
+
+def _mostly_agree(hasty: list[Row], settled: list[Row]) -> bool:
+    """A page may draw a few rows more or fewer once it has come to rest."""
+    earlier, later = ({tuple(row.texts) for row in view} for view in (hasty, settled))
+    return len(earlier & later) * 2 >= len(later)
+
+
+def _width_of(row: Row) -> int:
+    return sum(cell.across for cell in row.cells)
 
 
 def _ends(state: Json) -> tuple[object, ...]:
