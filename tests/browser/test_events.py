@@ -49,6 +49,10 @@ KINDS = [kind for kind in vars(events).values() if dataclasses.is_dataclass(kind
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_every_event_has_words(kind):
-    values = {"action": "click", "change": "reloaded", **dict.fromkeys(("size", "limit", "drawn", "total"), 1)}
+    values = {
+        "action": "click",
+        "change": "reloaded",
+        **dict.fromkeys(("size", "limit", "drawn", "total", "received"), 1),
+    }
     line = line_for(kind(**{part.name: values.get(part.name, "x") for part in dataclasses.fields(kind)}), Secrets())
     assert line[0].isupper() or line[0] == "x"
