@@ -28,7 +28,7 @@ const row = (n) => `<div role=row aria-rowindex=${n + 1} style="position: absolu
   const first = Math.floor(view.scrollTop / 25);
   sheet.innerHTML = Array.from({length: Math.min(30, %(rows)d - first)}, (_, n) => row(first + n)).join("");
 })()</script>"""
-SAMPLES = 3
+SAMPLES = 5
 
 
 def table(rows: int) -> str:

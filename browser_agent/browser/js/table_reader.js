@@ -122,7 +122,7 @@ function read(rows, byPlace) {
     /** @type {Row | null} */
     const content = source.kind === "cards" ? (fields ? { part: "body", group: 0, cells: fields } : null) : readRow(row, order);
     // A row with no cells of its own still counts for those that reach down over it.
-    if (!content || (!content.cells.length && "top" in row)) return [];
+    if (!content || (!content.cells.length && !content.line && "top" in row)) return [];
     const number = row.element.hasAttributes() ? ROW_NUMBERS.map((name) => row.element.getAttribute(name)).find(Boolean) : null;
     const place = "top" in row && { top: row.top, height: row.height, left: row.left, is_waiting: row.element.matches(WAITING) || row.element.querySelector(WAITING)?.checkVisibility() };
     return [Object.assign(content, place, number && /^\d+$/.test(number) && { number: Number(number) })];

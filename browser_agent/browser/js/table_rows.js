@@ -10,7 +10,7 @@ import { squash, textOf } from "./text.js";
  * @typedef {"head" | "body" | "foot"} Part
  * @typedef {{ element: PageElement, part: Part, group: number, cells?: PageElement[], root?: Element }} RowElement
  * @typedef {Content & { column?: number, across?: number, down?: number, is_header?: boolean }} Cell
- * @typedef {{ part: Part, group: number, cells: (string | Cell)[], stands_out?: boolean }} Row
+ * @typedef {{ part: Part, group: number, cells: (string | Cell)[], stands_out?: boolean, line?: string }} Row
  */
 
 export const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
@@ -164,7 +164,8 @@ export function withShortcut(readRow) {
     const markup = element.outerHTML.replace(WORDS_AND_VALUES, "$1$2$3_");
     const width = widths.get(markup);
     const texts = width === 0 ? [] : (element.innerText ?? "").split("\t").map(tidy);
-    if (width && texts.length === width) return { part, group, cells: texts };
+    // As one string, since keeping so many makes Chrome go through all of its memory.
+    if (width && texts.length === width) return { part, group, cells: [], line: texts.join("\t") };
     const row = readRow(given, order);
     if (width === undefined && row && widths.size < MOST_MARKUPS) {
       const mayDiffer = [...element.querySelectorAll("*")].some((inner) => inner.matches(NOT_IN_INNER_TEXT) || inner.shadowRoot || styleOf(inner).textTransform !== "none");
