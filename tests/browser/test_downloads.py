@@ -160,6 +160,24 @@ def test_downloads_by_form_tab_blob_and_data_address(run, site):
     assert told in run.model.requests[1].latest
 
 
+def saving(script):
+    start = "const out = await (await showSaveFilePicker({suggestedName: 'rows.csv'})).createWritable()"
+    return f'<button onclick="(async () => {{ {start}; {script} }})()">Get</button>'
+
+
+def test_a_save_dialog_is_waited_for_until_the_page_has_written_all(run, site):
+    held = site.routes["/more"] = Held(END, headers={"Content-Type": "text/plain"})
+    page = saving("for (let n = 0; n < 1000; n++) await out.write('a,'); (await fetch('/more')).body.pipeTo(out)")
+    result = run(page, CLICK_AND_ANSWER, progress=OnWaiting(held.release))
+    assert (result.warnings, files_of(result)) == ([], {"rows.csv": START + END})
+
+
+@pytest.mark.parametrize(("script", "why"), [("out.abort()", "gave it up"), ("location.reload()", "was left")])
+def test_a_save_dialog_that_is_not_finished_is_named(run, script, why):
+    (warning,) = run(saving(f"await out.write('a'); {script}"), CLICK_AND_ANSWER).warnings
+    assert warning.startswith(f"The download of rows.csv failed. The page {why} after")
+
+
 def test_names_keep_their_letters(run, site):
     names = ["हिन्दी रिपोर्ट.csv", "รายงานที่นี่.csv", "تقرير.csv", "报告 📈.tar.gz", "Cafe\u0301.csv", "ह" * 200 + ".csv"]
     site.routes["/f"] = lambda request: Http(

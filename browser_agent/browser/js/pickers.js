@@ -1,8 +1,13 @@
 // Runs in the page's own world. Nobody can answer Chrome's Save and Open dialogs of the File System Access API, so
 // saving becomes a download, and opening an ordinary file chooser. https://wicg.github.io/file-system-access/
 
+import { SAVING } from "./download_links.js";
+
 /** @typedef {{ description?: string, accept?: Record<string, string | string[]> }} FileType */
 /** @typedef {{ suggestedName?: string, types?: FileType[], multiple?: boolean, excludeAcceptAllOption?: boolean }} Options */
+
+const TELL_EVERY_MS = 200;
+const LARGEST_IN_MEMORY = 16 * 1024;
 
 /** @type {(type: FileType | undefined) => string[]} */
 const endingsOf = (type) => Object.values(type?.accept ?? {}).flat();
@@ -17,28 +22,93 @@ function download(file) {
 /** @type {(content: Blob, size: number) => Blob} */
 const resized = (content, size) => new Blob([content.slice(0, size), new Uint8Array(Math.max(0, size - content.size))]);
 
+/** @typedef {Blob | Uint8Array<ArrayBuffer>} Piece */
+
+// Making a Blob waits for the browser's process, which is too slow for each row of a table. A buffer may be reused.
+/** @type {(data: BlobPart) => Piece} */
+function pieceOf(data) {
+  if (typeof data === "string") return new TextEncoder().encode(data);
+  if (!ArrayBuffer.isView(data) || data.byteLength > LARGEST_IN_MEMORY) return new Blob([data]);
+  return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
+}
+
+/** @type {(piece: Piece) => number} */
+const sizeOf = (piece) => (piece instanceof Blob ? piece.size : piece.length);
+
+// Writes that only append are joined when the content is needed, so that the time stays linear in their number.
+class Draft {
+  /** @type {BlobPart[]} */
+  #parts;
+  size = 0;
+
+  /** @param {Blob} content */
+  constructor(content) {
+    this.#parts = [content];
+    this.size = content.size;
+  }
+
+  get content() {
+    return new Blob(this.#parts);
+  }
+
+  /** @param {number} size */
+  truncate(size) {
+    this.#parts = [resized(this.content, size)];
+    this.size = size;
+  }
+
+  /**
+   * @param {number} position
+   * @param {Piece} data
+   */
+  write(position, data) {
+    const end = position + sizeOf(data);
+    if (position === this.size) this.#parts.push(data);
+    else {
+      const { content } = this;
+      this.#parts = [resized(content, position), data, content.slice(end)];
+    }
+    this.size = Math.max(this.size, end);
+  }
+}
+
+let writables = 0;
+
 class Writable extends WritableStream {
   /**
+   * @param {string} name
    * @param {Blob} content
    * @param {(content: Blob) => void} save
    */
-  constructor(content, save) {
-    let position = 0;
+  constructor(name, content, save) {
+    const [draft, id] = [new Draft(content), ++writables];
+    let [position, toldAt] = [0, 0];
+    /** @param {"writing" | "closed" | "aborted"} state */
+    const tell = (state) => {
+      toldAt = performance.now();
+      dispatchEvent(new CustomEvent(SAVING, { detail: JSON.stringify({ id, name, state, size: draft.size }) }));
+    };
     /** @param {FileSystemWriteChunkType} chunk */
     const write = (chunk) => {
       const isData = typeof chunk !== "object" || chunk instanceof Blob || !("type" in chunk);
       const command = /** @type {WriteParams} */ (isData ? { type: "write", data: chunk } : chunk);
       position = command.position ?? position;
       if (command.type === "truncate") {
-        content = resized(content, command.size ?? 0);
-        position = Math.min(position, content.size);
+        draft.truncate(command.size ?? 0);
+        position = Math.min(position, draft.size);
       } else if (command.type === "write") {
-        const data = new Blob([command.data ?? ""]);
-        content = new Blob([resized(content, position), data, content.slice(position + data.size)]);
-        position += data.size;
+        const data = pieceOf(command.data ?? "");
+        draft.write(position, data);
+        position += sizeOf(data);
       }
+      if (performance.now() - toldAt > TELL_EVERY_MS) tell("writing");
     };
-    super({ write, close: () => save(content) });
+    const close = () => {
+      save(draft.content);
+      tell("closed");
+    };
+    super({ write, close, abort: () => tell("aborted") });
+    tell("writing");
   }
 
   /** @param {FileSystemWriteChunkType} chunk */
@@ -77,7 +147,7 @@ class Handle {
   }
 
   async createWritable({ keepExistingData = false } = {}) {
-    return new Writable(keepExistingData ? this.#file : new Blob(), (content) => {
+    return new Writable(this.name, keepExistingData ? this.#file : new Blob(), (content) => {
       this.#file = new File([content], this.name, { type: this.#file.type });
       download(this.#file);
     });

@@ -94,6 +94,8 @@ class Downloads:
         devtools.on("Browser.downloadWillBegin", self._began)
         devtools.on("Browser.downloadProgress", self._progressed)
         tabs.on("Runtime.bindingCalled", self._asked_by_script)
+        tabs.on("Runtime.executionContextDestroyed", self._documents_gone)
+        tabs.on("Runtime.executionContextsCleared", self._documents_gone)
 
     def enable(self, browser_context: str | None) -> None:
         if self._staging is None:
@@ -181,10 +183,13 @@ class Downloads:
     def _shown(self, name: str) -> str:
         return safe_name(self._context.secrets.redact(name))
 
-    def _asked_by_script(self, _tab: Tab, event: Json, _: str) -> None:
+    def _asked_by_script(self, _tab: Tab, event: Json, session: str) -> None:
         if event["name"] != DOWNLOAD_BINDING:
             return
         asked, key = json.loads(event["payload"]), uuid.uuid4().hex
+        if "state" in asked:
+            self._being_written(f"{session} {event['executionContextId']} {asked['id']}", asked)
+            return
         if self._unannounced.pop(asked["url"], -math.inf) > time.monotonic() - BLOB_READY_WITHIN_SECONDS:
             return
         name = self._shown(asked["name"] or "download")
@@ -198,6 +203,21 @@ class Downloads:
         timer = threading.Timer(BLOB_READY_WITHIN_SECONDS, report_if_dropped)
         timer.daemon = True
         timer.start()
+
+    def _being_written(self, key: str, told: Json) -> None:
+        """Through a Save dialog. Chrome hears of the file only once the page has closed it."""
+        download = self._all.setdefault(key, Download(self._shown(told["name"]), "", self._context.downloads))
+        download.is_answered, download.received, download.last_news = True, told["size"], time.monotonic()
+        if told["state"] == "aborted":
+            self._report(download, f"The page gave it up after {download.received:,} bytes.")
+        if told["state"] != "writing":
+            del self._all[key]
+
+    def _documents_gone(self, _tab: Tab, event: Json, session: str) -> None:
+        place = f"{session} {event['executionContextId']} " if "executionContextId" in event else f"{session} "
+        for key in [key for key in list(self._all) if key.startswith(place)]:
+            download = self._all.pop(key)
+            self._report(download, f"The page was left after {download.received:,} bytes.")
 
     def _began(self, event: Json, _: str | None) -> None:
         url = urldefrag(event["url"]).url if event["url"].startswith("http") else event["url"][:LONGEST_LOCAL_ADDRESS]
