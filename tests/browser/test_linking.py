@@ -133,6 +133,7 @@ def test_every_script_is_linked_into_something():
             "files",
             "editor_api",
             "clipboard_api",
+            "download_links",
             "table_calls",
             "table_reader",
         )
