@@ -50,6 +50,9 @@ class ScrolledToEnd(Event):
 
 class FoundInFramedPdf(Event):
     url: str
+    file: str = ""
+    """The name under which it is kept, if it is."""
+    page: int = 1
 
 
 class ReadWhileLoading(Event):
@@ -68,6 +71,14 @@ class RowsLeftOut(Event):
 
 class RemarkOnData(Event):
     remark: str
+
+
+class RowsRead(Event):
+    columns: str
+    """What tells the pages of one table from another table."""
+    count: int
+    paging: str = ""
+    times: int = 1
 
 
 class Saved(Event):

@@ -4,6 +4,8 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from browser_agent.data.table import Table
+
 
 @dataclass(eq=False)
 class Asked:
@@ -41,6 +43,8 @@ class Witness:
         """`Ref(number)` is this element."""
 
     def read_words_of(self, predicate: Any, element: Any) -> None: ...
+
+    def read_rows(self, table: Table) -> None: ...
 
     def chose(self, option: str) -> None: ...
 

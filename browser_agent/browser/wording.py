@@ -6,7 +6,7 @@ from itertools import groupby
 
 from browser_agent.browser import events
 from browser_agent.browser.events import Event
-from browser_agent.core.text import one_line
+from browser_agent.core.text import counted, one_line
 from browser_agent.safety.redaction import Secrets
 
 # Each kind of event has room of its own, so that no number of others can crowd out a failure.
@@ -41,7 +41,7 @@ OPENERS = {
 
 def tell(happened: list[Event], secrets: Secrets) -> list[str]:
     """In order. Of a kind that has too many, the first and the last are told, and the rest counted."""
-    repeats = _collapsed(happened)
+    repeats = _collapsed(_with_rows_added_up(happened))
     totals = Counter(_kind(event) for event, _ in repeats)
     seen: Counter[object] = Counter()
     lines = []
@@ -55,6 +55,22 @@ def tell(happened: list[Event], secrets: Secrets) -> list[str]:
             what = "actions" if isinstance(event, events.Did) else f"like “{one_line(line_for(event, secrets), 80)}”"
             lines.append(f"({left_out:,} more {what} are not listed.)")
     return lines
+
+
+def _with_rows_added_up(happened: list[Event]) -> list[Event]:
+    """A loop over a table's pages is told once, at its end: only there does it matter whether more follow."""
+    totals: dict[str, events.RowsRead] = {}
+    last: dict[str, int] = {}
+    for place, event in enumerate(happened):
+        if isinstance(event, events.RowsRead):
+            before = totals.get(event.columns, events.RowsRead("", 0, times=0))
+            totals[event.columns] = replace(event, count=before.count + event.count, times=before.times + 1)
+            last[event.columns] = place
+    return [
+        totals[event.columns] if isinstance(event, events.RowsRead) else event
+        for place, event in enumerate(happened)
+        if not isinstance(event, events.RowsRead) or last[event.columns] == place
+    ]
 
 
 def _collapsed(happened: list[Event]) -> list[tuple[Event, int]]:
@@ -92,8 +108,9 @@ def _sentence(event: Event) -> str:
             return f'{count or "Many"} elements fit "{one_line(text, 60)}". {advice}'
         case events.ScrolledToEnd(direction):
             return f"Cannot scroll {direction} any further."
-        case events.FoundInFramedPdf(url):
-            return f"The match is in a PDF inside this page. To see it, go_to {url}"
+        case events.FoundInFramedPdf(url, file, page):
+            way = f'look_at("{file}", page={page})' if file else f"go_to {url}"
+            return f"The match is in a PDF inside this page. To see it, {way}"
         case events.ReadWhileLoading():
             return "The page was still loading when it was read, so more text may come."
         case events.PageTooLong(limit):
@@ -103,6 +120,9 @@ def _sentence(event: Event) -> str:
             return f"A table or list here has {total:,} rows, and only the {drawn:,} drawn can be read. {advice}"
         case events.RemarkOnData(remark):
             return remark
+        case events.RowsRead(_, count, paging, times):
+            calls = f" in {times:,} calls" if times > 1 else ""
+            return f"Read {counted(count, 'row')}{calls}. {paging}"
         case events.Saved(name, what):
             return f"Saved {name} ({what})."
         case events.Toggled(toggle, was_checked, is_checked):

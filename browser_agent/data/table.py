@@ -17,6 +17,12 @@ class Table:
     """Each is as long as `columns`."""
     remarks: list[str] = field(default_factory=list)
     """Sentences for the model, on what was left out, guessed or chosen."""
+    shortfall: str = ""
+    """A sentence, if rows may be missing."""
+    paging: str = ""
+    """A sentence, if it is one of several pages."""
+    has_header: bool = True
+    """False for cards, whose columns are named by guesswork."""
 
     def as_dicts(self) -> list[dict[str, Cell]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

@@ -9,13 +9,13 @@ from typing import Any
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
-from browser_agent.browser.page.settling import ready
+from browser_agent.browser.page.settling import finish_downloads, ready
 from browser_agent.browser.session import Browser
 from browser_agent.core.difference import missing_reading
 from browser_agent.core.text import one_line
 from browser_agent.core.wildcards import legible
 from browser_agent.errors import ActionFailed
-from browser_agent.routines.deeds import Trouble
+from browser_agent.routines.deeds import Statement, Trouble
 from browser_agent.routines.file import is_check
 from browser_agent.routines.glance import page_text, table_rows, take_glance
 from browser_agent.routines.page_words import claims_in, is_page, rows_with, says, words_in
@@ -41,10 +41,11 @@ class Wanted:
     problem: str | None = None
     shows: Sequence[str] = ()
     read: Sequence[str] = ()
+    columns: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            is_list = name in ("row", "shows", "read")
+            is_list = name in ("row", "shows", "read", "columns")
             if name not in ("sent", "text") and value is not None and isinstance(value, list | tuple) != is_list:
                 raise TypeError(f"expect takes {'a list of texts' if is_list else 'one text'} for {name}.")
 
@@ -71,8 +72,11 @@ class Checks:
         if wanted.problem is not None:
             self._excuse(str(wanted.problem))
         watch.page_needed()
-        if wanted.read and (difference := missing_reading(list(wanted.read), self._last_read())):
+        if wanted.read and (difference := missing_reading(list(wanted.read), self._last_statement().found)):
             raise ActionFailed(difference)
+        self._check_columns(wanted.columns)
+        if wanted.downloaded:
+            finish_downloads(self._browser)
         give_up = clock.elapsed + min(PATIENCE * self._browser.implicit_wait_secs, clock.step_seconds_left - 1)
         failures = ["Expected the page to hold still; saw it keep changing."]
         while True:
@@ -120,8 +124,16 @@ class Checks:
         since_action = takewhile(lambda event: not isinstance(event, events.Did), reversed(happened))
         return any(isinstance(event, events.Downloaded) for event in since_action)
 
-    def _last_read(self) -> list[str]:
-        return next((each.found for each in reversed(self._watch.statements) if not is_check(each.node)), [])
+    def _last_statement(self) -> Statement:
+        return next(each for each in reversed(self._watch.statements) if not is_check(each.node))
+
+    def _check_columns(self, wanted: Sequence[str]) -> None:
+        """Another table's rows would be passed on as if they were the right ones. No repair can undo that."""
+        for header in self._last_statement().headers:
+            if missing := [name for name in wanted if name not in header]:
+                seen = one_line(", ".join(header), 200) or "a list with no header"
+                self.failure = Trouble("refused", seen)
+                raise ActionFailed(f'Expected a table with the column "{missing[0]}"; saw {seen}.')
 
     def _failures(self, wanted: Wanted) -> Iterator[str]:
         deeds = self._watch.deeds[self.deeds_checked :]

@@ -129,6 +129,8 @@ class Statement:
     failed: bool = False
     reads: bool = False
     saves: bool = False
+    headers: list[list[str]] = field(default_factory=list)
+    """Of each table that it read. Empty for cards."""
     found: list[str] = field(default_factory=list)
     """What it read, as a replay compares it."""
     seen_after: Glance | None = None

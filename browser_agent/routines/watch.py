@@ -16,6 +16,7 @@ from browser_agent.browser.page.settling import settle
 from browser_agent.browser.session import Browser
 from browser_agent.browser.verbs.targets import Target
 from browser_agent.browser.witness import Asked, Witness
+from browser_agent.data.table import Table
 from browser_agent.errors import ActionFailed, StepTimedOut
 from browser_agent.execution.executor import Gate, Outcome
 from browser_agent.routines import trouble
@@ -56,6 +57,8 @@ class Watch(Witness):
         self.stops_at_trouble = stops_at_trouble
         self.missed_something = False
         """Whether a person has had the browser."""
+        self.shortfalls: list[str] = []
+        """Sentences on tables that may not have been read whole."""
         self.trouble: tuple[Trouble, Statement] | None = None
         """The first that has not been excused, if it stops at trouble."""
         self.before_acting: Callable[[Deed], None] = lambda _: None
@@ -190,6 +193,12 @@ class Watch(Witness):
     def read_words_of(self, predicate: Any, element: Element) -> None:
         if self.namer:
             self.namer.note_read(predicate, element)
+
+    def read_rows(self, table: Table) -> None:
+        if table.rows:
+            self.statements[-1].headers.append(table.columns if table.has_header else [])
+        if table.shortfall:
+            self.shortfalls.append(table.shortfall)
 
     def chose(self, option: str) -> None:
         if self._acting:

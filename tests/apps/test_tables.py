@@ -32,7 +32,7 @@ def every_page(agent, url_of, links=False):
     for number in range(1, 20):
         table = read(agent, url_of(number), links)
         rows += table.as_dicts()
-        if not any("has more pages" in remark for remark in table.remarks):
+        if "has more pages" not in table.paging:
             break
     return rows
 
@@ -78,7 +78,7 @@ def test_ag_grid_is_read_to_its_end_and_paged_tables_say_so(agent):
     with Widgets() as app:
         stock, boats, bookings = (read(agent, f"{app.origin}/{path}") for path in ("stock", "boats", "bookings"))
         data = app.data()
-    assert stock.remarks == []
+    assert (stock.remarks, stock.shortfall, stock.paging) == ([], "", "")
     assert sorted(stock.rows) == sorted(
         [
             row["item"],
@@ -91,7 +91,7 @@ def test_ag_grid_is_read_to_its_end_and_paged_tables_say_so(agent):
     )
     held = [[boat["name"], boat["kind"], boat["harbour"], f"{boat['length']} m"] for boat in data["boat"].values()]
     assert boats.rows == sorted(held)[:10]
-    assert boats.remarks == ['The table has more pages, with 300 rows in all: see "Go to next page".']
+    assert boats.paging == 'The table has more pages, with 300 rows in all: see "Go to next page".'
     held = [[each["guest"], each["boat"], each["arrival"], str(each["nights"])] for each in data["booking"].values()]
     assert len(bookings.rows) == 10 and all(row[:4] in held for row in bookings.rows)
-    assert bookings.remarks == ['The table has more pages: see "Go to next page".']
+    assert bookings.paging == 'The table has more pages: see "Go to next page".'

@@ -35,6 +35,20 @@ def test_rows_go_from_a_page_into_a_file_that_the_result_lists(browse, warm):
     assert "Saved files/boats.csv (2 rows)." in saved.notes
 
 
+def test_a_loop_over_pages_is_told_once_and_a_text_page_is_read_as_its_format(browse, site):
+    site.page(BOATS, "/2")
+    site.routes["/shown.csv"] = Http('Boat,Note\r\nTern,"a, b"\r\n', headers={"Content-Type": "text/plain"})
+    site.routes["/shown.json"] = Http({"rows": [{"Boat": "Tern", "Metres": 4}]})
+    shown = [f"go_to({site.url(name)!r})\nprint(read_table())" for name in ("shown.csv", "shown.json")]
+    page = f"{BOATS}<a href=/2 rel=next>Next</a>"
+    _, one, both, text, data = browse(
+        page, "a = read_table()", "a = read_table()\nclick('Next')\na = read_table()", *shown
+    )
+    assert one.notes == ['Read 2 rows. The table has more pages: see "Next".']
+    assert both.notes[:2] == ['Clicked the link "Next".', "Read 4 rows in 2 calls."]
+    assert [text.output, data.output] == ["[{'Boat': 'Tern', 'Note': 'a, b'}]", "[{'Boat': 'Tern', 'Metres': 4}]"]
+
+
 def test_a_download_is_opened_in_the_step_that_starts_it(browse, site, warm):
     exports = iter([b"Boat\nTern\n", "Boat\nSké\n".encode("cp1252")])
     site.routes["/export"] = lambda _: attachment(next(exports), "boats.csv")

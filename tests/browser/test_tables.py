@@ -28,7 +28,7 @@ class Reading:
 
     def rows(self, target=None, links=False):
         table = self.table(target, links)
-        self.remarks = table.remarks
+        self.remarks = [*table.remarks, *filter(None, [table.shortfall, table.paging])]
         return [table.columns, *table.rows]
 
     def evaluate(self, expression):

@@ -29,6 +29,18 @@ def test_a_collection_repeats_on_pages_that_have_changed(learn, agent, site):
     expected = [{"Boat": boat} for boat in "ABXYZ"]
     assert [json.loads(Path(path).read_text()) for path in result.files] == [expected, expected]
 
+    site.page("<table><tr><th>Notice<tr><td>Closed for the winter</table>", "/2")
+    result = agent.routine("job.py", out="out.json")
+    assert (result.status, result.files) == ("diverged", [])
+    assert 'Expected a table with the column "Boat"; saw Notice.' in result.error
+
+
+def test_a_routine_warns_of_rows_that_it_could_not_read(agent, site):
+    Path("job.py").write_text("final_answer(len(read_table()))")
+    url = site.page("<table role=grid aria-rowcount=41><tr><th>Boat<tr><td>Tern<tr><td>Skua</table>")
+    result = agent.routine("job.py", url=url)
+    assert (result.answer, result.warnings) == (2, ["The page gives the table 40 rows, but 2 could be read."])
+
 
 def test_an_export_that_is_named_by_its_day_is_found_on_another(learn, agent, site):
     def export(day, boat):

@@ -57,6 +57,7 @@ class RoutineRun:
             )
         if healer:
             self.repair, self.warnings = healer.save(self._original, browser.settings.home / "locks")
+        self.warnings += context.secrets.redact(list(dict.fromkeys(follower.watch.shortfalls)))  # No model sees them.
         if self.repair:
             context.notify(f"Updated {routine.path}:\n{self.repair}")
         return ending

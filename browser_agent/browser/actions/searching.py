@@ -7,6 +7,7 @@ from urllib.parse import quote, urldefrag
 
 from browser_agent.browser import events
 from browser_agent.browser.actions import navigation
+from browser_agent.browser.cdp.downloads.pdfs import pdf_in
 from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import pdf
@@ -82,7 +83,8 @@ def _search_pdf(browser: Browser, frame: Frame, text: str, nth: int) -> str:
     words = page[start:end] + " ".join(page[end:].split(" ")[: 1 if nth == 1 else 5])
     fragment = f"page={number}:~:text={quote(words, safe='').replace('-', '%2D')}"
     if frame.parent:
-        browser.context.journal.add(events.FoundInFramedPdf(frame.url))
+        kept = pdf_in(frame).path
+        browser.context.journal.add(events.FoundInFramedPdf(frame.url, kept.name if kept else "", number))
     else:
         # It reads its address only as it loads.
         navigation.go_to(browser, f"{urldefrag(frame.url).url}#{fragment}")

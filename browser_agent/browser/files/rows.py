@@ -1,8 +1,10 @@
 """`read_table`: what follows once rows have been read, from a page or from a file."""
 
 import hashlib
+from dataclasses import replace
 from typing import Any
 
+from browser_agent.browser import events
 from browser_agent.browser.actions.pointer import Spot
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.dom.element import Element
@@ -45,7 +47,9 @@ def _handed_over(context: RunContext, read: Table, sources: list[str], step_ends
     context.journal.found += _as_replays_compare(table.columns, lines)
     if context.keeps_text:
         context.journal.tables += [(source, table) for source in sources]
-    tell_remarks(context, read.remarks)
+    tell_remarks(context, [*read.remarks, *filter(None, [read.shortfall])])
+    context.journal.add(events.RowsRead(" | ".join(table.columns), len(table.rows), read.paging))
+    context.witness.read_rows(replace(read, columns=table.columns))
     return table.as_dicts()
 
 

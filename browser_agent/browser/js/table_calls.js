@@ -6,3 +6,6 @@ export async function call(name, ...values) {
   // One string crosses many times faster than the arrays in it.
   return reader?.readRows ? JSON.stringify((await reader[name](...values)) ?? null) : null;
 }
+
+/** @type {(limit: number) => string} Of a document that is a text file, which Chrome puts into a `pre`. */
+export const plainText = (limit) => (document.querySelector("pre")?.textContent ?? "").slice(0, limit);

@@ -13,10 +13,13 @@ from browser_agent.browser.tables import cards, headed
 from browser_agent.browser.tables.choosing import choose
 from browser_agent.browser.tables.drawn import Row
 from browser_agent.browser.tables.layout import laid_out
-from browser_agent.browser.tables.limits import check_size
+from browser_agent.browser.tables.limits import MOST_CHARACTERS, check_size
 from browser_agent.browser.tables.sweeping import Sweep
+from browser_agent.data.reading import table_of_text
 from browser_agent.data.table import Table
-from browser_agent.errors import ActionFailed, NotFound
+from browser_agent.errors import ActionFailed, NotFound, SetupError
+
+PLAIN_TEXT_TYPES = ("text/plain", "application/json")
 
 
 def read_from_page(browser: Browser, target: Element | Spot | str | None, links: bool) -> Table:
@@ -25,6 +28,8 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
     still_loading = wait_while_bare(browser)
     if pdf.is_open_in(ready(browser).main):
         raise ActionFailed("This is a PDF, which marks no tables. Use read_page() for its text.")
+    if browser.tab.main.call("contentType") in PLAIN_TEXT_TYPES:
+        return _from_plain_text(browser)
     try:
         chosen, remarks = choose(browser, target)
     except NotFound:
@@ -44,27 +49,37 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
         else cards.table_of(rows, links)
     )
     table.remarks = [*remarks, *table.remarks]
+    table.has_header = has_columns
     if sweep.shortfall:
-        table.remarks.append(f"These {len(table.rows):,} rows may not be the whole table: {sweep.shortfall}.")
-    elif remark := _on_the_rest(chosen.reader("pager"), chosen.reader("declaredRows"), rows):
-        table.remarks.append(remark)
+        table.shortfall = f"These {len(table.rows):,} rows may not be the whole table: {sweep.shortfall}."
+    else:
+        _note_the_rest(table, chosen.reader("pager"), chosen.reader("declaredRows"), rows)
     if still_loading:
         browser.context.journal.add(events.ReadWhileLoading())
     return table
 
 
-def _on_the_rest(pager: Json, declared: int, rows: list[Row]) -> str | None:
-    """Worded alike for each page of a table, so that a loop over them is told once."""
-    read, headers = sum(row.part == "body" for row in rows), sum(row.part == "head" for row in rows)
+def _note_the_rest(table: Table, pager: Json, declared: int, rows: list[Row]) -> None:
+    read = len(table.rows)
+    others = len(rows) - read
     if pager["total"] and re.sub(r"\D", "", pager["total"]) == str(read):
-        return None
+        return
     if pager["next"] is not None:
         total = f", with {pager['total']} rows in all" if pager["total"] else ""
         onward = f': see "{pager["next"]}"' if pager["next"] else ""
-        return f"The table has more pages{total}{onward}."
-    if pager["total"]:
-        return f"This is the last page of a table of {pager['total']} rows."
+        table.paging = f"The table has more pages{total}{onward}."
+    elif pager["total"]:
+        table.paging = f"This is the last page of a table of {pager['total']} rows."
     # The count should include the header, but not every page knows that.
-    if declared > 0 and not read <= declared <= len(rows):
-        return f"The page gives the table {declared - headers:,} rows, but {read:,} could be read."
-    return None
+    elif declared > 0 and not read <= declared <= len(rows):
+        table.shortfall = f"The page gives the table {declared - others:,} rows, but {read:,} could be read."
+
+
+def _from_plain_text(browser: Browser) -> Table:
+    """A CSV or JSON file that the site has Chrome show, and not download."""
+    text = browser.tab.main.call_in("table_calls", "plainText", MOST_CHARACTERS + 1)
+    check_size(0, 0, len(text))
+    try:
+        return browser.context.clock.call(lambda: table_of_text(text, "This page"))
+    except SetupError as error:
+        raise ActionFailed(str(error)) from error

@@ -19,7 +19,7 @@ from browser_agent.data.reading.tiff import tiff_pages, tiff_picture
 from browser_agent.data.table import Table
 from browser_agent.errors import SetupError
 
-__all__ = ["Document", "pdf_pages", "picture_in", "table_in", "text_in"]
+__all__ = ["Document", "pdf_pages", "picture_in", "table_in", "table_of_text", "text_in"]
 
 WORKBOOKS = "browser_agent.data.reading.xlsx_table"  # openpyxl is slow to import.
 
@@ -43,14 +43,17 @@ def table_in(path: Path, encoding: str | None = None, sheet: str | None = None) 
     text, remark = decode_text(data, name, encoding)
     if markup := kinds.markup_in(text):
         raise SetupError(f"{name} is {markup}, not a CSV, xlsx or JSON file. read_file({name!r}) gives its text.")
-    if kinds.is_json(text, name):
-        table = json_table(text, name, sheet)
-    elif sheet is not None:
-        raise SetupError(f"{name} is not a workbook, so it has no sheets. Leave out `sheet`.")
-    else:
-        table = csv_table(text, name)
+    table = table_of_text(text, name, sheet)
     table.remarks[:0] = [remark] if remark else []
     return table
+
+
+def table_of_text(text: str, name: str, sheet: str | None = None) -> Table:
+    if kinds.is_json(text, name):
+        return json_table(text, name, sheet)
+    if sheet is not None:
+        raise SetupError(f"{name} is not a workbook, so it has no sheets. Leave out `sheet`.")
+    return csv_table(text, name)
 
 
 def text_in(path: Path, encoding: str | None = None) -> Document:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -20,13 +21,13 @@ _pdfium_is_busy = threading.Lock()  # It is not thread-safe, even for different 
 
 
 def pdf_pages(data: bytes, name: str = "The PDF") -> list[str]:
-    """The text of each page. A scanned one has none."""
-    with _pages(data, name) as pages:
+    """The text of each page, however many there are. A scanned one has none."""
+    with _pages(data, name, math.inf) as pages:
         return [page.extract_text() for page in pages]
 
 
 @contextmanager
-def _pages(data: bytes, name: str) -> Iterator[Sequence[Any]]:
+def _pages(data: bytes, name: str, most: float = MAX_PDF_PAGES) -> Iterator[Sequence[Any]]:
     preload("pypdf")
     from pypdf import PdfReader
     from pypdf.errors import FileNotDecryptedError
@@ -34,8 +35,8 @@ def _pages(data: bytes, name: str) -> Iterator[Sequence[Any]]:
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     try:
         pages = PdfReader(io.BytesIO(data)).pages
-        if len(pages) > MAX_PDF_PAGES:
-            raise SetupError(f"{name} has more than the limit of {MAX_PDF_PAGES:,} pages. Split it.")
+        if len(pages) > most:
+            raise SetupError(f"{name} has more than the limit of {most:,} pages. Split it.")
         yield pages
     except SetupError:
         raise
