@@ -202,16 +202,24 @@ class Run:
         return Transcript(system, self._memory.turns, "\n\n".join([job.prompt(secrets), how, *more]), pictures)
 
     def _ask(self, model: Any, steps: Steps) -> Accepted:
+        try:
+            return self._ask_until_answered(model, steps)
+        except RunEnded as ended:
+            if not steps.doubted or isinstance(ended, GaveUp) or ended.status in ("interrupted", "diverged"):
+                # Noted here, since a routine that cannot be healed ends as `diverged`.
+                self._result._met_obstacle |= isinstance(ended, Obstacle)
+                raise
+            reason = self._context.secrets.redact(str(ended))
+            self._warn(f"The model did not answer again, so its first answer stands. {reason}")
+            return steps.doubted
+
+    def _ask_until_answered(self, model: Any, steps: Steps) -> Accepted:
         from browser_agent.agent.code_agent import BrowsingCodeAgent
 
         left, before = self._settings.max_steps - self._model_steps, steps.count.taken
         steps.count.allowed = before + left
         agent = BrowsingCodeAgent(model, self._equipment, steps, self._code.execute)
-        try:
-            accepted = agent.work_on(steps.transcript.task, left) if left else None
-        except Obstacle:  # Noted here, since a routine that cannot be healed ends as `diverged`.
-            self._result._met_obstacle = True
-            raise
+        accepted = agent.work_on(steps.transcript.task, left) if left else None
         self._model_steps += steps.count.taken - before
         if not accepted:
             allowed = counted(self._settings.max_steps, "step")

@@ -50,6 +50,10 @@ class ReplySource:
         if self._replay:
             self._notify(f"Replaying saved replies of {self.model_name}. No live model is asked.")
 
+    def has_reply(self, number: int) -> bool:
+        """A recording may have been made with fewer steps allowed."""
+        return not self._replay or self._replay.step(number) is not None
+
     def next(self, number: int, transcript: Transcript) -> Reply:
         if self._replay and not self._replay.step(number):
             self._diverge_if(

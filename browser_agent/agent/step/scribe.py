@@ -14,6 +14,7 @@ from browser_agent.browser.page.settling import ready
 from browser_agent.browser.page.writings import KEYS, note, purpose_of
 from browser_agent.browser.session import Browser
 from browser_agent.browser.witness import Asked, Witness
+from browser_agent.data.table import Table
 from browser_agent.errors import ActionFailed
 from browser_agent.safety.policy import with_scheme
 
@@ -131,6 +132,9 @@ class Scribe(Witness):
 
     def read_words_of(self, predicate: Any, element: Any) -> None:
         self._other.read_words_of(predicate, element)
+
+    def read_rows(self, table: Table) -> None:
+        self._other.read_rows(table)
 
     def requested(self, asked: Asked) -> None:
         self._other.requested(asked)

@@ -73,10 +73,10 @@ class Steps:
     watch: Watch | None
     count: Count = field(default_factory=Count)
     """Shared by a routine's steps and those of the model that heals it."""
+    doubted: Accepted | None = None
+    """An answer that was sent back over its values. It stands if the run would otherwise end without one."""
 
     _unusable_replies: int = 0
-    _doubted: Accepted | None = None
-    """An answer that was sent back over its values. It stands if the run would otherwise end without one."""
     _recent: list[tuple[object, ...]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -87,28 +87,22 @@ class Steps:
 
     def take(self) -> Underway:
         began, number = self._clock.elapsed, self.count.taken + 1
-        now = Underway(Step(number=number), Entry(), began, Reply(""))
-        try:
-            reply = self.replies.next(number, self.transcript)
-            action = parse_reply(reply)
-            now = self._begin(number, began, reply, action)
-            with self._stored(now):
-                self.progress.replied(now.step)
-                self._judge_reply(now, action)
-                code = self._ask_debugger(now) if action.code else None
-                answer = self._run(now, code) if code else None
-                if answer:
-                    self._judge_answer(now, answer)
-                    self._tell_doubt(now)
-                self._look(now)
-                self._warn_of_repeat(now)
-                self._hold_to_recording(now)
-        except RunEnded as ended:
-            if not self._doubted or ended.status in ("interrupted", "diverged"):
-                raise
-            return self._with_doubted_answer(now, self.secrets.redact(str(ended)))
-        if self._doubted and not (now.accepted or now.gave_up or self._has_step_left()):
-            return self._with_doubted_answer(now, "No step was left.")
+        if self.doubted and not self._has_step_left():
+            raise RunEnded("max_steps", "The recording has no further step.")
+        reply = self.replies.next(number, self.transcript)
+        action = parse_reply(reply)
+        now = self._begin(number, began, reply, action)
+        with self._stored(now):
+            self.progress.replied(now.step)
+            self._judge_reply(now, action)
+            code = self._ask_debugger(now) if action.code else None
+            answer = self._run(now, code) if code else None
+            if answer:
+                self._judge_answer(now, answer)
+                self._tell_doubt(now)
+            self._look(now)
+            self._warn_of_repeat(now)
+            self._hold_to_recording(now)
         return _unless_given_up(now)
 
     def follow(self, code: str, line: int | None, is_saved: bool) -> Underway:
@@ -233,19 +227,12 @@ class Steps:
             now.entry.error = f"The answer was not accepted: {self.secrets.redact(str(error))}"
 
     def _tell_doubt(self, now: Underway) -> None:
-        if now.accepted and now.accepted.doubt and not self._doubted and self._has_step_left():
+        if now.accepted and now.accepted.doubt and not self.doubted and self._has_step_left():
             now.entry.error = f"The answer was not accepted yet: {self.secrets.redact(now.accepted.doubt)}"
-            self._doubted, now.accepted = now.accepted, None
+            self.doubted, now.accepted = now.accepted, None
 
     def _has_step_left(self) -> bool:
-        """A replay goes by its recording, which may have been made with fewer steps allowed."""
-        replay = self.replies._replay
-        return self.count.taken < self.count.allowed and (not replay or replay.step(self.count.taken + 1) is not None)
-
-    def _with_doubted_answer(self, now: Underway, reason: str) -> Underway:
-        self.browser.context.notify(f"The model did not answer again, so its first answer stands. {reason}")
-        now.accepted = self._doubted
-        return now
+        return self.count.taken < self.count.allowed and self.replies.has_reply(self.count.taken + 1)
 
     def _look(self, now: Underway) -> None:
         with self._clock.limit(max(SHORTEST_OBSERVATION, self.step_timeout - now.action_seconds)):

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from browser_agent.browser import events
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.page.reading import _split
+from browser_agent.browser.page.parts import part_of
 from browser_agent.browser.page.settling import finish_downloads, ready
 from browser_agent.browser.run_files import RunFile
 from browser_agent.browser.session import Browser
@@ -70,12 +70,7 @@ def text_of(browser: Browser, file: RunFile, part: int) -> str:
     tell_remarks(context, document.remarks)
     if not text.strip():
         raise ActionFailed(f"{file.name} has no text.")
-    parts = _split(text)
-    if not isinstance(part, int) or not 1 <= part <= len(parts):
-        raise ActionFailed(f"The text of {file.name} has {len(parts)} part(s), numbered from 1.")
-    context.journal.found += filter(str.strip, parts[part - 1].splitlines())
-    onward = f"; read_file({file.name!r}, {part + 1}) goes on" if part < len(parts) else ""
-    return parts[part - 1] + (f"\n\n(Part {part} of {len(parts)}{onward}.)" if len(parts) > 1 else "")
+    return part_of(context, text, part, file.name, lambda number: f"read_file({file.name!r}, {number})")
 
 
 def picture_of(browser: Browser, file: RunFile, page: int) -> Picture:

@@ -9,12 +9,12 @@ from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.page import pdf
 from browser_agent.browser.page.editors import fetch_editors
 from browser_agent.browser.page.observing import WHOLE_TEXT_LIMIT, keep_whole_text
+from browser_agent.browser.page.parts import part_of
 from browser_agent.browser.page.settling import ready, wait_while_bare
 from browser_agent.browser.session import Browser
 from browser_agent.browser.wording import line_for
 from browser_agent.errors import ActionFailed
 
-PART_SIZE = 8000
 CODE_BLOCK = re.compile(r"(^```\n.*?\n```$)", re.MULTILINE | re.DOTALL)
 
 
@@ -39,21 +39,15 @@ def read_page(browser: Browser, part: int) -> str:
             except ActionFailed as error:
                 text += f"\n\n(The page shows a PDF. {error})"
         keep_whole_text(browser, tab)
-    parts = _split(text)
-    if not parts and still_loading:
+    if not text and still_loading:
         raise ActionFailed(f"This page shows no text yet: {still_loading}. Wait, and read it again.")
-    if not parts:
+    if not text:
         raise ActionFailed("This page has no text. Use the screenshot, or look_at() for a picture.")
-    if not isinstance(part, int) or not 1 <= part <= len(parts):
-        raise ActionFailed(f"This page's text has {len(parts)} part(s), numbered from 1.")
-    browser.context.journal.found += filter(str.strip, parts[part - 1].splitlines())
+    wanted = part_of(browser.context, text, part, "This page", lambda number: f"read_page({number})")
     if still_loading:
         browser.context.journal.add(events.ReadWhileLoading())
-    onward = f"; read_page({part + 1}) goes on" if part < len(parts) else ""
-    remarks = [f"Part {part} of {len(parts)}{onward}."] if len(parts) > 1 else []
-    if browser.context.rules.reads_what_fields_hold:
-        remarks += [line_for(event, browser.context.secrets) for event in _undrawn_rows(browser)]
-    return "\n\n".join([parts[part - 1], *(f"({remark})" for remark in remarks)])
+    undrawn = _undrawn_rows(browser) if browser.context.rules.reads_what_fields_hold else []
+    return "\n\n".join([wanted, *(f"({line_for(event, browser.context.secrets)})" for event in undrawn)])
 
 
 def note_undrawn_rows(browser: Browser) -> None:
@@ -78,15 +72,3 @@ def _markdown(html: str, keeps_code: bool) -> str:
     text = markdownify(html, heading_style="ATX", escape_asterisks=False, escape_underscores=False, bullets="-")
     parts = CODE_BLOCK.split(text) if keeps_code else [text]
     return "".join(part if index % 2 else re.sub(r"\n\s*\n", "\n\n", part) for index, part in enumerate(parts)).strip()
-
-
-def _split(text: str) -> list[str]:
-    parts, start = [], 0
-    while start < len(text):
-        end = start + PART_SIZE
-        if end < len(text):
-            breaks = (text.rfind(separator, start + PART_SIZE // 2, end) for separator in ("\n\n", "\n", " "))
-            end = next((position for position in breaks if position > 0), end)
-        parts.append(text[start:end].strip())
-        start = end
-    return parts
