@@ -10,6 +10,8 @@ import pytest
 
 from browser_agent import BrowserAgent, Settings
 from browser_agent.browser.verbs import entries
+from browser_agent.data.reading import table_in
+from browser_agent.data.writing import write_file
 from tests.support.processes import run_cli
 from tests.support.terminal import virtual_display
 
@@ -38,6 +40,22 @@ def test_the_python_examples(model, site, capsys, page):
     example, *_ = examples(page, "python", site)
     exec(example, {})
     assert re.match("done .*Capes", capsys.readouterr().out)
+
+
+def test_the_examples_on_tables_and_files(model, site):
+    page = (ROOT / "docs/data.md").read_text().replace("https://data.example", site.url("/1")).replace("\\\n", "")
+    (learn, repeat), (ask, _) = (block.splitlines() for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    collect, export = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    links = "<a href=/2>Next page</a> <a href=/postings.xlsx download>Export</a>"
+    for number, rest in [(1, links), (2, "")]:
+        site.page(f"<table><tr><th>Code<th>State<tr><td>A{number}<td>TX</table>{rest}", f"/{number}")
+    write_file(Path("postings.xlsx"), [{"Party": "Tern", "Amount": 9}, {"Party": "Skua", "Amount": 12}])
+    site.routes["/postings.xlsx"] = Path("postings.xlsx").read_bytes()
+    model.script(f"assert state\n{collect}", export)
+    *_, asked = [run_cli(*shlex.split(line, comments=True)[1:]) for line in (learn, repeat, ask)]
+    assert Path("airports.csv").read_text().split() == ["Code,State", "A1,TX", "A2,TX"]
+    assert table_in(Path("ohio.xlsx")).rows == [["A1", "TX"], ["A2", "TX"]]
+    assert asked.stdout == '{"Party": "Skua", "Amount": 12}\n' and "postings.xlsx Skua" in asked.stderr
 
 
 def test_the_plain_python_example(site, capsys):

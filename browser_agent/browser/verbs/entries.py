@@ -250,7 +250,8 @@ def look_at(browser: Browser, target: Target, page: int = 1) -> None:
 @verb(
     Lesson(
         "files",
-        '`read_file("a.pdf", 1)`, `read_table("*.xlsx")` and `look_at` open downloads (`*` finds the newest)',
+        '`read_file("a.pdf", 1)`, `read_table("*.xlsx")` and `look_at("scan.pdf", 2)` open files '
+        "(`*` finds the newest download)",
     ),
     takes_files=True,
 )
