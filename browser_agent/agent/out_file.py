@@ -1,6 +1,5 @@
 """`--out`: the answer, also written to a file."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from browser_agent.agent.job import Accepted, Job
 from browser_agent.answers.sources import Sources
 from browser_agent.browser.run_files import RunFile, RunFiles
-from browser_agent.core.files import cannot_write
+from browser_agent.core.files import make_room_for
 from browser_agent.data.writing import check_fits, write_file
 from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.results import Result
@@ -25,12 +24,7 @@ def with_out_file(job: Job, out: str | Path | None) -> Job:
     path = Path(out).expanduser().absolute()
     if path.suffix.lower() not in ENDINGS or path.is_dir():
         raise SetupError(f"--out takes the name of a .csv, .xlsx or .json file, and not {out}.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(cannot_write(path.parent, error)) from error
-    if not os.access(path.resolve().parent, os.W_OK):
-        raise SetupError(f"Cannot write to {path.parent}: Permission denied.")
+    make_room_for(path)
     wish = (AS_JSON if path.suffix.lower() == ".json" else AS_ROWS).format(name=path.name)
 
     def check(value: Any, evidence: Any, sources: Sources) -> Accepted:

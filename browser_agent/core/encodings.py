@@ -44,9 +44,7 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         return Decoded(text, None)
     remark = f"{name} is not UTF-8, and was read as {USUAL_NAMES.get(match.encoding, encoding)}."
     is_assumed = match.encoding == "cp1252" and not encoding
-    return Decoded(
-        text, f"{remark} If letters look wrong, name its encoding with --encoding." if is_assumed else remark
-    )
+    return Decoded(text, f"{remark} If letters look wrong, it needs a run with --encoding." if is_assumed else remark)
 
 
 def _usual_spelling(encoding: str) -> str:

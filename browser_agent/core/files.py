@@ -102,6 +102,16 @@ def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
             draft.unlink(missing_ok=True)
 
 
+def make_room_for(path: Path) -> None:
+    """Make its folder, or raise SetupError now if the file could not be written later."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(cannot_write(path.parent, error)) from error
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise SetupError(f"Cannot write to {path.parent}: Permission denied.")
+
+
 def is_disk_full(error: BaseException) -> bool:
     causes = (each for each in (error, error.__cause__) if isinstance(each, OSError))
     return any(cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS) for cause in causes)

@@ -3,14 +3,13 @@
 import ast
 import difflib
 import hashlib
-import os
 import re
 import stat
 from pathlib import Path
 
 from filelock import FileLock
 
-from browser_agent.core.files import cannot_write, read_bytes, read_text, write_atomically
+from browser_agent.core.files import cannot_write, make_room_for, read_bytes, read_text, write_atomically
 from browser_agent.errors import SetupError
 from browser_agent.routines.file import Routine
 
@@ -21,12 +20,7 @@ def check_can_learn_into(path: Path) -> None:
     """Before a model is paid for."""
     if path.suffix.lower() != ".py" or path.is_dir():
         raise SetupError(f"--learn takes the name of a Python file, such as book.py, and not {path}.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(cannot_write(path.parent, error)) from error
-    if not os.access(path.resolve().parent, os.W_OK):
-        raise SetupError(f"Cannot write to {path.parent}: Permission denied.")
+    make_room_for(path)
 
 
 def write_routine(path: Path, text: str) -> None:

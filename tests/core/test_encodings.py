@@ -20,7 +20,7 @@ def test_unicode_is_never_misread_whatever_it_looks_like_or_is_named(text, named
 def test_windows_1252_is_read_and_named(text):
     decoded = decode_text(text.encode("cp1252"), "a.txt")
     assert decoded.text == text
-    assert "read as Windows-1252. If letters look wrong, name its encoding with --encoding" in decoded.remark
+    assert "read as Windows-1252. If letters look wrong, it needs a run with --encoding" in decoded.remark
 
 
 @pytest.mark.parametrize(
