@@ -11,9 +11,9 @@ from browser_agent.browser.cdp.downloads.pdfs import pdf_in
 from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.dom.geometry import View, call_each, views
 from browser_agent.browser.page import pdf
-from browser_agent.browser.page.editors import fetch_editors
+from browser_agent.browser.page.content.editors import fetch_editors
+from browser_agent.browser.page.content.reading import note_undrawn_rows
 from browser_agent.browser.page.observing import keep_whole_text
-from browser_agent.browser.page.reading import note_undrawn_rows
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.core.text import fold, one_line

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from browser_agent.browser import events
 from browser_agent.browser.context import RunContext
-from browser_agent.browser.page.parts import part_of
+from browser_agent.browser.page.content.parts import part_of
 from browser_agent.browser.page.settling import finish_downloads, ready
 from browser_agent.browser.run_files import RunFile
 from browser_agent.browser.session import Browser

@@ -6,18 +6,17 @@ from typing import Any
 from browser_agent.browser.actions import (
     dialogs,
     dragging,
-    dropdowns,
     keyboard,
     navigation,
     pointer,
     popups,
     scrolling,
     searching,
-    typing_in,
     uploads,
 )
+from browser_agent.browser.actions.fields import dropdowns, typing_in
 from browser_agent.browser.files import file_reading, rows, saving
-from browser_agent.browser.page import looking, reading
+from browser_agent.browser.page.content import looking, reading
 from browser_agent.browser.session import Browser
 from browser_agent.browser.verbs.acting import require_browser
 from browser_agent.browser.verbs.predicates import Alert, PagePredicate, Predicate, Window, for_browser

@@ -8,11 +8,12 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
-from browser_agent.browser.actions import dialogs, pointer, typing_in
+from browser_agent.browser.actions import dialogs, pointer
+from browser_agent.browser.actions.fields import typing_in
 from browser_agent.browser.cdp.tab import PageChanged, Tab
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import Box
-from browser_agent.browser.page.editors import whole_text_of
+from browser_agent.browser.page.content.editors import whole_text_of
 from browser_agent.browser.page.finding import Query, find, find_all, find_to_act_on
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser

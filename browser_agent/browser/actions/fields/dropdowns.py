@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from browser_agent.browser.actions import choosing, pointer, typing_in
-from browser_agent.browser.actions.long_lists import OptionSearch
+from browser_agent.browser.actions import choosing, pointer
+from browser_agent.browser.actions.fields import typing_in
+from browser_agent.browser.actions.fields.long_lists import OptionSearch
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.finding import Query, find_all, find_to_act_on
 from browser_agent.browser.session import Browser

@@ -4,16 +4,17 @@ import re
 from contextlib import suppress
 
 from browser_agent.browser import events
-from browser_agent.browser.actions import choosing, editing, keyboard, keystrokes, leaving, pointer
+from browser_agent.browser.actions import choosing, keyboard, pointer
+from browser_agent.browser.actions.fields import editing, keystrokes, leaving
+from browser_agent.browser.actions.fields.keystrokes import ECHO_SECONDS
+from browser_agent.browser.actions.fields.long_lists import OptionSearch
 from browser_agent.browser.actions.keyboard import NAMES_OF_KEYS
-from browser_agent.browser.actions.keystrokes import ECHO_SECONDS
-from browser_agent.browser.actions.long_lists import OptionSearch
 from browser_agent.browser.cdp.devtools import Json
 from browser_agent.browser.cdp.tab import DialogOpen, PageChanged
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.page.aiming import aim_at, mark
-from browser_agent.browser.page.editors import editors_in
+from browser_agent.browser.page.content.editors import editors_in
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.page.writings import note_typing
 from browser_agent.browser.session import Browser

@@ -7,9 +7,9 @@ from browser_agent.browser import events
 from browser_agent.browser.cdp.tab import Frame
 from browser_agent.browser.dom.geometry import call_each, views
 from browser_agent.browser.page import pdf
-from browser_agent.browser.page.editors import fetch_editors
+from browser_agent.browser.page.content.editors import fetch_editors
+from browser_agent.browser.page.content.parts import part_of
 from browser_agent.browser.page.observing import WHOLE_TEXT_LIMIT, keep_whole_text
-from browser_agent.browser.page.parts import part_of
 from browser_agent.browser.page.settling import ready, wait_while_bare
 from browser_agent.browser.session import Browser
 from browser_agent.browser.wording import line_for

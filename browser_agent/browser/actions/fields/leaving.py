@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 
-from browser_agent.browser.actions.long_lists import OptionSearch
+from browser_agent.browser.actions.fields.long_lists import OptionSearch
 from browser_agent.browser.cdp.tab import PageChanged
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.settling import ready

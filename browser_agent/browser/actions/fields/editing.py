@@ -4,7 +4,7 @@ from browser_agent.browser import events
 from browser_agent.browser.actions import keyboard
 from browser_agent.browser.dom.element import Element
 from browser_agent.browser.page.aiming import aim_at, mark
-from browser_agent.browser.page.editors import Editor
+from browser_agent.browser.page.content.editors import Editor
 from browser_agent.browser.session import Browser
 from browser_agent.core.difference import contrasted
 from browser_agent.core.text import counted

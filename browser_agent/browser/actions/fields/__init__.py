@@ -1,0 +1,1 @@
+"""Entering values: typing into fields and editors, and choosing from dropdowns."""
