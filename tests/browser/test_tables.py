@@ -101,6 +101,23 @@ SHAPES = {
         "<tr><td><td>2020<tr><td>Oslo<td>1<tr><td>Bodø<td>2",
         [["column 1", "2020"], ["Oslo", "1"], ["Bodø", "2"]],
     ),
+    "a financial statement": (
+        "<tr><td><td colspan=7><b>Year</b><td><tr><td><td colspan=3><b>2025</b><td><td colspan=3><b>2024</b>"
+        "<tr><td>Sales<td>$<td>1,200<td><td><td>$<td>—<td><tr><td>Loss<td colspan=2>(30<td>)<td><td><td>4<td>%",
+        [["column 1", "Year / 2025", "Year / 2024"], ["Sales", "$1,200", "$—"], ["Loss", "(30)", "4%"]],
+    ),
+    "a column of currencies": (
+        "<tr><th>In<th>Fee<tr><td>$<td>1<tr><td>€<td>2",
+        [["In", "Fee"], ["$", "1"], ["€", "2"]],
+    ),
+    "two rows to an entry": (
+        "<tr><td>1.<td><td>Tern<tr><td colspan=2><td>3 votes<tr><td>2.<td><td>Auk<tr><td colspan=2><td>5 votes",
+        [["column 1", "column 2", "note"], ["1.", "Tern", "3 votes"], ["2.", "Auk", "5 votes"]],
+    ),
+    "a frame with more words than its table": (
+        f"<tr><td>{'Menu ' * 20}<td><table><tr><th>Boat<th>Port<tr><td>Tern<td>Oslo</table><tr><td>Foot<td>Note",
+        [["Boat", "Port"], ["Tern", "Oslo"]],
+    ),
     "only a header": ("<tr><th>Boat<th>Port", [["Boat", "Port"]]),
 }
 
@@ -119,6 +136,9 @@ CELLS = {
     "<span style='white-space: pre-wrap'>one\ntwo</span>": "one\ntwo",
     "<div style='display: flex'><div>3</div><div>kg</div></div>": "3 kg",
     "10<sup>3</sup>": "10³",
+    "369<sup><a href=#note>[2]</a></sup><sup>[<i>dubious</i>]</sup>": "369",
+    "12<a href=#note><sup>3</sup></a>": "12",
+    "<sup><a href=#note>[2]</a></sup>": "[2]",
     "<span class=price>5</span><style>.price::before {content: '$'}</style>": "$5",
     "<details><summary>More</summary>folded<p>away</details>": "More",
     "<input value=12>": "12",
@@ -141,6 +161,7 @@ def test_a_cell_is_what_a_person_reads_in_it(reading):
     header, *rows = reading.open(f"<table><thead><tr>{head}<tbody>{body}</table>").rows()
     assert header == ["No.", "Says"]
     assert dict(zip(CELLS, (says for _, says in rows), strict=True)) == CELLS
+    assert reading.remarks == ['Marks of footnotes, such as "[2]", are left out.']
 
 
 def test_a_long_table_reads_as_a_short_one_does(reading):
@@ -155,6 +176,16 @@ def test_a_long_table_reads_as_a_short_one_does(reading):
     body = "<tr><td>1<td>2" * 200 + "".join(f"<tr><td>1<td>{html}" for html in cases) * 2
     rows = reading.open(f"<table><tr><th>No.<th>Says{body.replace('name=r', '')}</table>").rows()
     assert [says for _, says in rows[201:]] == [*cases.values()] * 2
+
+
+def test_a_long_table_has_each_link_in_its_own_cell(reading, site):
+    hrefs = [f"/{n}" if n % 3 else "#" for n in range(210)]
+    body = "".join(
+        f"<tr><td>1<td><a href={href}>Tern</a> <a href=/>Map</a><td><a hidden href=/>x</a>" for href in hrefs
+    )
+    reading.open(f"<table><tr><th>No.<th>Boat<th>Fee{body}{body.replace('<a hidden href=/>x</a>', '')}</table>")
+    expected = [["1", "Tern Map", site.url(href.strip("#")), ""] for href in hrefs]
+    assert reading.rows(links=True) == [["No.", "Boat", "Boat link", "Fee"], *expected * 2]
 
 
 def test_a_password_that_is_being_shown_is_not_read(reading):
@@ -262,6 +293,36 @@ def test_cards_keep_their_fields_in_columns(reading):
     ]
     assert reading.table(links=True).as_dicts()[1]["title link"] == reading.site.url("/Auk")
     assert reading.rows("Words") == [["term", "description"], ["Aft", "Behind"], ["Port", "Left, Harbour"]]
+
+
+def test_the_pages_of_a_list_have_the_same_keys(reading):
+    def page(*cards):
+        kinds = ("text-lg", "text-xs", "text-sm", "text-xl")
+        fields = ("".join(f"<p class={k}>{t}" for k, t in zip(kinds, card, strict=True) if t) for card in cards)
+        return reading.open(f"<div class=row>{''.join(f'<div class=col>{each}</div>' for each in fields)}</div>").rows()
+
+    keys = ["text", "text 2", "text 3"]
+    assert page(*[("Tern", "", "Oslo", "10")] * 3) == [keys, *[["Tern", "Oslo", "10"]] * 3]
+    assert page(*[("Auk", "", "", "20")] * 3) == [keys, *[["Auk", "", "20"]] * 3]
+    assert page(("Skua", "new", "Vik", "30")) == [[*keys, "text 4"], ["Skua", "Vik", "30", "new"]]
+
+
+def test_the_parts_of_a_list_under_other_headings_are_named(reading):
+    job = "<li><a href=/>Cook</a><span class=port>Oslo</span>"
+    assert len(reading.open(f"<h2>Galley</h2><ul>{job * 5}</ul><h2>Deck</h2><ul>{job * 2}</ul>").rows()) == 6
+    assert reading.remarks == ['Read the list "Galley". Also here, to give as the target: "Deck".']
+    reading.rows(reading.page.S("body")._element())
+    assert reading.remarks == ['Read the list "Galley". Also here, to give as the target: "Deck".']
+
+
+def test_a_table_that_is_replaced_as_it_scrolls_is_read_whole(reading):
+    reading.open("""<div id=view style='height: 200px; overflow: auto'><div id=sheet style='height: 800px'></div></div>
+    <script>(view.onscroll = () => {
+      const first = Math.min(25, Math.floor(view.scrollTop / 20));
+      const rows = Array.from({length: 15}, (_, n) => `<tr style='height: 20px'><td>${first + n}<td>Oslo`);
+      sheet.innerHTML = `<table cellspacing=0 style='position: relative; top: ${first * 20}px'>${rows.join('')}</table>`;
+    })()</script>""")
+    assert reading.rows()[1:] == [[str(n), "Oslo"] for n in range(40)]
 
 
 # Reuses its rows' elements and numbers nothing. Every ten rows read the same. Scrolled sideways, it draws one fewer.

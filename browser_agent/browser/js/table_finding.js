@@ -4,11 +4,12 @@ import { closest, holds, parentOf, namedIn, styleOf, textRoot } from "./dom.js";
 import { EDITORS } from "./editors.js";
 import { rectOf } from "./geometry.js";
 import { seenTextOf } from "./seen_text.js";
-import { headerOver, isGridOfCells, itemsIn, linesOf, piecesIn, piecesOfLine, repeatIn, sampleOf, termsIn } from "./table_items.js";
+import { headerOver, isGridOfCells, isLike, itemsIn, linesOf, piecesIn, piecesOfLine, repeatIn, sampleOf, termsIn } from "./table_items.js";
 import { cellsIn, elementsIn, rowsIn, TABLES } from "./table_rows.js";
 import { takesRoom } from "./table_text.js";
 import { squash, WITHOUT_TEXT } from "./text.js";
 import { isShown } from "./visibility.js";
+/** @import { Pattern } from "./table_items.js" */
 /** @import { RowElement } from "./table_rows.js" */
 
 /**
@@ -19,6 +20,7 @@ import { isShown } from "./visibility.js";
  * @property {number} weight How much it is like a table of data.
  * @property {Element | null} [heading]
  * @property {Element} [header] The line of labels over rows that are only boxes.
+ * @property {boolean} [goesOn] It is like the list that was read last, on another page.
  * @property {boolean} [isInPanes] Its roots lie side by side, for pinned columns.
  */
 
@@ -59,7 +61,8 @@ function asTable(root) {
   const isHeaded = rows.slice(0, 3).some(isHeaderRow);
   const isNarrow = rows.length < 2 || sampleOf(rows).every(({ element }) => cellsIn(element).length < 2);
   const onlyHolds = rows.length < MOST_ROWS_OF_A_LAYOUT && [...root.querySelectorAll(TABLES)].some((table) => (table.textContent ?? "").length * 2 > (root.textContent ?? "").length) && root.localName === "table";
-  const weight = isHeaded && !(onlyHolds && isNarrow) ? WEIGHTS.headed : isNarrow || onlyHolds ? WEIGHTS.layout : WEIGHTS.table;
+  const framesThePage = rows.length <= FEW_ITEMS && root.querySelector(`nav, main, h1, :scope :is(${TABLES}) :is(thead, th + th)`) !== null;
+  const weight = isHeaded && !(onlyHolds && isNarrow) ? WEIGHTS.headed : isNarrow || onlyHolds || framesThePage ? WEIGHTS.layout : WEIGHTS.table;
   return { kind: "table", roots: [root], rows: findRows, weight };
 }
 
@@ -84,6 +87,15 @@ export function asList(container, children) {
     return { kind: "table", roots, rows, weight: WEIGHTS.table, header };
   }
   return { kind: "cards", roots, rows: () => itemsIn(container, repeat).map(asRow), weight: areFormRows ? WEIGHTS.layout : weightOf(items) };
+}
+
+// A list's last page may have one item, which alone does not look like a list.
+/** @type {(container: Element, children: Element[], earlier: Pattern | null) => Source | null} */
+function asListOrItsRest(container, children, earlier) {
+  const list = asList(container, children);
+  if (!earlier || (list && list.kind !== "cards") || !isLike(earlier, container, children)) return list;
+  const rows = () => itemsIn(container, { kind: earlier.item, isInLines: false }).map((element) => /** @type {RowElement} */ ({ element, part: "body", group: 0 }));
+  return { kind: "cards", roots: [container], rows, ...list, weight: Math.max(list?.weight ?? 0, WEIGHTS.plain), goesOn: true };
 }
 
 // A page's sections repeat too, but they are few, tall or wordy, or hold the tables.
@@ -142,8 +154,8 @@ function headingFor(headings, root) {
   return headings.slice(-30).findLast(reaches) ?? null;
 }
 
-/** @type {() => Source[]} In the order of the page. */
-export function findSources() {
+/** @type {(earlierList: Pattern | null) => Source[]} In the order of the page. */
+export function findSources(earlierList) {
   /** @type {Source[]} */
   const sources = [];
   /** @type {Element[]} */
@@ -156,7 +168,7 @@ export function findSources() {
     if (element.matches(HEADINGS)) headings.push(element);
     let children = elementsIn(element);
     const isTable = element.matches(TABLES);
-    const found = (isTable && asTable(element)) || (children.length && !element.matches("tr") ? asList(element, children) : null);
+    const found = (isTable && asTable(element)) || (children.length && !element.matches("tr") ? asListOrItsRest(element, children, earlierList) : null);
     if (found && (isShown(element) || found.rows().slice(0, 3).some((row) => isShown(row.element)))) {
       found.heading = headingFor(headings, element);
       const earlier = sources.findLast((source) => source.roots[0].matches(TABLES));

@@ -8,9 +8,11 @@ import { squash, WITHOUT_TEXT } from "./text.js";
 /** @import { RowElement } from "./table_rows.js" */
 
 /** @typedef {{ kind: string, isInLines: boolean }} Repeat `isInLines`: the items are dealt into wrappers, a few to each. */
+/** @typedef {{ container: string, item: string, shape: string[] }} Pattern What a list is known by on another page. */
 
 const SAMPLE = 8;
 const ALIKE = 0.6;
+const SAME = 0.75;
 const LOWEST_CARD = 60;
 const LEVELS_TO_A_HEADER = 7;
 const LONGEST_HEADER = 1000;
@@ -24,7 +26,7 @@ const STATES = /^(odd|even|first|last|active|selected|current|is-.*|.*(odd|even)
 export const classesOf = (element) => [...element.classList].filter((name) => !STATES.test(name)).map((name) => name.replace(/\d+$/, ""));
 
 /** @param {Element} element */
-function kindOf(element) {
+export function kindOf(element) {
   const role = element.getAttribute("role");
   if (/^(li|article|tr)$/.test(element.localName) || role) return `${element.localName}[${role}]`;
   return `${element.localName}.${classesOf(element)[0] ?? ""}`;
@@ -46,11 +48,21 @@ export const sampleOf = (items) => items.filter((_, index) => index % Math.ceil(
 /** @param {Element[]} items */
 function likenessOf(items) {
   const shapes = sampleOf(items).map((item) => shapeOf(item));
-  const shares = shapes.slice(1).map((shape, index) => {
-    const shared = [...shape].filter((part) => shapes[index].has(part)).length;
-    return (shared + 1) / (Math.sqrt(shape.size * shapes[index].size) + 1);
-  });
+  const shares = shapes.slice(1).map((shape, index) => shareOf(shape, shapes[index]));
   return shares.reduce((sum, share) => sum + share, 0) / shares.length;
+}
+
+/** @type {(a: Set<string>, b: Set<string>) => number} */
+const shareOf = (a, b) => ([...a].filter((part) => b.has(part)).length + 1) / (Math.sqrt(a.size * b.size) + 1);
+
+/** @type {(item: Element) => Pattern} */
+export const patternOf = (item) => ({ container: kindOf(parentOf(item) ?? item), item: kindOf(item), shape: [...shapeOf(item)] });
+
+// Items of a word or two are too much alike to be told from those of a menu.
+/** @type {(pattern: Pattern, container: Element, children: Element[]) => boolean} */
+export function isLike(pattern, container, children) {
+  const item = pattern.shape.length > 1 && kindOf(container) === pattern.container && children.find((child) => kindOf(child) === pattern.item && takesRoom(child));
+  return item ? piecesIn(item) > 1 && shareOf(shapeOf(item), new Set(pattern.shape)) >= SAME : false;
 }
 
 // How many separate pieces of text it has, up to a few.

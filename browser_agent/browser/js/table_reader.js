@@ -1,21 +1,24 @@
 // What Python may ask about tables, through table_calls.js. It is installed in a document when it is first needed.
 // The keys of its answers are the fields of the classes in browser/tables/.
 
-import { elementAt, holds } from "./dom.js";
+import { elementAt, holds, parentOf } from "./dom.js";
 import { fieldsOf, fieldsOfTerms } from "./table_fields.js";
 import { findSources, isAside, isInDialog, namesOf, prominenceOf, wordsBefore, wordsOf } from "./table_finding.js";
+import { kindOf, patternOf } from "./table_items.js";
 import { pagerOf } from "./table_pager.js";
 import { cellsIn, collapsedColumns, elementsIn, hiddenHeader, rowReader, withShortcut } from "./table_rows.js";
 import { scrollerFor } from "./table_scrolling.js";
 import { newLook } from "./table_text.js";
 import { squash } from "./text.js";
 /** @import { Source } from "./table_finding.js" */
+/** @import { Pattern } from "./table_items.js" */
 /** @import { Point } from "./geometry.js" */
 /** @import { Id } from "./ids.js" */
 /** @import { Row, RowElement } from "./table_rows.js" */
 /** @import { Placed } from "./table_scrolling.js" */
 
 const ROW_NUMBERS = ["aria-rowindex", "aria-posinset", "data-index", "data-item-index"];
+const LEVELS_REPLACED = 4;
 const WAITING = "[aria-busy=true], [class*=skeleton i], [class*=loading i], [class*=placeholder i]:empty";
 
 /** @type {Source[]} */
@@ -25,6 +28,8 @@ let source;
 /** @type {ReturnType<typeof scrollerFor>} */
 let scroller;
 let wantsLinks = false;
+/** @type {string[]} */
+let footnotes = [];
 /** @type {WeakSet<Element>} The tables that scrolling has added to. */
 const grown = new WeakSet();
 
@@ -61,10 +66,36 @@ function relationOf(each, target, rows) {
   return (isInRoot && each.kind !== "cards") || rows.some(({ element }) => holds(element, target)) ? "is in" : null;
 }
 
-/** @type {(wanted: string | null, aim: Id | Point | null) => object[]} */
-function survey(wanted, aim) {
+/** @param {Source} each */
+const markupOf = (each) => [each.roots[0], each.rows().at(-1)?.element].map((element) => element && kindOf(element)).join(" ");
+
+// A page may draw the rows in view by replacing their container too. The like of it in the same place is then the table.
+/** @type {(first: Source) => Source} */
+function following(first) {
+  /** @type {Element[]} */
+  const around = [];
+  for (let outer = parentOf(first.roots[0]); outer; outer = parentOf(outer)) around.push(outer);
+  const markup = markupOf(first);
+  let current = first;
+  function rows() {
+    const place = current.roots[0].isConnected ? null : around.slice(0, LEVELS_REPLACED).find((outer) => outer.isConnected);
+    const heirs = place ? findSources(null).filter((each) => each.kind === first.kind && holds(place, each.roots[0]) && markupOf(each) === markup) : [];
+    if (heirs.length === 1) followed.roots = (current = heirs[0]).roots;
+    return current.rows();
+  }
+  const followed = { ...first, rows };
+  return followed;
+}
+
+function checkStillThere() {
+  source.rows();
+  if (!source.roots[0].isConnected) throw new Error("element is gone");
+}
+
+/** @type {(wanted: string | null, aim: Id | Point | null, earlierList: Pattern | null) => object[]} */
+function survey(wanted, aim, earlierList) {
   const target = aim === null ? null : Array.isArray(aim) ? elementAt(...aim) : byId(aim);
-  sources = findSources();
+  sources = findSources(earlierList);
   const isContainer = target && !Array.isArray(aim) && target.matches("ul, ol, dl, div, section, [role=list]") && target.childElementCount > 0;
   if (isContainer && !sources.some((each) => relationOf(each, target, each.rows()))) sources.push(asNamedList(target));
   return sources.map((each) => {
@@ -74,6 +105,8 @@ function survey(wanted, aim) {
       kind: each.kind,
       weight: each.weight,
       prominence: prominenceOf(each, rows),
+      markup: markupOf(each),
+      goes_on: Boolean(each.goesOn),
       names: namesOf(each),
       heading: each.heading ? wordsOf(each.heading) : "",
       before: wanted ? wordsBefore(each) : "",
@@ -100,6 +133,7 @@ function facts() {
     width: Math.max(0, ...rows.slice(0, 5).map(({ element, cells }) => (cells ?? cellsIn(element)).length)),
     declared: declaredRows(),
     collapsed: collapsedColumns(root),
+    pattern: source.kind === "cards" && body.length ? patternOf(body[0].element) : null,
     has_grown: grown.has(root),
     is_page: scroller.isPage,
     stops: source.kind === "table" ? scroller.stops() : [],
@@ -108,15 +142,15 @@ function facts() {
 
 /** @type {(index: number, links: boolean) => object} */
 function choose(index, links) {
-  [source, wantsLinks] = [sources[index], links];
+  [source, wantsLinks, footnotes] = [following(sources[index]), links, []];
   scroller = scrollerFor(source);
   return facts();
 }
 
 /** @type {(rows: (RowElement | Placed)[], byPlace: boolean) => object[]} */
 function read(rows, byPlace) {
-  const looks = newLook(wantsLinks);
-  const readRow = byPlace ? rowReader(looks, true) : withShortcut(rowReader(looks, false));
+  const looks = newLook(wantsLinks, footnotes);
+  const readRow = byPlace ? rowReader(looks, true) : withShortcut(rowReader(looks, false), wantsLinks);
   const result = rows.flatMap((row, order) => {
     const fields = source.kind === "cards" && fieldsOf(row.element, looks);
     /** @type {Row | null} */
@@ -133,8 +167,8 @@ function read(rows, byPlace) {
 
 // All that is drawn. The rows of an HTML table are in order, and only other rows need their places.
 function readRows() {
-  if (!source.roots[0].isConnected) throw new Error("element is gone");
-  if (source.kind === "terms") return fieldsOfTerms(source.roots[0], newLook(wantsLinks)).map((cells) => ({ part: "body", group: 0, cells }));
+  checkStillThere();
+  if (source.kind === "terms") return fieldsOfTerms(source.roots[0], newLook(wantsLinks, footnotes)).map((cells) => ({ part: "body", group: 0, cells }));
   const rows = source.rows();
   const groups = new Map(rows.filter(({ part }) => part === "body").map(({ group, element }) => [group, element]));
   const isOneTable = new Set(Array.from(groups.values(), (row) => row.closest("table"))).size < 2;
@@ -145,7 +179,7 @@ function readRows() {
 // The rows around the view, with the header and what else is pinned.
 /** @param {boolean} byPlace */
 function readView(byPlace) {
-  if (!source.roots[0].isConnected) throw new Error("element is gone");
+  checkStillThere();
   return read([...scroller.pinned().map((row) => (row.part === "body" ? { ...row, part: /** @type {const} */ ("foot") } : row)), ...scroller.run()], byPlace);
 }
 
@@ -161,6 +195,7 @@ export function install() {
     readRows,
     readView,
     columnsDrawn,
+    footnoteMark: () => footnotes[0],
     pager: () => pagerOf(source.roots[source.roots.length - 1]),
     placeOfFrame: (/** @type {Id} */ id, /** @type {Id | null} */ aim) => [isInDialog(byId(id)), isAside(byId(id)), aim !== null && holds(byId(aim), byId(id))],
     scroll: (/** @type {string} */ name, /** @type {unknown[]} */ ...values) => Reflect.get(scroller, name)(...values),

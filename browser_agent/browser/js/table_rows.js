@@ -1,7 +1,7 @@
 // The rows and cells of an HTML table or an ARIA grid, as they are written. Python lays them out.
 
 import { childrenOf, isElement, styleOf } from "./dom.js";
-import { contentOfSeen, holdsOnlyText, isSeen, lookOf, takesRoom, tidy, tidyLine } from "./table_text.js";
+import { contentOfSeen, holdsOnlyText, isSeen, linkOf, lookOf, takesRoom, tidy, tidyLine } from "./table_text.js";
 import { squash, textOf } from "./text.js";
 /** @import { PageElement } from "./dom.js" */
 /** @import { Content, Look } from "./table_text.js" */
@@ -10,7 +10,7 @@ import { squash, textOf } from "./text.js";
  * @typedef {"head" | "body" | "foot"} Part
  * @typedef {{ element: PageElement, part: Part, group: number, cells?: PageElement[], root?: Element }} RowElement
  * @typedef {Content & { column?: number, across?: number, down?: number, is_header?: boolean }} Cell
- * @typedef {{ part: Part, group: number, cells: (string | Cell)[], stands_out?: boolean, line?: string }} Row
+ * @typedef {{ part: Part, group: number, cells: (string | Cell)[], stands_out?: boolean, line?: string, links?: string }} Row
  */
 
 export const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
@@ -154,8 +154,8 @@ export function rowReader(looks, byPlace) {
 
 // A long table's rows have the same markup around other words. Once such a row has been read part by part, and
 // Chrome's `innerText` has given the same, that is trusted for the rest, at a tenth of the cost.
-/** @type {(readRow: ReturnType<typeof rowReader>) => ReturnType<typeof rowReader>} */
-export function withShortcut(readRow) {
+/** @type {(readRow: ReturnType<typeof rowReader>, wantsLinks: boolean) => ReturnType<typeof rowReader>} */
+export function withShortcut(readRow, wantsLinks) {
   /** @type {Map<string, number>} For each markup, its number of cells, or 0 if it is not to be trusted. */
   const widths = new Map();
   return (given, order) => {
@@ -164,17 +164,28 @@ export function withShortcut(readRow) {
     const markup = element.outerHTML.replace(WORDS_AND_VALUES, "$1$2$3_");
     const width = widths.get(markup);
     const texts = width === 0 ? [] : (element.innerText ?? "").split("\t").map(tidy);
+    const links = wantsLinks && width !== 0 ? linksIn(element, texts.length) : null;
     // As one string, since keeping so many makes Chrome go through all of its memory.
-    if (width && texts.length === width) return { part, group, cells: [], line: texts.join("\t") };
+    if (width && texts.length === width) return { part, group, cells: [], line: texts.join("\t"), links: links?.join("\t") };
     const row = readRow(given, order);
     if (width === undefined && row && widths.size < MOST_MARKUPS) {
       const mayDiffer = [...element.querySelectorAll("*")].some((inner) => inner.matches(NOT_IN_INNER_TEXT) || inner.shadowRoot || styleOf(inner).textTransform !== "none");
-      const agrees = row.cells.length > 1 && row.cells.length === texts.length && row.cells.every((cell, place) => cell === texts[place]);
+      const agrees = row.cells.length > 1 && row.cells.length === texts.length && row.cells.every((cell, place) => isOnly(cell, texts[place], links?.[place] ?? ""));
       widths.set(markup, agrees && !mayDiffer ? texts.length : 0);
     }
     return row;
   };
 }
+
+/** @type {(row: Element, width: number) => string[]} The first in each cell. */
+function linksIn(row, width) {
+  const links = Array(width).fill("");
+  for (const anchor of row.querySelectorAll("a")) links[anchor.closest("td")?.cellIndex ?? width] ||= linkOf(anchor).replaceAll("\t", "");
+  return links.slice(0, width);
+}
+
+/** @type {(cell: string | Cell, text: string, link: string) => boolean} */
+const isOnly = (cell, text, link) => JSON.stringify(cell) === JSON.stringify(link ? { text, link } : text);
 
 // A header that is kept for screen readers, or hidden on a narrow screen, still names the columns.
 /** @type {(row: RowElement) => Row} */

@@ -125,7 +125,7 @@ export const scrollerFor = (/** @type {Source} */ source) => {
     state() {
       const [first, last] = ends();
       const marks = [first, last].map((row) => row && [Math.round(row.top / Math.max(row.height, WIDEST_GAP)), row.element.textContent?.slice(0, 200)]);
-      return { count: bodyOf(source).length, first: marks[0], last: marks[1], length: down?.scrollHeight };
+      return { count: bodyOf(source).length, first: marks[0] ?? null, last: marks[1] ?? null, length: down?.scrollHeight };
     },
     length: () => down?.scrollHeight ?? 0,
     // Brings one end of what is drawn well into view, where a page would draw or load what lies beyond it.

@@ -12,6 +12,7 @@ import { hasBox, isTuckedAway } from "./visibility.js";
  * What the styles say. It is asked once for all elements with the same markup in the same place, as asking is slow.
  * @typedef {object} Look
  * @property {boolean} wantsLinks Handed down from the caller, as working out addresses is slow too.
+ * @property {string[]} footnotes The marks that were left out. All looks share it.
  * @property {true} [isList] The one above all rows.
  * @property {boolean} isWhole A row, or all that is in one.
  * @property {boolean} mayBeTucked
@@ -22,19 +23,21 @@ import { hasBox, isTuckedAway } from "./visibility.js";
  * @property {string} gap What parts it from its neighbours.
  * @property {Map<string, Look>[]} inner By place among the children, and then by markup.
  */
-/** @typedef {{ text: string, link: string, icons: Element[], toggles: PageElement[] }} Words */
+/** @typedef {{ text: string, link: string, marks: string[], icons: Element[], toggles: PageElement[] }} Words */
 
 const SMALLEST_FONT = 4;
 const WITH_VISIBILITY = { visibilityProperty: true };
 const FIELDS = new Set(["input", "select", "textarea"]);
 const MORE_THAN_TEXT = new Set([...FIELDS, "a", "svg", "progress", "meter"]);
 const SORT_MARKS = /sort[-_]?(priority|order|index|indicator|icon|options)|badge-badge/i;
+const FOOTNOTE_LINKS = "[role=doc-noteref], sup:has(> a[href*='#']), a[href*='#']:has(> sup)";
+const LONGEST_MARK = 8;
 // Private-use characters are the pictures of an icon font, and the others have no width.
 const UNREADABLE = /[\u200b\u00ad\u2060\ue000-\uf8ff]/g;
 const NEEDS_TIDYING = /^\s|\s$|\s\s|[^\S ]|[\u200b\u00ad\u2060\ud800-\uf8ff]/;
 
-/** @type {(wantsLinks: boolean) => Look} */
-export const newLook = (wantsLinks) => ({ wantsLinks, isList: true, isWhole: false, mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: [] });
+/** @type {(wantsLinks: boolean, footnotes: string[]) => Look} */
+export const newLook = (wantsLinks, footnotes) => ({ wantsLinks, footnotes, isList: true, isWhole: false, mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: [] });
 
 /** @type {(element: Element, part: string) => string} */
 function generated(element, part) {
@@ -61,6 +64,7 @@ export function lookOf(element, outer, place = 0) {
     const hasTricks = style.overflow !== "visible" || /absolute|fixed/.test(style.position) || style.opacity === "0" || style.transform !== "none" || style.clipPath !== "none";
     look = {
       wantsLinks: outer.wantsLinks,
+      footnotes: outer.footnotes,
       isWhole,
       mayBeTucked: hasTricks && !fadesIn,
       showsOwnText: parseFloat(style.fontSize) >= SMALLEST_FONT && !isIconFont(style) && !(parseFloat(style.textIndent) < -500),
@@ -118,6 +122,17 @@ function gather(element, look, words, isHeader) {
   if (words.text.length === before) words.icons.push(element);
 }
 
+// It would make 369 into "369[2]", and be the cell's link. A raised figure that leads nowhere may be a power.
+/** @param {Element} element */
+function isFootnoteMark(element) {
+  const text = squash(element.textContent);
+  if (element.localName === "sup" && /^\[[^\]]{1,30}\]$/.test(text)) return true;
+  return text.length < LONGEST_MARK && element.matches(FOOTNOTE_LINKS) && (element.localName === "sup" || element.role === "doc-noteref" || text === squash(element.firstElementChild?.textContent));
+}
+
+/** @param {PageElement} anchor */
+export const linkOf = (anchor) => (/^#?$|^javascript:/i.test(anchor.getAttribute("href") ?? "") ? "" : addressOf(anchor));
+
 /** @type {(child: PageElement, look: Look, words: Words, isHeader: boolean) => void} */
 function gatherChild(child, look, words, isHeader) {
   const tag = child.localName;
@@ -128,7 +143,8 @@ function gatherChild(child, look, words, isHeader) {
   }
   if ((WITHOUT_TEXT.has(tag) && !FIELDS.has(tag)) || !isSeen(child, look)) return;
   if (isHeader && (FIELDS.has(tag) || SORT_MARKS.test(child.getAttribute("class") ?? ""))) return;
-  if (tag === "a" && look.wantsLinks && !words.link && !/^#?$|^javascript:/i.test(child.getAttribute("href") ?? "")) words.link = addressOf(child);
+  if ((tag === "sup" || tag === "a") && /\S/.test(words.text) && isFootnoteMark(child)) return void words.marks.push(squash(child.textContent));
+  if (tag === "a" && look.wantsLinks && !words.link) words.link = linkOf(child);
   words.text += look.gap;
   if (FIELDS.has(tag)) words.text += ` ${heldBy(child)} `;
   else if (tag === "svg" && !child.querySelector("text")) words.icons.push(child);
@@ -172,11 +188,12 @@ export function contentOf(cell, look, isHeader = false) {
 /** @type {(cell: Element, look: Look, isHeader: boolean) => Content} */
 export function contentOfSeen(cell, look, isHeader) {
   /** @type {Words} */
-  const words = { text: "", link: "", icons: [], toggles: [] };
+  const words = { text: "", link: "", marks: [], icons: [], toggles: [] };
   if (MORE_THAN_TEXT.has(cell.localName)) gatherChild(cell, look, words, isHeader);
   else gather(cell, look, words, isHeader);
   const { link, icons, toggles } = words;
   const text = tidy(words.text);
+  look.footnotes.push(...words.marks);
   if (toggles.length === 1 && !text) {
     const [toggle] = toggles;
     const selects = /select/i.test(`${toggle.ariaLabel} ${toggle.className} ${toggle.getAttribute("name")} ${cell.className}`);

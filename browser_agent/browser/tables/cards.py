@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from browser_agent.browser.tables.columns import Column, as_table
 from browser_agent.browser.tables.drawn import Cell, Row, Step
+from browser_agent.browser.tables.known_lists import KnownList, known_among
 from browser_agent.browser.tables.layout import EMPTY
 from browser_agent.browser.tables.limits import check_size
-from browser_agent.data.table import Table
+from browser_agent.data.table import Table, unique_names
 
 # Classes that say how a thing looks, or that a build has made up.
 ONLY_LOOKS = re.compile(
-    r"(tw-|gt-|css-|sc-|jsx-|svelte-|ng-|js-|is-|has-|u-|Mui|_).*|.*[:\[/].*|.*\d.*[a-zA-Z].*|-?[a-z]{1,2}(-.*)?"
+    r"(tw-|gt-|css-|sc-|jsx-|svelte-|ng-|js-|is-|has-|u-|Mui|_).*|.*[:\[/].*|.*\d.*[a-zA-Z].*|(?!id$)-?[a-z]{1,2}(-.*)?"
     r"|(text|font|bg|border|rounded|shadow|gap|space|col|row|grid|items|justify|align|self|leading|tracking|max|min"
     r"|overflow|line|float|pull|btn|color|opacity|whitespace|shrink|grow|flex(?!-item))(-.*)?"
 )
@@ -38,9 +40,11 @@ class Slot:
     name: str
     cells: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))
     """By card."""
+    marks: Counter[Hashable] = field(default_factory=Counter)
 
 
-def table_of(cards: list[Row], links: bool) -> Table:
+def table_of(cards: list[Row], links: bool, earlier: list[KnownList]) -> Table:
+    """`earlier` are the lists of such cards that have been read. Another page of one gets its keys."""
     fields = [row.cells for row in cards if row.cells]
     labels = Counter(label for card in fields for label in {cell.as_labelled[0] for cell in card if cell.as_labelled})
     common = {label for label, count in labels.items() if count > 1 and count * 4 >= len(fields)}
@@ -58,7 +62,7 @@ def table_of(cards: list[Row], links: bool) -> Table:
     others = Slot("other")
     for number, card in enumerate(fields):
         position = 0
-        for cell, key in zip(card, keys[number], strict=True):
+        for cell, key, mark in zip(card, keys[number], _marks_of(card), strict=True):
             if key not in kept:
                 others.cells[number].append(cell._replace(text=f"{cell.label}: {cell.text}") if cell.label else cell)
                 continue
@@ -66,16 +70,37 @@ def table_of(cards: list[Row], links: bool) -> Table:
                 slots[key] = Slot(cell.label or _name_of(_with_kinds_first(cell, key)))
                 order.insert(position, key)
             slots[key].cells[number].append(cell)
+            slots[key].marks[mark] += 1
             position = order.index(key) + 1
     check_size(len(fields), len(slots))
-    columns = [
-        Column(slot.name, [_together(slot.cells.get(number, [])) for number in range(len(fields))])
-        for slot in (*(slots[key] for key in order), others)
-    ]
+    columns = _columns_of([*(slots[key] for key in order), others], len(fields), links, earlier)
     remarks = (
         ['The items have little in common, so their rarer fields are together in "other".'] if others.cells else []
     )
-    return as_table([column for column in columns if _says_something(column, links)], links, remarks)
+    return as_table(columns, links, remarks)
+
+
+def _columns_of(slots: list[Slot], length: int, links: bool, earlier: list[KnownList]) -> list[Column]:
+    filled = [(slot, [_together(slot.cells.get(number, [])) for number in range(length)]) for slot in slots]
+    if not (filled := [(slot, cells) for slot, cells in filled if _says_something(cells, links)]):
+        return []
+    marks = [slot.marks or Counter([slot.name]) for slot, _ in filled]
+    known = known_among(earlier, marks)
+    wishes = [slot.name for slot, _ in filled]
+    names = known.name(list(zip(wishes if known.order else unique_names(wishes), marks, strict=True)))
+    by_name = dict(zip(names, (cells for _, cells in filled), strict=True))
+    return [Column(name, by_name.get(name, [EMPTY] * length)) for name in known.order]
+
+
+def _marks_of(card: list[Cell]) -> list[Hashable]:
+    """Unlike a place, a mark does not depend on what the page's other cards hold."""
+    seen = Counter[Hashable]()
+    marks: list[Hashable] = []
+    for cell in card:
+        markup = cell.label or tuple((tag, *classes) for tag, classes, _ in _steps_of(cell))
+        marks.append((markup, seen[markup]))
+        seen[markup] += 1
+    return marks
 
 
 def _with_label(cell: Cell, common: set[str]) -> Cell:
@@ -191,7 +216,7 @@ def _together(cells: list[Cell]) -> Cell:
     )
 
 
-def _says_something(column: Column, links: bool) -> bool:
-    if all(cell.box and cell.text == "unchecked" for cell in column.cells):
+def _says_something(cells: list[Cell], links: bool) -> bool:
+    if all(cell.box and cell.text == "unchecked" for cell in cells):
         return False
-    return any(cell.text or (links and cell.link) for cell in column.cells)
+    return any(cell.text or (links and cell.link) for cell in cells)

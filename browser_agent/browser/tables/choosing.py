@@ -12,6 +12,7 @@ from browser_agent.browser.dom.geometry import Box, View, note_left_out, views
 from browser_agent.browser.page.settling import ready
 from browser_agent.browser.session import Browser
 from browser_agent.browser.tables.drawn import Reader
+from browser_agent.browser.tables.known_lists import LastList
 from browser_agent.core.text import one_line
 from browser_agent.errors import NotFound
 
@@ -33,6 +34,10 @@ class Candidate:
     kind: str
     weight: float
     prominence: float
+    markup: str
+    """Of its container and its rows. Lists with the same may be parts of one."""
+    goes_on: bool
+    """It is like the list that was last read at this address."""
     names: list[str]
     heading: str
     before: str
@@ -70,13 +75,13 @@ class Candidate:
         return fits.index(True) if any(fits) else None
 
 
-def choose(browser: Browser, target: Element | Spot | str | None) -> tuple[Candidate, list[str]]:
+def choose(browser: Browser, target: Element | Spot | str | None, last: LastList | None) -> tuple[Candidate, list[str]]:
     """The table, with remarks on the choice. A late one is waited for as any target is."""
     clock = browser.context.clock
     give_up = clock.elapsed + min(browser.implicit_wait_secs, max(0, clock.step_seconds_left - 1))
     while True:
         try:
-            return _choose_among(_candidates(browser, target), target, browser.context.is_exact)
+            return _choose_among(_candidates(browser, target, last), target, browser.context.is_exact)
         except NotFound as miss:
             if clock.elapsed >= give_up:
                 raise NotFound(browser.context.secrets.redact(str(miss))) from None
@@ -87,14 +92,15 @@ def _folded(text: str) -> str:
     return " ".join(text.lower().split()).strip(" :▲▼↑↓")
 
 
-def _candidates(browser: Browser, target: Element | Spot | str | None) -> list[Candidate]:
+def _candidates(browser: Browser, target: Element | Spot | str | None, last: LastList | None) -> list[Candidate]:
     shown = views(ready(browser))
     aimed_frame, aim = _aim(shown, target)
+    wanted = target if isinstance(target, str) else None
     found = []
     for frame in (view.frame for view in shown):
         reader = Reader(frame)
         try:
-            facts = reader("survey", target if isinstance(target, str) else None, aim if frame is aimed_frame else None)
+            facts = reader("survey", wanted, aim if frame is aimed_frame else None, last and last.pattern)
             for index, each in enumerate(facts):
                 found.append(_seen_from_outside(Candidate(reader, index, **each), aimed_frame, aim))
         except PageChanged:
@@ -106,6 +112,9 @@ def _candidates(browser: Browser, target: Element | Spot | str | None) -> list[C
     for each in found:  # Before a name is shortened.
         each.names, each.headers = secrets.redact([each.names, each.headers])
         each.heading = secrets.redact(each.heading)
+    if last and (alike := [each for each in found if each.goes_on]):
+        rest = max(alike, key=lambda each: each.standing)
+        rest.prominence = max(rest.prominence, last.prominence)
     return found
 
 
@@ -150,19 +159,32 @@ def _choose_among(
         if not (related := [each for each in found if each.relation]):
             place = f"the {target}" if isinstance(target, Element) else "that point"
             raise NotFound(f"There is no table or list at {place}. {_offer(listed)}")
-        return max(enumerate(related), key=lambda pair: _closeness(*pair))[1], []
+        closest = max(enumerate(related), key=lambda pair: _closeness(*pair))[1]
+        others = _others_than(closest, related) if closest.relation == "holds" else []
+        return closest, [_told(closest, others, listed)] if others else []
     main = max(listed, key=lambda each: each.standing, default=None)
     if main is None or (main.is_aside and not main.is_in_dialog):
         raise NotFound(f"This page shows no table{' in its main part' if listed else ' or list'}. {_offer(listed)}")
-    rivals = [each for each in listed if each is not main and not each.is_aside and not each.is_nested]
-    others = [each for each in rivals if each.is_table or (each.weight >= 1 and each.prominence * 4 > main.prominence)]
-    remarks = []
+    others = _others_than(main, found)
     if not others and main.noun == "list" and not (main.names or main.heading):
-        remarks.append("Read the page's main list.")
-    elif others or main.noun == "list":
-        also = f" Also here, to give as the target: {_names(others, listed)}." if others else ""
-        remarks.append(f"Read the {main.noun} {_names([main], listed)}.{also}")
-    return main, remarks
+        return main, ["Read the page's main list."]
+    return main, [_told(main, others, listed)] if others or main.noun == "list" else []
+
+
+def _others_than(chosen: Candidate, found: list[Candidate]) -> list[Candidate]:
+    """Those that may have been meant, or hold more of the same."""
+
+    def matters(each: Candidate) -> bool:
+        is_large = each.is_substantial and each.weight >= 1 and each.prominence * 4 > chosen.prominence
+        # A list may go on under further headings, in parts that are too short to stand out.
+        return each.is_table or is_large or (each.markup == chosen.markup and each.heading != chosen.heading)
+
+    return [each for each in found if each is not chosen and not each.is_aside and not each.is_nested and matters(each)]
+
+
+def _told(chosen: Candidate, others: list[Candidate], listed: list[Candidate]) -> str:
+    also = f" Also here, to give as the target: {_names(others, listed)}." if others else ""
+    return f"Read the {chosen.noun} {_names([chosen], listed)}.{also}"
 
 
 def _closeness(order: int, candidate: Candidate) -> tuple[bool, bool, int, bool, float]:

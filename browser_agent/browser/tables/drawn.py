@@ -67,7 +67,9 @@ class Reader:
         return [_row(**row) for row in self(function, *arguments)]
 
 
-def _row(cells: list[str | Json], line: str = "", **rest: Any) -> Row:
+def _row(cells: list[str | Json], line: str = "", links: str = "", **rest: Any) -> Row:
+    if links:
+        return Row(list(map(Cell, line.split("\t"), links.split("\t"))), **rest)
     if line:
         return Row(list(map(Cell, line.split("\t"))), **rest)
     return Row([Cell(cell) if isinstance(cell, str) else Cell(**cell) for cell in cells], **rest)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from browser_agent.browser.tables.columns import Column, as_table
 from browser_agent.browser.tables.drawn import Cell, Row
+from browser_agent.browser.tables.figures import with_figures_whole
 from browser_agent.browser.tables.layout import EMPTY
 from browser_agent.core.text import counted, one_line
 from browser_agent.data.table import Table
@@ -17,6 +18,7 @@ NOTHING_FOUND = re.compile(r"(no|0) (\w+ ){0,2}(results?|records?|data|rows|item
 MOST_HEADER_ROWS = 6
 ROWS_COMPARED = 20
 ASIDES_QUOTED = 3
+LEAST_ENTRIES = 2
 
 
 def table_of(rows: list[Row], links: bool, redact: Callable[[str], str]) -> Table:
@@ -36,7 +38,7 @@ def table_of(rows: list[Row], links: bool, redact: Callable[[str], str]) -> Tabl
     foot = [row for row in rows if row.part == "foot" and not repeats_header(row)]
     if len(body) > 2 and _is_total(body[-1]) and not _is_total(body[-2]):
         foot.insert(0, body.pop())
-    data, extra, asides = _without_banners(body)
+    data, extra, asides = _without_banners(body if head else _with_second_lines_as_notes(body))
     columns = [Column(name, [row.cells[place] for row in data]) for place, name in enumerate(names)]
     kept = [
         column for place, column in enumerate(columns) if _is_data(column, [row.cells[place] for row in head], links)
@@ -45,7 +47,7 @@ def table_of(rows: list[Row], links: bool, redact: Callable[[str], str]) -> Tabl
         quoted = "; ".join(f'"{one_line(redact(aside), 200)}"' for aside in asides[:ASIDES_QUOTED])
         more = f"; and {counted(len(asides) - ASIDES_QUOTED, 'more row')}" if len(asides) > ASIDES_QUOTED else ""
         remarks.append(f"Not counted as rows: {quoted}{more}." if data else f"The table has no rows. It says {quoted}.")
-    return as_table(kept + extra, links, remarks)
+    return as_table(with_figures_whole(kept) + extra, links, remarks)
 
 
 def _plain(header: str) -> str:
@@ -80,6 +82,8 @@ def _header_and_rest(rows: list[Row], remarks: list[str]) -> tuple[list[Row], li
         count = len(marked) if len(marked) <= MOST_HEADER_ROWS and start + len(marked) < len(rows) else 1
     elif head or _is_dressed_as_header(rows[start:]):
         count = max(cell.down for cell in rows[start].cells) if len(rows) > start else 0
+        while 0 < count < len(rows) - start - 1 and _divides(rows[start + count - 1], rows[start + count]):
+            count += 1
         count = count if count <= MOST_HEADER_ROWS else 1
     elif _has_words_over_numbers(rows[start:]) or _has_empty_corner(rows[start:]):
         count = 1
@@ -89,10 +93,17 @@ def _header_and_rest(rows: list[Row], remarks: list[str]) -> tuple[list[Row], li
     return rows[start : start + count], rows[start + count :]
 
 
+def _divides(upper: Row, lower: Row) -> bool:
+    """Whether `lower` is a further level of header, as years are under "Year ended"."""
+    pairs = zip(pairwise(upper.cells), pairwise(lower.cells), strict=True)
+    parts_a_span = any(a is b and a.text and c is not d for (a, b), (c, d) in pairs)
+    return lower.stands_out and parts_a_span and not (lower.cells[0].text and not upper.cells[0].text)
+
+
 def _is_dressed_as_header(rows: list[Row]) -> bool:
     if len(rows) < 2 or sum(map(bool, rows[0].texts)) * 2 < len(rows[0].cells):
         return False
-    return rows[0].stands_out and not all(row.stands_out for row in rows[1:3])
+    return rows[0].stands_out and (_divides(*rows[:2]) or not all(row.stands_out for row in rows[1:3]))
 
 
 def _has_words_over_numbers(rows: list[Row]) -> bool:
@@ -117,6 +128,25 @@ def _names(head: list[Row], width: int) -> list[str]:
 
 def _is_total(row: Row) -> bool:
     return bool(TOTAL.fullmatch(next(filter(None, row.texts), "")))
+
+
+def _with_second_lines_as_notes(body: list[Row]) -> list[Row]:
+    """Older sites give each entry two rows, with one indented cell in the second."""
+    entries = list(zip(body[::2], body[1::2], strict=False))
+    if len(entries) < LEAST_ENTRIES or not all(
+        first.cells[0].text and _is_indented(second) for first, second in entries
+    ):
+        return body
+    return [
+        Row([next(cell for cell in row.cells if cell.text)._replace(across=len(row.cells))] * len(row.cells))
+        if _is_indented(row)
+        else row
+        for row in body
+    ]
+
+
+def _is_indented(row: Row) -> bool:
+    return not row.cells[0].text and row.cells[0].across > 1 and sum(map(bool, row.texts)) == 1
 
 
 def _without_banners(body: list[Row]) -> tuple[list[Row], list[Column], list[str]]:
@@ -159,7 +189,8 @@ def _is_data(column: Column, headers: list[Cell], links: bool) -> bool:
             return not re.fullmatch(r"select( all)?( rows)?", column.name, re.IGNORECASE)
         selects = any(cell.box for cell in headers) or boxes[0].box == "selects"
         return not selects and any(cell.text == "checked" for cell in boxes)
-    return bool(column.name) or any(cell.text or (links and cell.link) for cell in column.cells)
+    is_gap = len(headers) > 1 and headers[-2].across > 1 and not headers[-1].text
+    return bool(column.name and not is_gap) or any(cell.text or (links and cell.link) for cell in column.cells)
 
 
 def _in_words(row: Row, names: list[str]) -> str:

@@ -12,9 +12,11 @@ from browser_agent.browser.session import Browser
 from browser_agent.browser.tables import cards, headed
 from browser_agent.browser.tables.choosing import choose
 from browser_agent.browser.tables.drawn import Row
+from browser_agent.browser.tables.known_lists import LastList, lists_read
 from browser_agent.browser.tables.layout import laid_out
 from browser_agent.browser.tables.limits import MOST_CHARACTERS, check_size
 from browser_agent.browser.tables.sweeping import Sweep
+from browser_agent.core.text import one_line
 from browser_agent.data.reading import table_of_text
 from browser_agent.data.table import Table
 from browser_agent.errors import ActionFailed, NotFound, SetupError
@@ -30,8 +32,9 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
         raise ActionFailed("This is a PDF, which marks no tables. Use read_page() for its text.")
     if browser.tab.main.call("contentType") in PLAIN_TEXT_TYPES:
         return _from_plain_text(browser)
+    known, path = lists_read(browser)
     try:
-        chosen, remarks = choose(browser, target)
+        chosen, remarks = choose(browser, target, known.by_path.get(path))
     except NotFound:
         if still_loading:
             raise ActionFailed(f"This page shows no table yet: {still_loading}. Wait, and read it again.") from None
@@ -43,12 +46,16 @@ def read_from_page(browser: Browser, target: Element | Spot | str | None, links:
     rows = sweep.rows()
     # Before a remark shortens anything.
     redact = browser.context.secrets.redact
-    table = (
-        headed.table_of(laid_out(rows, facts["collapsed"]), links, redact)
-        if has_columns
-        else cards.table_of(rows, links)
-    )
+    if has_columns:
+        table = headed.table_of(laid_out(rows, facts["collapsed"]), links, redact)
+    else:
+        pattern = facts["pattern"]
+        table = cards.table_of(rows, links, known.by_item[pattern["item"]] if pattern else [])
+        if pattern:
+            known.by_path[path] = LastList(pattern, chosen.prominence if target is None else 0)
     table.remarks = [*remarks, *table.remarks]
+    if mark := chosen.reader("footnoteMark"):
+        table.remarks.append(f'Marks of footnotes, such as "{one_line(redact(mark), 30)}", are left out.')
     table.has_header = has_columns
     if sweep.shortfall:
         table.shortfall = f"These {len(table.rows):,} rows may not be the whole table: {sweep.shortfall}."
