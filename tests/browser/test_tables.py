@@ -118,6 +118,10 @@ SHAPES = {
         f"<tr><td>{'Menu ' * 20}<td><table><tr><th>Boat<th>Port<tr><td>Tern<td>Oslo</table><tr><td>Foot<td>Note",
         [["Boat", "Port"], ["Tern", "Oslo"]],
     ),
+    "a leader in bold, and a name like a sum": (
+        "<tr><td><b>1</b><td><b>Tern</b><tr><td>2<td>Auk<tr><td>3<td>Skua<tr><td>Total<td>Paris",
+        [["column 1", "column 2"], ["1", "Tern"], ["2", "Auk"], ["3", "Skua"], ["Total", "Paris"]],
+    ),
     "only a header": ("<tr><th>Boat<th>Port", [["Boat", "Port"]]),
 }
 
@@ -293,6 +297,18 @@ def test_cards_keep_their_fields_in_columns(reading):
     ]
     assert reading.table(links=True).as_dicts()[1]["title link"] == reading.site.url("/Auk")
     assert reading.rows("Words") == [["term", "description"], ["Aft", "Behind"], ["Port", "Left, Harbour"]]
+
+
+def test_a_card_with_another_class_or_tag_is_not_lost(reading):
+    kinds = ["a class='featured card'", "a class=card", "a class=card", "div class=card", "a class=card"]
+    cards = [
+        f"<{kind} style='display: block'><h3>Tern</h3><p>{n}</p></{kind.split()[0]}>" for n, kind in enumerate(kinds)
+    ]
+    expected = [["title", "text"], *(["Tern", str(n)] for n in range(5))]
+    assert reading.open(f"<div>{''.join(cards)}<div class=pager><a>1</a> <a>2</a></div></div>").rows() == expected
+    cards = [f"<div class=col style='height: 80px'><h3>Tern</h3><p>{n}</p></div>" for n in range(5)]
+    lines = f"<div class=row>{''.join(cards[:3])}</div><div class=row>{''.join(cards[3:])}<div class=col></div></div>"
+    assert reading.open(f"<div>{lines}</div>").rows() == expected
 
 
 def test_the_pages_of_a_list_have_the_same_keys(reading):

@@ -105,7 +105,7 @@ function weightOf(items) {
   /** @type {(test: (item: Element) => unknown) => boolean} */
   const mostly = (test) => sample.filter(test).length * 2 >= sample.length;
   const heights = sample.map((item) => rectOf(item).height);
-  const holdTheContent = sample.some((item) => item.querySelector(`${TABLES}, main, h1`)) || Math.max(...heights) > 5 * Math.min(...heights);
+  const holdTheContent = sample.some((item) => item.matches("ul, ol") || item.querySelector(`${TABLES}, main, h1`)) || Math.max(...heights) > 5 * Math.min(...heights);
   const areSections = mostly((item) => rectOf(item).height > TALLEST_CARD || item.matches(`dl:has(> dd > p), ${AROUND_THE_CONTENT}`));
   if (areSections || (items.length < FEW_ITEMS && holdTheContent)) return WEIGHTS.layout;
   const isMarked = items[0].matches("li, article, [role=listitem], [class*=item], [class*=card]");

@@ -96,16 +96,33 @@ function loneItemIn(container, children) {
 
 /** @param {Element[]} lines */
 function areLinesOfCards(lines) {
-  const cards = lines.flatMap(elementsIn);
-  if (lines[0].childElementCount < 2 || !cards.every((card) => kindOf(card) === kindOf(cards[0]) && piecesIn(card) > 1)) return false;
+  const cards = lines.flatMap(elementsIn).filter(hasWords);
+  if (lines[0].childElementCount < 2 || cards.length < 2 || !cards.every((card) => kindOf(card) === kindOf(cards[0]) && piecesIn(card) > 1)) return false;
   const [first, second] = cards.slice(0, 2).map((card) => card.getBoundingClientRect());
   return (Math.abs(first.top - second.top) < 1 || cards.every((card) => card.querySelector("h2, h3, h4, h5"))) && first.height > LOWEST_CARD && likenessOf(cards) >= ALIKE;
 }
 
 /** @type {(container: Element, repeat: Repeat) => PageElement[]} */
 export function itemsIn(container, { kind, isInLines }) {
-  const items = elementsIn(container).filter((child) => kindOf(child) === kind);
+  const children = elementsIn(container);
+  const usual = children.filter((child) => kindOf(child) === kind);
+  const items = usual.length && usual.length < children.length ? withOddOnes(usual, children) : usual;
   return (isInLines ? items.flatMap(elementsIn) : items).filter(takesRoom);
+}
+
+// An item that is featured, striped or sold out has another class or tag, but the same parts. So has a line of labels.
+/** @type {(usual: PageElement[], children: PageElement[]) => PageElement[]} */
+function withOddOnes(usual, children) {
+  const shapes = sampleOf(usual).map((item) => shapeOf(item));
+  const items = new Set(usual);
+  /** @param {Element} child */
+  function hasTheirParts(child) {
+    const shape = NEVER_ITEMS.has(child.localName) || !takesRoom(child) ? null : shapeOf(child);
+    return shape && piecesIn(child) > 1 && shapes.some((each) => shareOf(shape, each) >= SAME);
+  }
+  const all = children.filter((child) => items.has(child) || hasTheirParts(child));
+  const mayHead = !all.some((item, index) => index && kindOf(item) === kindOf(all[0])) && !items.has(all[0]) && lineUp(all[0], usual[0]);
+  return mayHead ? all.slice(1) : all;
 }
 
 // Past wrappers that hold only one thing.

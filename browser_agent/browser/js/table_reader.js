@@ -74,11 +74,11 @@ const markupOf = (each) => [each.roots[0], each.rows().at(-1)?.element].map((ele
 function following(first) {
   /** @type {Element[]} */
   const around = [];
-  for (let outer = parentOf(first.roots[0]); outer; outer = parentOf(outer)) around.push(outer);
+  for (let outer = parentOf(first.roots[0]); outer && around.length < LEVELS_REPLACED; outer = parentOf(outer)) around.push(outer);
   const markup = markupOf(first);
   let current = first;
   function rows() {
-    const place = current.roots[0].isConnected ? null : around.slice(0, LEVELS_REPLACED).find((outer) => outer.isConnected);
+    const place = current.roots[0].isConnected ? null : around.find((outer) => outer.isConnected);
     const heirs = place ? findSources(null).filter((each) => each.kind === first.kind && holds(place, each.roots[0]) && markupOf(each) === markup) : [];
     if (heirs.length === 1) followed.roots = (current = heirs[0]).roots;
     return current.rows();
@@ -95,7 +95,7 @@ function checkStillThere() {
 /** @type {(wanted: string | null, aim: Id | Point | null, earlierList: Pattern | null) => object[]} */
 function survey(wanted, aim, earlierList) {
   const target = aim === null ? null : Array.isArray(aim) ? elementAt(...aim) : byId(aim);
-  sources = findSources(earlierList);
+  sources = findSources(earlierList).map(following);
   const isContainer = target && !Array.isArray(aim) && target.matches("ul, ol, dl, div, section, [role=list]") && target.childElementCount > 0;
   if (isContainer && !sources.some((each) => relationOf(each, target, each.rows()))) sources.push(asNamedList(target));
   return sources.map((each) => {
@@ -142,7 +142,7 @@ function facts() {
 
 /** @type {(index: number, links: boolean) => object} */
 function choose(index, links) {
-  [source, wantsLinks, footnotes] = [following(sources[index]), links, []];
+  [source, wantsLinks, footnotes] = [sources[index], links, []];
   scroller = scrollerFor(source);
   return facts();
 }

@@ -176,8 +176,8 @@ def _others_than(chosen: Candidate, found: list[Candidate]) -> list[Candidate]:
 
     def matters(each: Candidate) -> bool:
         is_large = each.is_substantial and each.weight >= 1 and each.prominence * 4 > chosen.prominence
-        # A list may go on under further headings, in parts that are too short to stand out.
-        return each.is_table or is_large or (each.markup == chosen.markup and each.heading != chosen.heading)
+        # A list may go on in further parts, which are too short to stand out.
+        return each.is_table or is_large or (each.markup == chosen.markup and each.weight >= LEAST_OF_A_LIST)
 
     return [each for each in found if each is not chosen and not each.is_aside and not each.is_nested and matters(each)]
 
@@ -193,7 +193,8 @@ def _closeness(order: int, candidate: Candidate) -> tuple[bool, bool, int, bool,
     is_innermost = candidate.relation == "is in" and candidate.is_table
     is_first = candidate.relation == "heads" and candidate.is_table
     size = order if is_innermost else -order if is_first else candidate.prominence
-    return candidate.relation == "is", candidate.is_substantial, rank, is_innermost or is_first, size
+    is_named = candidate.relation == "is" and candidate.weight >= LEAST_OF_A_LIST
+    return is_named, candidate.is_substantial, rank, is_innermost or is_first, size
 
 
 def _named(found: list[Candidate], listed: list[Candidate], target: str, is_exact: bool) -> tuple[Candidate, list[str]]:

@@ -14,6 +14,8 @@ from browser_agent.data.table import Table
 ARROWS = "▲△▴▵▼▽▾▿↑↓↕⇅⇵⬆⬇⬍⏶⏷🔼🔽\ufe0e\ufe0f "
 TOTAL = re.compile(r"(grand |overall )?(totals?|sum|summe|gesamt|totale?|totaal)( \(.*\))?:?", re.IGNORECASE)
 NUMBER = re.compile(r"[^\w]{0,3}\d[\d\s,.:/-]*[^\w]{0,2}")
+WORDS = re.compile(r"\D*[^\W\d]{4}\D*")
+RANK = re.compile(r"#?\d{1,3}\.?")
 NOTHING_FOUND = re.compile(r"(no|0) (\w+ ){0,2}(results?|records?|data|rows|items|entries|matches)\b|nothing ", re.I)
 MOST_HEADER_ROWS = 6
 ROWS_COMPARED = 20
@@ -97,13 +99,18 @@ def _divides(upper: Row, lower: Row) -> bool:
     """Whether `lower` is a further level of header, as years are under "Year ended"."""
     pairs = zip(pairwise(upper.cells), pairwise(lower.cells), strict=True)
     parts_a_span = any(a is b and a.text and c is not d for (a, b), (c, d) in pairs)
-    return lower.stands_out and parts_a_span and not (lower.cells[0].text and not upper.cells[0].text)
+    return _is_dressed(lower) and parts_a_span and not (lower.cells[0].text and not upper.cells[0].text)
+
+
+def _is_dressed(row: Row) -> bool:
+    """The leader of a ranking is in bold too."""
+    return row.stands_out and not RANK.fullmatch(row.cells[0].text)
 
 
 def _is_dressed_as_header(rows: list[Row]) -> bool:
     if len(rows) < 2 or sum(map(bool, rows[0].texts)) * 2 < len(rows[0].cells):
         return False
-    return rows[0].stands_out and (_divides(*rows[:2]) or not all(row.stands_out for row in rows[1:3]))
+    return _is_dressed(rows[0]) and (_divides(*rows[:2]) or not all(row.stands_out for row in rows[1:3]))
 
 
 def _has_words_over_numbers(rows: list[Row]) -> bool:
@@ -127,7 +134,9 @@ def _names(head: list[Row], width: int) -> list[str]:
 
 
 def _is_total(row: Row) -> bool:
-    return bool(TOTAL.fullmatch(next(filter(None, row.texts), "")))
+    """Beside other words, "Total" may be a name."""
+    label, *rest = dict.fromkeys(filter(None, row.texts)) or [""]
+    return bool(TOTAL.fullmatch(label)) and not any(WORDS.fullmatch(text) for text in rest)
 
 
 def _with_second_lines_as_notes(body: list[Row]) -> list[Row]:
