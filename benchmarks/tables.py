@@ -1,20 +1,18 @@
-"""What it costs to read a long table and a virtual grid: `python -m benchmarks.tables`."""
+"""What it costs to read a long table and a virtual grid: `python -m benchmarks.tables`.
 
+Each figure is a whole routine on a page that has loaded: the verb, the rows' way to the code's process, and the
+observation and the report after it. The routine that reads nothing shows what those last two cost.
+"""
+
+import tempfile
 import time
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
 
 import psutil
 
-from browser_agent import Settings
-from browser_agent.browser.actions.navigation import go_to
-from browser_agent.browser.context import RunContext
-from browser_agent.browser.page.settling import settle
-from browser_agent.browser.session import Browser
-from browser_agent.browser.tables.reading import read_from_page
-from browser_agent.core.clock import Clock
-from browser_agent.safety.policy import HostPolicy
-from browser_agent.safety.redaction import Secrets
+from browser_agent import BrowserAgent, Settings
 from tests.support.servers import Site
 
 HEADERS = ("Id", "Boat", "Port", "Kind", "Built", "Length", "Fee", "State")
@@ -35,37 +33,39 @@ def table(rows: int) -> str:
     return f"<table><thead><tr><th>{'<th>'.join(HEADERS)}<tbody>{''.join(map(ROW.format, range(rows)))}</table>"
 
 
-def cpu_seconds() -> tuple[float, float]:
-    """Of this process, and of Chrome's."""
-    chrome = 0.0
+def cpu_seconds() -> tuple[float, float, float]:
+    """Of this process, of the code's, and of Chrome's."""
+    code = chrome = 0.0
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            chrome += sum(child.cpu_times()[:2])
-    return time.process_time(), chrome
+            if "python" in child.name():
+                code += sum(child.cpu_times()[:2])
+            else:
+                chrome += sum(child.cpu_times()[:2])
+    return time.process_time(), code, chrome
 
 
 def wait_until_idle() -> None:
     """Chrome goes on working on a large page after it has settled."""
     for _ in range(60):
-        _, before = cpu_seconds()
+        before = sum(cpu_seconds())
         time.sleep(1)
-        if cpu_seconds()[1] - before < 0.05:
+        if sum(cpu_seconds()) - before < 0.1:
             return
 
 
-def measure(browser: Browser, name: str, url: str, rows: int) -> None:
-    go_to(browser, url)
-    settle(browser)
+def measure(agent: BrowserAgent, routine: Path, call: str, rows: int) -> str:
+    routine.write_text(f"final_answer(len({call}))")
     samples = []
     for _ in range(SAMPLES):
         wait_until_idle()
         before = (time.perf_counter(), *cpu_seconds())
-        read = len(read_from_page(browser, None, links=False).rows)
+        result = agent.routine(routine)
         samples.append([now - then for now, then in zip((time.perf_counter(), *cpu_seconds()), before, strict=True)])
-        if read != rows:
-            raise SystemExit(f"{name}: {read:,} rows were read, of {rows:,}.")
-    wall, ours, chrome = map(median, zip(*samples, strict=True))
-    print(f"{name}, {rows:,} rows: {wall:.2f} s; CPU {ours + chrome:.2f} s ({ours:.2f} here, {chrome:.2f} in Chrome)")
+        if result.answer != rows:
+            raise SystemExit(f"{call} gave {result.answer} rows, of {rows:,}. {result.error or ''}")
+    wall, ours, code, chrome = map(median, zip(*samples, strict=True))
+    return f"{wall:.2f} s; CPU {ours + code + chrome:.2f} s ({ours:.2f} here, {code:.2f} code, {chrome:.2f} Chrome)"
 
 
 def main() -> None:
@@ -74,13 +74,14 @@ def main() -> None:
         ("Cards of 4 fields", f"<ul>{''.join(map(CARD.format, range(2000)))}</ul>", 2000),
         ("Virtual grid of 8 columns", GRID % {"rows": 2000}, 2000),
     ]
-    browser = Browser(Settings(), RunContext(Clock(), HostPolicy(), Secrets()))
-    try:
-        with Site() as site:
-            for number, (name, html, rows) in enumerate(pages):
-                measure(browser, name, site.page(html, f"/{number}"), rows)
-    finally:
-        browser.close()
+    with tempfile.TemporaryDirectory() as folder, Site() as site, BrowserAgent(Settings(home=Path(folder))) as agent:
+        routine = Path(folder, "reading.py")
+        for number, (name, html, rows) in enumerate(pages):
+            agent.page.go_to(site.page(html, f"/{number}"))
+            print(f"{name}, {rows:,} rows")
+            print(f"  reading nothing: {measure(agent, routine, '[]', 0)}")
+            for call in ("read_table()", "read_table(links=True)") if "href" in html else ("read_table()",):
+                print(f"  {call}: {measure(agent, routine, call, rows)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 // The rows and cells of an HTML table or an ARIA grid, as they are written. Python lays them out.
 
 import { childrenOf, isElement, styleOf } from "./dom.js";
-import { contentOfSeen, holdsOnlyText, isSeen, linkOf, lookOf, takesRoom, tidy, tidyLine } from "./table_text.js";
+import { contentOfSeen, holdsOnlyText, isSeen, linkOf, lookOf, takesRoom, tidyCells, tidyLine } from "./table_text.js";
 import { squash, textOf } from "./text.js";
 /** @import { PageElement } from "./dom.js" */
 /** @import { Content, Look } from "./table_text.js" */
@@ -163,18 +163,27 @@ export function withShortcut(readRow, wantsLinks) {
     if (order < SHORT_TABLE || element.localName !== "tr") return readRow(given, order);
     const markup = element.outerHTML.replace(WORDS_AND_VALUES, "$1$2$3_");
     const width = widths.get(markup);
-    const texts = width === 0 ? [] : (element.innerText ?? "").split("\t").map(tidy);
-    const links = wantsLinks && width !== 0 ? linksIn(element, texts.length) : null;
+    const line = width === 0 ? "" : tidyCells(element.innerText ?? "");
+    const count = cellCountOf(line);
+    const links = wantsLinks && width !== 0 ? linksIn(element, count) : null;
     // As one string, since keeping so many makes Chrome go through all of its memory.
-    if (width && texts.length === width) return { part, group, cells: [], line: texts.join("\t"), links: links?.join("\t") };
+    if (width && count === width) return { part, group, cells: [], line, links: links?.join("\t") };
     const row = readRow(given, order);
     if (width === undefined && row && widths.size < MOST_MARKUPS) {
+      const texts = line.split("\t");
       const mayDiffer = [...element.querySelectorAll("*")].some((inner) => inner.matches(NOT_IN_INNER_TEXT) || inner.shadowRoot || styleOf(inner).textTransform !== "none");
       const agrees = row.cells.length > 1 && row.cells.length === texts.length && row.cells.every((cell, place) => isOnly(cell, texts[place], links?.[place] ?? ""));
       widths.set(markup, agrees && !mayDiffer ? texts.length : 0);
     }
     return row;
   };
+}
+
+/** @param {string} line */
+function cellCountOf(line) {
+  let count = 1;
+  for (let tab = line.indexOf("\t"); tab >= 0; tab = line.indexOf("\t", tab + 1)) count++;
+  return count;
 }
 
 /** @type {(row: Element, width: number) => string[]} The first in each cell. */

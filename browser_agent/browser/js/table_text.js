@@ -35,6 +35,7 @@ const LONGEST_MARK = 8;
 // Private-use characters are the pictures of an icon font, and the others have no width.
 const UNREADABLE = /[\u200b\u00ad\u2060\ue000-\uf8ff]/g;
 const NEEDS_TIDYING = /^\s|\s$|\s\s|[^\S ]|[\u200b\u00ad\u2060\ud800-\uf8ff]/;
+const CELLS_NEED_TIDYING = /^ | $| [ \t]|\t |[^\S \t]|[\u200b\u00ad\u2060\ud800-\uf8ff]/;
 
 /** @type {(wantsLinks: boolean, footnotes: string[]) => Look} */
 export const newLook = (wantsLinks, footnotes) => ({ wantsLinks, footnotes, isList: true, isWhole: false, mayBeTucked: false, showsOwnText: true, keepsLines: false, hasGenerated: false, linesUp: false, gap: "", inner: [] });
@@ -161,6 +162,9 @@ export function tidy(text) {
 
 /** @param {string} text */
 export const tidyLine = (text) => (NEEDS_TIDYING.test(text) ? squash(text.toWellFormed().replace(UNREADABLE, "")) : text);
+
+/** @param {string} line Cells with tabs between them. */
+export const tidyCells = (line) => (CELLS_NEED_TIDYING.test(line) ? line.split("\t").map(tidy).join("\t") : line);
 
 // What a tick, a flag or a button with no words stands for.
 /** @type {(icon: Element, cell: Element, isHeader: boolean) => string} */

@@ -1,7 +1,9 @@
 """Rows as a page has drawn them, and how to ask for them."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from browser_agent.browser.cdp.devtools import Json
@@ -64,14 +66,16 @@ class Reader:
         return json.loads(answer or "null")
 
     def rows(self, function: str, *arguments: Any) -> list[Row]:
-        return [_row(**row) for row in self(function, *arguments)]
+        # Words that repeat share a cell, which spares the garbage collector most of its work on a long table.
+        plain = cache(Cell)
+        return [_row(plain, **row) for row in self(function, *arguments)]
 
 
-def _row(cells: list[str | Json], line: str = "", links: str = "", **rest: Any) -> Row:
+def _row(plain: Callable[..., Cell], cells: list[str | Json], line: str = "", links: str = "", **rest: Any) -> Row:
     if links:
-        return Row(list(map(Cell, line.split("\t"), links.split("\t"))), **rest)
+        return Row(list(map(plain, line.split("\t"), links.split("\t"))), **rest)
     if line:
-        return Row(list(map(Cell, line.split("\t"))), **rest)
+        return Row(list(map(plain, line.split("\t"))), **rest)
     return Row([Cell(cell) if isinstance(cell, str) else Cell(**cell) for cell in cells], **rest)
 
 
