@@ -50,8 +50,10 @@ class OwnWords:
 
     def objection(self, cell: Cell, span: Span) -> str | None:
         """Why this part of the cell is not the source's own word, if it is not."""
-        if cell.kind in (CellKind.CHANGED, CellKind.SEARCH):
-            return TYPED if cell.kind == CellKind.CHANGED else ECHOED
+        if cell.kind == CellKind.CHANGED:
+            return TYPED
+        if cell.kind == CellKind.SEARCH and self._was_asked(cell):
+            return ECHOED
         if not cell.record.document.writings or cell.kind == CellKind.ADDRESS:
             return None
         if cell not in self._found:
@@ -88,6 +90,12 @@ class OwnWords:
         near = dict.fromkeys(words for key in cell.phrase.keys for words in self._by_key.get(key, ()))
         return [words for words in near if words.number < cell.record.document.writings]
 
+    def _was_asked(self, cell: Cell) -> bool:
+        """A field that looks like a search box may hold the site's own value, as where an account is edited."""
+        asked = [value_of(text) for _, text in parse_qsl(urlsplit(cell.record.document.source).query)]
+        written = [words.value for words in self._written_before(cell)]
+        return any(value.places_in(cell) or _is_part(cell, value) for value in (*asked, *written))
+
     def _own_parts(self, cell: Cell) -> Iterator[tuple[Span, str]]:
         whole = (0, len(cell.phrase.text))
         if any(self._was_stored(words, cell) for words in self._ticks_shown_by(cell)):
@@ -100,7 +108,7 @@ class OwnWords:
                     yield whole, ECHOED
             elif places and self._was_stored(words, cell):
                 yield from ((span, TYPED) for span in places)
-            elif len(cell.phrase.words) >= WORDS_OF_A_PART and _is_part(cell, words) and self._is_new(words):
+            elif len(cell.phrase.words) >= WORDS_OF_A_PART and _is_part(cell, words.value) and self._is_new(words):
                 yield whole, TYPED  # The site has cut it short, or split it up.
 
     def _ticks_shown_by(self, cell: Cell) -> list[Words]:
@@ -191,11 +199,12 @@ def _answers(document: Document, words: Words) -> bool:
     asked = plain(unquote_plus(urlsplit(document.source).query))
     if words.value.phrase.text in asked or document.source == words.writing.page:
         return True
-    return any(cell.kind == CellKind.SEARCH and words.value.places_in(cell) for cell in document.whole.cells)
+    boxes = (cell for cell in document.whole.cells if cell.kind in (CellKind.SEARCH, CellKind.CHANGED))
+    return any(map(words.value.places_in, boxes))
 
 
-def _is_part(cell: Cell, words: Words) -> bool:
-    part, whole = cell.phrase.words, words.value.phrase
+def _is_part(cell: Cell, value: Value) -> bool:
+    part, whole = cell.phrase.words, value.phrase
     if cell.phrase.text.endswith("..."):
         part = part[:-1]  # The last word may be cut in half.
     return 0 < len(part) < len(whole.words) and bool(whole.places_of(part))
@@ -204,4 +213,4 @@ def _is_part(cell: Cell, words: Words) -> bool:
 def _only_repeats(record: Record, words: Words) -> bool:
     """As the row that `select 'Heron', 12` gives."""
     cells = [cell for cell in record.cells if cell.is_read] if record.group and record.group.columns else []
-    return bool(cells) and all(_is_part(cell, words) for cell in cells)
+    return bool(cells) and all(_is_part(cell, words.value) for cell in cells)

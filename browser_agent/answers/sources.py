@@ -92,7 +92,7 @@ class Sources:
         if last and not isinstance(content, PageRead) and self._contents[last] is content:
             versions.append(last)
             return False
-        document = Document(source, step, len(self.writings), read)
+        document = Document(source, step, len(self.writings), read, isinstance(content, Table))
         self._contents[document] = content
         versions.append(document)
         self.documents.append(document)

@@ -8,6 +8,8 @@ import pytest
 from pydantic import BaseModel
 
 import browser_agent
+from browser_agent.browser.page import observing
+from browser_agent.errors import StepTimedOut
 from tests.support.servers import Http, api_error
 
 BOATS = [("Night Heron", "Oslo", "12.5"), ("Skua", "Bergen", "9"), ("Tern", "Narvik", "31"), ("Auk", "Oslo", "7")]
@@ -208,3 +210,39 @@ def test_what_a_pages_script_lists_for_the_run_is_not_a_source(cite):
         <ul id=l><li>Paint hull</ul>"""
     acts = "write('Buy rope' + ENTER, into='New')\nwrite('42' + ENTER, into='New')\npress('Mend sail')\npress('Enter')"
     assert cite(page, acts, answer(["Paint hull", "rope", 42, "Mend sail"])).unsupported == ["/1", "/2", "/3"]
+
+
+def test_a_field_that_looks_like_a_search_box_may_hold_the_sites_value(cite, site):
+    url = site.page("<form action=/><input name=a value=Skua><input name=b value=Atlantis><input id=c></form>")
+    acts = "write('Lemuria', into=S('#c'))\n"
+    assert cite(f"{url}?b=Atlantis", acts + answer(["Skua", "Atlantis", "Lemuria"])).unsupported == ["/1", "/2"]
+
+
+def test_hidden_cells_of_a_table_are_no_source(cite):
+    style = "<style>tr:nth-child(3) td + td {visibility: hidden} .off {font-size: 0}</style>"
+    page = f"{style}<table>{HEAD}{each('<tr><td>{}<td>{}<td>{}')}<tr><td>Gull<td class=off>Alta<td>8</table>"
+    assert cite(page, answer(["Skua", "Bergen", "Narvik", "Alta"])).unsupported == ["/1", "/3"]
+
+
+def test_a_large_page_is_read_again_only_when_it_may_have_changed(cite, monkeypatch):
+    readings, read_layouts = [], observing.read_layouts
+    monkeypatch.setattr(observing, "CELLS_OF_A_LARGE_PAGE", 5)
+    monkeypatch.setattr(observing, "read_layouts", lambda *given: readings.append(1) or read_layouts(*given))
+    page = f"{TABLE}<button onclick=\"textContent = 'Moored'\">Ask</button>"
+    result = cite(page, "find_all(S('td'))", "click('Ask')", answer(["Skua", "Moored"]))
+    assert (result.unsupported, len(readings)) == ([], 2)
+
+
+def test_a_page_that_there_is_no_time_to_keep_is_not_taken_for_hung(cite, monkeypatch):
+    def run_out_of_time(*_):
+        monkeypatch.setattr(observing, "read_layouts", read_layouts)
+        raise StepTimedOut
+
+    def on_first_request(_):
+        monkeypatch.setattr(observing, "read_layouts", run_out_of_time)
+        return "pass"
+
+    read_layouts = observing.read_layouts
+    result = cite(TABLE, on_first_request, answer(["Skua"]))
+    assert "no time left to keep" in cite.told[0] and "stopped responding" not in cite.told[0]
+    assert result.unsupported == []

@@ -7,6 +7,7 @@ import pytest
 from browser_agent.answers.evidence import check_evidence
 from browser_agent.answers.sources import Sources
 from browser_agent.answers.tracing.trace import trace
+from browser_agent.browser.journal import Writing
 from browser_agent.data.table import Table
 from browser_agent.errors import ActionFailed
 
@@ -37,6 +38,7 @@ SAME = [
     *((cell, 1299) for cell in ("1,299.00", "1.299,00", "1 299", "1\u202f299 €", "$1,299", "1'299", "USD1299", 1299.0)),
     *(("(12.5)", -12.5), ("($1,299)", -1299), ("−3", -3), ("-$4.50", -4.5), ("12%", 12), ("12 %", 0.12), (".5", 0.5)),
     *(("12kg", 12), ("10-12", 12), ("Issues (12)", 12), ("#17", 17), ("1,23,456", 123456), ("3.5 million", 3500000)),
+    *(("$1.2M", 1200000), ("12m", 12), ("£3B", 3e9), ("kr45", 45)),
     *(("1299", "$1,299.00"), ("12.50", "12.5"), ("1e-05", 0.00001), ("007", 7), ("It costs 40.", 40), ("0", 0)),
     *((cell, "2024-01-05") for cell in ("Jan. 5, 2024", "5th of January 2024", "05-Jan-24", "5.1.2024", "01/05/2024")),
     *(("Sept. 30, 2024, noon", "2024-09-30T12:00:00"), ("May 1, 2024, 2:30 p.m.", "2024-05-01 14:30")),
@@ -57,7 +59,7 @@ DIFFERENT = [
     *(("Jan. 5, 2024", 5), ("2024-01-05", -1), ("Jan. 5, 2024", "2024-05-01"), ("Jan. 15, 2024", "2024-01-05")),
     *(("01/02/2024", "02/01/2024"), ("May 1, 2024, 2:30 p.m.", "2024-05-01T02:30"), ("14:30", 30), ("2024-01-05", "5")),
     *(("female", "male"), ("C++", "C#"), ("Heron Night", "Night Heron"), ("https://a.test/bc", "https://a.test/b")),
-    *(("9007199254740993", 9007199254740992), ("<5 m", ">5 m"), ("1.5 m", "15 m")),
+    *(("9007199254740993", 9007199254740992), ("<5 m", ">5 m"), ("1.5 m", "15 m"), ("12 m", 12e6)),
 ]
 
 
@@ -88,6 +90,13 @@ ANSWERS = [
     ({"a/b~": {"x": {"n": "Skua", "m": 31}, "y": {"n": "Tern", "m": 31}}}, ["/a~1b~0/x/m"]),
     ({"Skua": 9, "Tern": 31}, []),
     ({"Skua": 31, "Tern": 31}, ["/Skua"]),
+    ([{"name": "Skua", "size": {"m": 9}}, {"name": "Tern", "size": {"m": 12.5}}], ["/1/size/m"]),
+    ([{"boat": "Skua", "size": {"length": 31}}], ["/0/size/length"]),
+    ([{"name": "Skua", "ports": ["Bergen"]}, {"name": "Tern", "ports": ["Austin"]}], ["/1/ports/0"]),
+    ([{"in": "Bergen", "boats": [["Skua", 9], ["Night Heron", 4]]}], ["/0/boats/1/0", "/0/boats/1/1"]),
+    ({"Bergen": ["Skua", "Night Heron"], "elsewhere": ["Tern"]}, ["/Bergen/1"]),
+    ({"names": ["Skua", "Night Heron"], "Port": ["Bergen"]}, []),
+    ([{"boat": "Skua", "rival": {"boat": "Tern"}}, {"boat": "Tern", "rival": {"boat": "Night Heron"}}], []),
 ]
 
 
@@ -95,6 +104,16 @@ ANSWERS = [
 def test_a_rows_values_must_stand_in_one_record(form):
     sources = read(**FORMS[form])
     assert [(answer, unsupported(answer, sources)) for answer, _ in ANSWERS] == ANSWERS
+
+
+def test_rows_that_are_passed_on_unchanged_are_held_to_the_same_rules():
+    sources, rows = read(a_xlsx=Table(COLUMNS, ROWS)), Table(COLUMNS, ROWS).as_dicts()
+    (sample,) = trace(rows[::-1], sources.documents, sources.own_words()).samples
+    assert (sample.cell.text, unsupported(rows, sources)) == ("Tern", [])
+    assert unsupported([rows[0], rows[1] | {"Length": "31"}], sources) == ["/1/Length"]
+    sources.writings.append(Writing("Black Swan", "entry"))
+    sources.add_table(2, "b.xlsx", saved := Table(COLUMNS, [["Black Swan", "Mo", "5", "1", "no"]]))
+    assert unsupported([*rows, *saved.as_dicts()], sources) == ["/3/Boat"]
 
 
 def test_lines_are_records_but_prose_is_one():

@@ -6,15 +6,17 @@ from decimal import Decimal
 
 CURRENCIES = "$€£¥₹₽₩₺₪"
 SCALES = {"k": 3, "thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9}
+# After a space, these are more likely metres and bytes.
+JOINED_SCALES = {"m": 6, "b": 9}
 LONGEST_NUMBER = 40
 
 # Not after a letter, as in "MZ1234", unless the letters name a currency.
-_START = r"(?:(?<![a-z\d])|(?<=usd|eur|gbp|chf)|(?<=\bkr))(?<!\d[.,:])"
+NUMBER_START = r"(?:(?<![a-z\d])|(?<=usd|eur|gbp|chf)|(?<=\bkr))(?<!\d[.,:])"
 _SIGN = rf"(?P<minus>(?<![\w%.)-])-(?:[{CURRENCIES}] ?)?)?"
 _END = r"(?![.,:]?\d)"
-RUN = re.compile(rf"{_SIGN}{_START}(?P<digits>\d+(?:[.,']\d+)*|(?<!\.)\.\d+)(?P<power>e[+-]?\d{{1,3}}\b)?{_END}")
-SPACED = re.compile(rf"{_SIGN}{_START}(?P<digits>\d{{1,3}}(?: \d{{3}})+(?:[.,]\d+)?)(?P<power>){_END}")
-SUFFIX = re.compile(rf" ?(%|(?:{'|'.join(SCALES)})\b)")
+RUN = re.compile(rf"{_SIGN}{NUMBER_START}(?P<digits>\d+(?:[.,']\d+)*|(?<!\.)\.\d+)(?P<power>e[+-]?\d{{1,3}}\b)?{_END}")
+SPACED = re.compile(rf"{_SIGN}{NUMBER_START}(?P<digits>\d{{1,3}}(?: \d{{3}})+(?:[.,]\d+)?)(?P<power>){_END}")
+SUFFIX = re.compile(rf" ?(%|(?:{'|'.join(SCALES)}|(?<! )[{''.join(JOINED_SCALES)}])\b)")
 # Each grouping mark, with the decimal marks that go with it. India groups in twos before the last three.
 GROUPED = [
     re.compile(rf"([1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:{group}\d\d)+{group}\d{{3}}))(?:{point}(\d+))?")
@@ -54,7 +56,8 @@ def figures_in(text: str) -> Iterator[tuple[str, int, int]]:
             for signed in _signed(number, found, text):
                 yield figure_key(signed), *found.span()
                 if suffix:
-                    yield figure_key(signed.scaleb(SCALES.get(suffix[1], -2))), found.start(), suffix.end()
+                    power = (SCALES | JOINED_SCALES).get(suffix[1], -2)
+                    yield figure_key(signed.scaleb(power)), found.start(), suffix.end()
 
 
 def _readings(digits: str, power: str) -> set[Decimal]:

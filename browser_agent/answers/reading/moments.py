@@ -44,6 +44,7 @@ TIMES = [
 NAMED_TIMES = {"noon": "12:00:00", "midnight": "00:00:00"}
 NAMED_TIME = re.compile(rf"\b({'|'.join(NAMED_TIMES)})\b")
 MAY_HAVE_DATE = re.compile(r"\d{4}|\d[-/.]\w+[-/.]\d")
+MAY_HAVE_TIME = re.compile(rf"\d(?::| ?[ap])|{'|'.join(NAMED_TIMES)}")
 LAST_SHORT_YEAR = 68
 
 
@@ -77,6 +78,8 @@ def _keys(kind: str, found: re.Match[str], parts: tuple[str, str, str]) -> list[
 
 
 def times_in(text: str) -> Iterator[tuple[str, int, int]]:
+    if not MAY_HAVE_TIME.search(text):
+        return
     for found in NAMED_TIME.finditer(text):
         yield TIME + NAMED_TIMES[found[0]], *found.span()
     for found in (found for form in TIMES for found in form.finditer(text)):

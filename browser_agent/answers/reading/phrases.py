@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from browser_agent.answers.reading.figures import CURRENCIES, figures_in, usual_figure
+from browser_agent.answers.reading.figures import CURRENCIES, NUMBER_START, figures_in, usual_figure
 from browser_agent.answers.reading.moments import NAMED_TIME, dates_in, times_in
 from browser_agent.core.text import fold
 
@@ -19,7 +19,7 @@ WORD = re.compile(
     rf"|[{_UNSPACED}{CURRENCIES}%<>≤≥]"
 )
 RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
-MAY_HAVE_FACTS = re.compile(rf"\d|{NAMED_TIME.pattern}")
+MAY_HAVE_FACTS = re.compile(rf"{NUMBER_START}\d|{NAMED_TIME.pattern}")
 MOST_WORDS_RUN_TOGETHER = 6
 
 

@@ -90,6 +90,8 @@ class Document:
     """How many things the run had typed or chosen when it read this."""
     read: Callable[["Document"], list[Record]]
     """Gives its records, the whole first. It is put off until an answer is checked."""
+    is_table: bool = False
+    """Whether it is what `read_table` gave."""
 
     @cached_property
     def records(self) -> list[Record]:

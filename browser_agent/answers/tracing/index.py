@@ -14,7 +14,7 @@ RECORDS_BETWEEN_CHECKS = 1000
 
 class Index:
     def __init__(self, documents: list[Document], rows: list[Row], check_clock: Callable[[], None]) -> None:
-        claims = [claim for row in rows for claim in (*row.claims, *row.keys)]
+        claims = [claim for row in rows for claim in (*row.claims, *row.keys, *(row.outer.keys if row.outer else ()))]
         self._names = frozenset(claim.name for claim in claims) - {""}
         self._named: dict[Group | None, frozenset[str]] = {None: frozenset()}
         self._wanted = {key for value in {claim.value for claim in claims} for keys in value.lookups for key in keys}

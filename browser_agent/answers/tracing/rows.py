@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from browser_agent.answers.reading.records import name_of
@@ -35,26 +36,36 @@ class Row:
     """Its booleans."""
     keys: list[Claim] = field(default_factory=list)
     """Keys that may be data, as in {"Heron": 12}: that of each claim, or the one that the whole row is under."""
+    is_list: bool = False
+    outer: "Row | None" = None
+    """The thing that it is nested in, or the key that its list is filed under."""
+    path: str = ""
+    """From the list of such things to it. The same for its like in each of them."""
 
 
 def rows_of(answer: Any) -> list[Row]:
-    return list(_rows(answer, "", False, iter(range(1 << 62))))
+    return list(_rows(answer, "", Row("", False), count()))
 
 
-def _rows(node: Any, pointer: str, is_one_thing: bool, order: Iterator[int]) -> Iterator[Row]:
-    row = Row(pointer.rpartition("/")[0], is_one_thing)
-    holds_rows = isinstance(node, list) or _are_rows_by_name(node)
+def _rows(node: Any, pointer: str, row: Row, order: Iterator[int]) -> Iterator[Row]:
+    row.is_list = isinstance(node, list)
+    holds_rows = row.is_list or _are_rows_by_name(node)
+    holds_lists = not row.is_list and len(node) > 1 and all(isinstance(item, list) for item in node.values())
     for key, item in node.items() if isinstance(node, dict) else enumerate(node):
         inner = f"{pointer}/{str(key).replace('~', '~0').replace('/', '~1')}"
         if isinstance(item, dict | list):
-            for each in _rows(item, inner, holds_rows, order):
-                if holds_rows and isinstance(key, str) and each.place == pointer and each.is_one_thing:
-                    each.keys = [_key(key)]
-                yield each
+            nested = Row(pointer, holds_rows, outer=row.outer, path=row.path)
+            if holds_rows and isinstance(key, str):
+                nested.keys = [_key(key)]
+            if row.is_one_thing:
+                nested.outer, nested.path = row, f"{row.path or row.place}/{key}"
+            elif holds_lists and not row.outer:
+                nested.outer, nested.path = Row(pointer, False, keys=[_key(str(key))]), pointer
+            yield from _rows(item, inner, nested, order)
         elif item is not None and str(item).strip():
             claim = Claim(inner, item, name_of(key) if isinstance(key, str) else "", _value(item), next(order))
             (row.switches if isinstance(item, bool) else row.claims).append(claim)
-            if isinstance(key, str) and not is_one_thing and not isinstance(item, bool):
+            if isinstance(key, str) and not row.is_one_thing and not isinstance(item, bool):
                 row.keys.append(_key(key))
     if row.claims:
         yield row

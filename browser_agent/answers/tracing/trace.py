@@ -7,10 +7,12 @@ from typing import Any
 
 from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.reading.records import Document, Record, name_of
+from browser_agent.answers.tracing.copies import copied
 from browser_agent.answers.tracing.fitting import Fit, Fitter, list_key
 from browser_agent.answers.tracing.index import Index
 from browser_agent.answers.tracing.joining import Joiner
 from browser_agent.answers.tracing.mappings import keyed
+from browser_agent.answers.tracing.nesting import strays
 from browser_agent.answers.tracing.placing import Place
 from browser_agent.answers.tracing.rows import Claim, Row, rows_of
 from browser_agent.answers.tracing.searching import Search
@@ -38,7 +40,17 @@ class Trace:
 def trace(
     answer: Any, documents: list[Document], own_words: OwnWords, check_clock: Callable[[], None] = lambda: None
 ) -> Trace:
-    return _Tracer(rows_of(answer), documents, own_words, check_clock).trace()
+    rows = rows_of(answer)
+    if places := copied(rows, documents, own_words, check_clock):
+        return Trace([], _samples(places))
+    return _Tracer(rows, documents, own_words, check_clock).trace()
+
+
+def _samples(places: dict[Claim, Place]) -> list[Place]:
+    samples: dict[str, Place] = {}
+    for claim in sorted(places, key=lambda claim: (not places[claim].cell.is_read, claim.order)):
+        samples.setdefault(places[claim].cell.record.document.source, places[claim])
+    return [*samples.values()]
 
 
 class _Tracer:
@@ -68,14 +80,13 @@ class _Tracer:
             self._places |= {claim: places[0] for claim, places in self._fits[row].places.items()}
         for key, claims in keyed(self._rows, self._index):
             self._hold_to_key(key, claims)
+        for claim in list(strays(self._rows, self._places, self._index, self._search, self._check_clock)):
+            del self._places[claim]
         missing = [claim for row in self._rows for claim in row.claims if claim not in self._places]
         missing += [claim for row, fit in self._fits.items() for claim in row.switches if _is_denied(claim, fit.record)]
-        samples: dict[str, Place] = {}
-        for claim in sorted(self._places, key=lambda claim: (not self._places[claim].cell.is_read, claim.order)):
-            samples.setdefault(self._places[claim].cell.record.document.source, self._places[claim])
         missing.sort(key=lambda claim: claim.order)
         return Trace(
-            [Unsupported(each.pointer, each.given, self._reason(each)) for each in missing], [*samples.values()]
+            [Unsupported(each.pointer, each.given, self._reason(each)) for each in missing], _samples(self._places)
         )
 
     def _fit(self, rows: list[Row]) -> None:

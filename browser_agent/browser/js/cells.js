@@ -23,6 +23,7 @@ const ACROSS_THE_TABLE = 7;
 const FIELDS = "input, textarea, select, [role=checkbox], [role=radio], [role=switch]";
 const DRAWN_FIELDS = "[role=combobox], [role=textbox], [contenteditable]:not([contenteditable=false])";
 const AROUND = "nav, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=menu], [role=listbox], body > header, body > footer";
+const SEEN = { opacityProperty: true, visibilityProperty: true };
 const SPECIAL = `${FIELDS}, ${DRAWN_FIELDS}, ${AROUND}, table, [role], a, img, label, dt, legend, caption, pre, [datetime], h1, h2, h3, h4, h5, h6`;
 
 /** @type {WeakMap<Element, string>} What each field held until it was touched. */
@@ -54,6 +55,14 @@ const areHeaders = (cells) =>
 /** @param {Element} cell */
 const headerOf = (cell) => squash(textOf(cell)).replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N})%]+$/gu, "");
 
+// Null unless it is a table cell with only words in it, and no other attribute.
+/** @param {Element} element */
+function bareCellClass(element) {
+  if (element.localName !== "td" || element.firstElementChild || !element.textContent?.trim()) return null;
+  const names = element.getAttributeNames();
+  return names.every((name) => name === "class") ? element.className : null;
+}
+
 /** @type {(limit: number) => Layout} */
 export function layout(limit) {
   for (const type of ["input", "change", "keydown", "pointerdown", "paste", "drop"]) addEventListener(type, noteTouch, { capture: true, passive: true });
@@ -63,6 +72,8 @@ export function layout(limit) {
   const makers = [];
   /** @type {Map<Element, string>} */
   const columns = new Map();
+  /** @type {Map<string, string>} By class, the style name of the table cells that were plain blocks of shown text. */
+  const plainCells = new Map();
   let [pending, room, lists] = ["", limit, 0];
 
   /** @type {(text: string, kind: number, at: Setting) => void} */
@@ -95,7 +106,7 @@ export function layout(limit) {
     const isButton = field.matches("[type=submit], [type=button], [type=reset]");
     const isSearch = !isTick && !isButton && !field.matches("select, [readonly]") && isForSearching(field);
     const isChanged = wasChanged(field, held);
-    add(held.trim(), isSearch ? SEARCH : isChanged ? CHANGED : isTick ? TICK : isButton ? CAPTION : FIELD, at);
+    add(held.trim(), isChanged ? CHANGED : isSearch ? SEARCH : isTick ? TICK : isButton ? CAPTION : FIELD, at);
     if (isTick) add(squash(textOf(field)), LABEL, at);
   }
 
@@ -139,6 +150,13 @@ export function layout(limit) {
   // Gives whether it may be an item of a list.
   /** @type {(element: PageElement, at: Setting) => boolean} */
   function visit(element, at) {
+    // Reading the style of each cell would be most of the work on a long table.
+    const cellClass = bareCellClass(element);
+    const maker = cellClass === null ? undefined : plainCells.get(cellClass);
+    if (maker && !pending && element.checkVisibility(SEEN)) {
+      add(squash(element.textContent ?? ""), at.kind, { ...at, maker, column: columns.get(element) ?? at.column });
+      return true;
+    }
     const style = styleOf(element);
     const untilFound = element.getAttribute("hidden") === "until-found";
     if (style.display === "none" || element.matches("rt, rp") || (style.contentVisibility === "hidden" && !untilFound)) return false;
@@ -161,6 +179,7 @@ export function layout(limit) {
     pending += gap;
     let inner = isSpecial ? settingIn(element, at) : at;
     if (isBlock) inner = { ...inner, maker: styleName(element), column: columns.get(element) ?? inner.column };
+    if (cellClass !== null && isVisible && style.display === "table-cell" && !at.keepsLines) plainCells.set(cellClass, inner.maker);
     if (isTag(element, "th") && !inner.column) inner.kind = LABEL;
     const isRow = isBlock && element.matches(TABLE_ROWS);
     if (isRow) inner.level = readRow(element, inner) || at.level;

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 from browser_agent.browser import events
 from browser_agent.browser.cdp.devtools import BrowserLost, Json
 from browser_agent.browser.cdp.tab import DialogOpen, Frame, PageChanged, Tab
 from browser_agent.browser.dom.geometry import View, call_each, views
+from browser_agent.browser.journal import PageRead
 from browser_agent.browser.page import pdf
 from browser_agent.browser.page.aftermath import follow_up
 from browser_agent.browser.page.layouts import read_layouts
@@ -27,6 +29,11 @@ ATTEMPTS = 3
 # A screenshot needs the page's thread for one frame. A script that gets there first holds it up, and nothing overlaps.
 FRAME_SECONDS = 0.035
 PDF_POLL_SECONDS = 0.15
+CELLS_OF_A_LARGE_PAGE = 5000
+NOT_KEPT = "This step had no time left to keep the page as a source. Read it in another step before you cite it."
+
+Layouts = tuple[list[PageRead], bool]
+_last_large: WeakKeyDictionary[Tab, tuple[object, Layouts]] = WeakKeyDictionary()
 
 
 @dataclass
@@ -105,7 +112,7 @@ def keep_whole_text(browser: Browser, tab: Tab, is_in_passing: bool = False) -> 
     if not context.keeps_text or tab.is_error_page:
         return
     shown = views(tab)
-    pages, is_cut = read_layouts(tab, shown, WHOLE_TEXT_LIMIT)
+    pages, is_cut = _layouts(browser, tab, shown)
     if not (context.rules.quotes_by_record or is_in_passing):
         texts = [text for _, text in call_each(shown, "wholeText", WHOLE_TEXT_LIMIT)]
         is_cut = any(len(text) >= WHOLE_TEXT_LIMIT for text in texts)
@@ -114,6 +121,18 @@ def keep_whole_text(browser: Browser, tab: Tab, is_in_passing: bool = False) -> 
     if is_cut:
         context.journal.add(events.PageTooLong(WHOLE_TEXT_LIMIT))
     context.journal.pages += [page for page in pages if page not in context.journal.pages[-len(pages) :]]
+
+
+def _layouts(browser: Browser, tab: Tab, shown: list[View]) -> Layouts:
+    """A large page takes seconds, so it is read again only after an action or a change."""
+    frames = [(view.frame.document, seen.get("lastChange")) for view, seen in call_each(shown, "activity")]
+    state = (tab.url, browser.action_began, frames)
+    known, layouts = _last_large.pop(tab, (None, None))
+    if not layouts or known != state:
+        layouts = read_layouts(tab, shown, WHOLE_TEXT_LIMIT)
+    if len(layouts[0][0].cells) >= CELLS_OF_A_LARGE_PAGE and all(changed for _, changed in frames):
+        _last_large[tab] = state, layouts
+    return layouts
 
 
 def _look(browser: Browser) -> Observation:
@@ -147,7 +166,10 @@ def _look(browser: Browser) -> Observation:
         observation.status.append(f"The page has not settled: {still_busy}.")
     if problem := follow_up(browser):
         browser.context.journal.add(events.WentWrongLater(problem))
-    keep_whole_text(browser, tab)
+    try:
+        keep_whole_text(browser, tab)
+    except StepTimedOut:  # The page has only just answered, so it is large rather than hung.
+        browser.context.journal.add(events.NotObserved(NOT_KEPT))
     return observation
 
 
