@@ -4,6 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
+from pathlib import PurePath
 
 # File systems allow 255. The rest is room for a number.
 LONGEST_BYTES = 240
@@ -30,6 +31,13 @@ def numbered(name: str) -> Iterator[str]:
     """`a.tar.gz`, `a (2).tar.gz`, and so on."""
     stem, ending = _split(name)
     return itertools.chain([name], (f"{stem} ({number}){ending}" for number in itertools.count(2)))
+
+
+def numbered_as_first_released(name: str) -> Iterator[str]:
+    """For older recordings and routines, whose users may look for a download under the name that it had."""
+    path = PurePath(re.sub(r"[^\w .()+-]", "_", name).strip(". ") or "download")
+    numbers = itertools.chain([""], (f" ({number})" for number in itertools.count(2)))
+    return (f"{path.stem[:60]}{number}{path.suffix[:10]}" for number in numbers)
 
 
 def _harmless(character: str) -> str:

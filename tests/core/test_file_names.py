@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from browser_agent.core.file_names import numbered, safe_name
+from browser_agent.core.file_names import numbered, numbered_as_first_released, safe_name
 
 
 @pytest.mark.parametrize(
@@ -43,3 +43,16 @@ def test_any_name_is_one_visible_file_with_room_for_a_number(name):
 
 def test_a_number_goes_before_the_whole_ending():
     assert list(islice(numbered("a.tar.gz"), 3)) == ["a.tar.gz", "a (2).tar.gz", "a (3).tar.gz"]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [
+        ("R&D, Q1's.csv", "R_D_ Q1_s.csv", "R_D_ Q1_s (2).csv"),
+        ("a.tar.gz", "a.tar.gz", "a.tar (2).gz"),
+        ("x" * 90 + ".csv", "x" * 60 + ".csv", "x" * 60 + " (2).csv"),
+        ("..", "download", "download (2)"),
+    ],
+)
+def test_older_rules_keep_the_names_that_they_gave(name, first, second):
+    assert list(islice(numbered_as_first_released(name), 2)) == [first, second]

@@ -66,7 +66,7 @@ def settle(browser: Browser, capture: Callable[[], None] | None = None) -> str |
 
 def finish_downloads(browser: Browser) -> None:
     """Wait for the downloads that are under way, or that the last action is about to start."""
-    if not (browser.in_use and (running := browser.running)):
+    if not (browser.context.rules.waits_for_downloads and browser.in_use and (running := browser.running)):
         return
     if browser.unsettled_action:
         with suppress(DialogOpen):

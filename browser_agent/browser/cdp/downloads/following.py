@@ -53,6 +53,8 @@ class Download:
     expires: float = math.inf
     guid: str | None = None
     """Chrome's id, once it has announced the download."""
+    suggested: str = ""
+    """Chrome's name for it, before that is made safe."""
     received: int = 0
     total: int = 0
     """0 if the site has not said."""
@@ -229,7 +231,8 @@ class Downloads:
             self._unannounced[url] = now
         first = min(waiting, key=lambda key: (not waiting[key].is_answered, waiting[key].expires < now), default="")
         download = self._all[event["guid"]] = waiting.get(first) or Download("", url, self._context.downloads)
-        download.name, download.guid = self._shown(event["suggestedFilename"]), event["guid"]
+        download.suggested = self._context.secrets.redact(event["suggestedFilename"])
+        download.name, download.guid = safe_name(download.suggested), event["guid"]
         download.is_answered, download.last_news, download.expires = True, now, math.inf
         self._all.pop(first, None)
         if download.is_given_up:
@@ -281,7 +284,7 @@ class Downloads:
         if not download.folder:
             return "It began before the browser was in use."
         try:
-            return keep(self._context, download.folder, download.name, download.url, write)
+            return keep(self._context, download.folder, download.suggested or download.name, download.url, write)
         except OSError as error:
             return cannot_write(download.folder, error)
         except ActionFailed as error:

@@ -1,7 +1,7 @@
 """Putting a file into the downloads folder, whole or not at all, under a name of its own."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from email.message import Message
 from email.utils import collapse_rfc2231_value
@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.run_files import RunFile
-from browser_agent.core.file_names import numbered, safe_name
+from browser_agent.core.file_names import numbered, numbered_as_first_released, safe_name
 from browser_agent.net.exchanges import Headers, header
 
 
@@ -22,14 +22,20 @@ def keep(context: RunContext, folder: Path, name: str, url: str, write: Callable
     try:
         write(unfinished)
         unfinished.chmod(0o600)
-        # Code opens files by their names, so a site must not take that of a file of the user's.
-        taken = {file.path.name for file in context.files.known if file.origin != "downloaded"}
-        paths = (folder / each for each in numbered(safe_name(name)) if each not in taken)
+        paths = (folder / each for each in _names_to_try(context, name))
         path = unfinished.replace(next(filter(_claim, paths)))
     finally:
         unfinished.unlink(missing_ok=True)
     context.files.add(RunFile(path, "downloaded", context.secrets.redact(url) if url.startswith("http") else ""))
     return path
+
+
+def _names_to_try(context: RunContext, name: str) -> Iterator[str]:
+    if not context.rules.handles_data:
+        return numbered_as_first_released(name)
+    # Code opens files by their names, so a site must not take that of a file of the user's.
+    taken = {file.path.name for file in context.files.known if file.origin != "downloaded"}
+    return (each for each in numbered(safe_name(name)) if each not in taken)
 
 
 def _claim(path: Path) -> bool:
