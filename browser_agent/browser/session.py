@@ -152,6 +152,8 @@ class Browser:
     def begin_action(self, should_change_page: bool = True) -> None:
         self.action_began, self.unsettled_action, self.hovering = time.monotonic(), True, False
         self.context.journal.acted |= should_change_page
+        if (running := self.running) and (tab := running.tabs.current):
+            tab.note_action()
 
     def stop_loading(self) -> None:
         """A page that never comes would hold up every command of the next run."""

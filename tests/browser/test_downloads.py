@@ -7,6 +7,8 @@ import pytest
 
 from browser_agent import BrowserAgent, Settings
 from browser_agent.agent.progress import Progress
+from browser_agent.browser.cdp import copying
+from browser_agent.browser.cdp.tab import ShownPdf
 from browser_agent.browser.page import settling
 from browser_agent.core.clock import Cancellation
 from browser_agent.errors import ActionFailed
@@ -121,6 +123,29 @@ def test_a_link_to_an_export_that_outlasts_the_step_is_named(run, site):
     ]
 
 
+def test_polls_and_beacons_are_neither_waited_for_nor_named(run, site):
+    site.routes |= dict.fromkeys(["/downloads/events", "/weather", "/export/state", "/poll", "/collect", "/make"], HANG)
+    page = """<script>const ask = (...urls) => urls.forEach((url) => fetch(url))
+        ask('/downloads/events', '/weather?zip=90210', '/export/state?t=1', '/export/state?t=2')</script>
+        <button onclick="ask('/weather?zip=10001', '/export/state?t=3', '/poll', '/collect?e=download', '/make')">Get</button>"""
+    site.routes["/export/state"] = lambda request: Http() if request.query["t"] < "3" else HANG
+    progress = OnWaiting(lambda: pytest.fail("It waited."))
+    (warning,) = run(page, CLICK_AND_ANSWER, progress=progress).warnings
+    assert warning.startswith(f"The request for {site.url('/make')} had not finished")
+
+
+def test_asking_for_a_jobs_state_does_not_renew_the_wait(run, site):
+    page, browser = run.agent.page, run.agent._equipment.browser
+    site.routes["/export/state"] = Http(delay=0.1)
+    page.go_to(site.page("<button onclick=\"(async () => { for (;;) await fetch('/export/state') })()\">Get</button>"))
+    page.click("Get")
+    wait_for(lambda: browser.running.waiting.awaited)
+    with browser.context.clock.limit(0.6, renewable=True):
+        ends = browser.context.clock.step_ends
+        browser.running.waiting.wait()
+        assert browser.context.clock.step_ends == ends
+
+
 def test_failures_at_any_time_are_in_the_result(run, site):
     site.routes["/cut"] = Http(START, headers=attachment() | {"Content-Length": 9000})
     page = "<a href=/cut>Cut</a> <a href=/gone.html download>Gone</a>"
@@ -183,7 +208,8 @@ def test_names_keep_their_letters(run, site):
     site.routes["/f"] = lambda request: Http(
         END, headers={"Content-Disposition": f"attachment; filename=x; filename*=UTF-8''{quote(request.query['n'])}"}
     )
-    result = run("<p>Files", "\n".join(f"go_to('/f?n={quote(name)}')" for name in names), "final_answer('done')")
+    page = f"""{SAVE}<button onclick="{[f"/f?n={quote(name)}" for name in names[:-1]]}.forEach(save)">Get</button>"""
+    result = run(page, f"click('Get')\ngo_to('/f?n={quote(names[-1])}')", "final_answer('done')")
     assert set(files_of(result)) == {*names[:4], "Café.csv", "ह" * 78 + ".csv"}
     assert f'read_table("{"ह" * 78}.csv")' in run.model.requests[1].latest
 
@@ -230,8 +256,23 @@ def test_a_pdf_made_for_a_form_is_read_cited_and_kept_with_one_request(run, site
 
 
 def test_a_scanned_pdf_behind_a_one_time_link_can_be_seen_by_name(run, site):
-    answers = iter([Http(pdf_of(""), headers=PDF)])
-    site.routes["/once"] = lambda _: next(answers, Http("Used", 410))
+    answers = iter([Held(b"", pdf_of(""), headers=PDF, pause=0.01, states_size=False)])
+    site.routes["/once"] = lambda request: next(answers, lambda _: Http("Used", 410))(request)
     result = run("<a href=/once>Get</a>", "click('Get')\nread_page()", "final_answer('done')")
     assert files_of(result) == {"once.pdf": pdf_of("")}
     assert 'with no text. look_at("once.pdf", page=1) shows each page.' in run.model.requests[1].latest
+
+
+def test_a_pdf_of_unknown_size_that_is_too_large_to_hold_becomes_a_download(run, site, monkeypatch):
+    monkeypatch.setattr(copying, "MAX_BODY_MEGABYTES", 0)
+    site.routes["/long.pdf"] = Held(pdf_of("Long"), END, headers=PDF, pause=0.01, states_size=False)
+    result = run("<a href=/long.pdf>Get</a>", CLICK_AND_ANSWER)
+    assert (result.warnings, files_of(result)) == ([], {"long.pdf": pdf_of("Long") + END})
+
+
+@pytest.mark.parametrize("stated_size", [None, 9000])
+def test_a_pdf_that_broke_off_is_not_kept(run, caplog, stated_size):
+    run.agent.start_browser()
+    shown = ShownPdf("http://127.0.0.1/cut.pdf", "cut.pdf", size=stated_size)
+    run.agent._equipment.browser.running.interception._pdfs.keep(shown, pdf_of("Cut")[:200])
+    assert shown.path is None and "The download of cut.pdf failed. It broke off after 200 bytes." in caplog.text

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ from tests.support.downloads import Held, attachment, files_of
 from tests.support.servers import Http
 
 KEY = "sk-harbour-7Qx9w2LmZ4"
+CUT_OFF = b"HTTP/1.1 200 OK\r\nContent-Type: text/csv\r\nTransfer-Encoding: chunked\r\n\r\n4\r\na,b\n\r\n"
 LARGE = random.Random(0).randbytes(4_500_000)
 
 
@@ -33,13 +35,13 @@ def test_downloads_and_a_forms_pdf_replay_as_the_same_files(model, site, monkeyp
     site.routes["/small"] = Http("a,b", headers={"Content-Type": "text/plain"})
     site.routes["/fetched"] = Held(b"c,", b"d", pause=0.01, states_size=False)
     site.routes["/make"] = Http(pdf_of("Total 99"), headers=PDF)
-    page = """<a href=/large>Large</a> <a href=/small download=small.txt>Small</a>
+    page = """<a href=/large>Large</a> <a href=/small download=R&D.txt>Small</a>
         <button onclick=saveFrom('/fetched')>Fetch</button><form method=post action=/make><button>Make</button></form>"""
     model.script(
         "click('Large')\nclick('Small')\nclick('Fetch')", "click('Make')\nfinal_answer(search_item_ctrl_f('total'))"
     )
     live = browser_agent.run("Get them", url=site.page(SAVE + page), record="tape")
-    files = {"large.bin": LARGE + KEY.encode(), "small.txt": b"a,b", "rows.csv": b"c,d", "make.pdf": pdf_of("Total 99")}
+    files = {"large.bin": LARGE + KEY.encode(), "R&D.txt": b"a,b", "rows.csv": b"c,d", "make.pdf": pdf_of("Total 99")}
     assert files_of(live) == files and "Total 99" in live.answer
     assert live.warnings == [
         f"A secret was taken out of these downloads, so a replay gives other bytes: {site.url('/large')}"
@@ -47,29 +49,36 @@ def test_downloads_and_a_forms_pdf_replay_as_the_same_files(model, site, monkeyp
     assert KEY not in recorded_text()
     assert [request.path for request in site.received].count("/make") == 1
     site.stop()
-    again = browser_agent.run("Get them", url=site.url(), replay="tape")
-    assert (again.answer, again.warnings) == (live.answer, [])
-    assert files_of(again) == files | {"large.bin": LARGE + b"[API key]"}
-
-    index = json.loads(Path("tape/recording.json").read_text())
+    shutil.copytree("tape", "older")
+    index = json.loads(Path("older/recording.json").read_text())
     for step in index["runs"][0]["steps"]:
         step["rules"] = 5
-    Path("tape/recording.json").write_text(json.dumps(index))
-    older = browser_agent.run("Get them", url=site.url(), replay="tape")
-    assert (older.status, "make.pdf" in files_of(older)) == ("diverged", False)
+    Path("older/recording.json").write_text(json.dumps(index))
+    with browser_agent.BrowserAgent(Settings(replay="tape")) as agent:
+        again = agent.run("Get them", url=site.url())
+        agent.reset(replay="older")
+        older = agent.run("Get them", url=site.url())
+    assert (again.answer, again.warnings) == (live.answer, [])
+    assert files_of(again) == files | {"large.bin": LARGE + b"[API key]"}
+    assert (older.status, set(files_of(older))) == ("diverged", {"large.bin", "R_D.txt", "rows.csv"})
 
 
-def test_what_a_limit_keeps_out_of_the_recording_is_still_downloaded(model, site, monkeypatch):
+def test_what_a_limit_keeps_out_of_the_recording_is_still_downloaded_but_not_what_broke_off(model, site, monkeypatch):
     monkeypatch.setattr(tape, "MAX_DOWNLOAD_MEGABYTES", 4)
     monkeypatch.setattr(copying, "MAX_BODY_MEGABYTES", 1)
     site.routes["/large"] = Http(LARGE, headers=attachment("large.bin"))
     site.routes["/sized"] = Http(LARGE, headers=attachment())
-    site.routes["/unsized"] = Held(LARGE, b"!", headers=attachment("unsized.csv"), pause=0.01, states_size=False)
+    site.routes["/unsized"] = Held(
+        LARGE, b"!", headers=attachment("unsized.zip", "application/zip"), pause=0.01, states_size=False
+    )
+    site.routes["/cut"] = lambda request: request.handler.wfile.write(CUT_OFF) and None
     page = """<a href=/large>Large</a> <button onclick=saveFrom('/sized')>Sized</button>
+        <button onclick="saveFrom('/cut')">Cut</button>
         <button onclick=saveFrom('/unsized')>Unsized</button>"""
-    model.script("click('Large')\nclick('Sized')\nclick('Unsized')\nfinal_answer(1)")
+    model.script("click('Large')\nclick('Sized')\nclick('Unsized')\nclick('Cut')\nfinal_answer(1)")
     result = browser_agent.run("Get them", url=site.page(SAVE + page), record="tape")
-    assert files_of(result) == {"large.bin": LARGE, "rows.csv": LARGE, "unsized.csv": LARGE + b"!"}
+    assert files_of(result) == {"large.bin": LARGE, "rows.csv": LARGE, "unsized.zip": LARGE + b"!"}
+    assert any("/cut had not finished when the site broke it off" in warning for warning in result.warnings)
     left_out = [warning for warning in result.warnings if "leaves out" in warning]
     assert all(site.url(path) in "".join(left_out) for path in ("/large", "/sized", "/unsized"))
     assert len(recorded_text()) < 100_000

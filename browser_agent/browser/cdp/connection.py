@@ -40,7 +40,7 @@ class Connection:
         self.devtools = DevTools(chrome.start(), context.route)
         self._guest = Guest(self.devtools, context) if isinstance(chrome, RunningChrome) else None
         self.tabs = Tabs(self.devtools, context, self._guest)
-        watch_traffic(self.tabs)
+        watch_traffic(self.tabs, on_lost_download)
         self.sockets = Sockets(self.devtools, self.tabs, context)
         staging = None if isinstance(chrome, RunningChrome) else chrome.downloads
         self.downloads = Downloads(self.devtools, self.tabs, context, staging, chrome.is_local, on_lost_download)

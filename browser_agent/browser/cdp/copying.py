@@ -21,6 +21,7 @@ from browser_agent.net.exchanges import Headers, Request, Response, Tape, has_bo
 from browser_agent.net.large_bodies import (
     BROKEN_OFF,
     MAX_BODY_MEGABYTES,
+    TABLES_AND_CARDS,
     TOO_LARGE,
     BodyFile,
     FileResponse,
@@ -101,6 +102,15 @@ class Copier:
         headers = self._headers_of(event.get("networkId") or event["requestId"], "held")
         headers += arrival.response.headers
         response, size = replace(arrival.response, headers=headers), stated_size(headers)
+        is_scripts_file = request.kind in ("xhr", "fetch") and is_file_for_the_user(headers)
+        kind, pending = (
+            media_type(headers),
+            arrival.frame and arrival.frame.tab.requests.get(event.get("networkId", "")),
+        )
+        if (
+            pending and is_scripts_file and response.status == 200
+        ):  # The tab hears of the response only once it goes on.
+            pending.brings_file = True
 
         def keep(kept: Response) -> None:
             tape.keep(request, kept)
@@ -117,17 +127,28 @@ class Copier:
             keep(late)
         elif not has_body(request.method, response):
             keep(response)
-        elif media_type(headers).startswith(STREAM_TYPES) and arrival.frame:
+        elif kind.startswith(STREAM_TYPES) and arrival.frame:
             self._tap(event.get("networkId", ""), arrival.frame.session, response, keep)
         elif event["resourceType"] == "Media":
             keep(replace(response, left_out="audio or video"))
         elif (size or 0) > MAX_BODY_MEGABYTES * MEGABYTE:
             keep(replace(response, left_out=TOO_LARGE))
-        elif size is None and request.kind in ("xhr", "fetch") and is_file_for_the_user(headers):
+        # A stream that we take over ends alike whether or not it broke off, and a short table would pass for whole.
+        elif size is None and (arrival.also_keep or (is_scripts_file and not TABLES_AND_CARDS.match(kind))):
+            if pending:
+                pending.brings_file = False  # It is followed as a download instead.
             tape.keep(request, late := LateResponse(response.status, headers, whole=Future()))
-            in_background(lambda: self._take_over(paused, request.url, response, late.whole))
+            in_background(lambda: self._take_over(paused, replace(arrival, response=response), late.whole))
         else:
             paused.with_body(keep_body)
+
+    def copy_without_tape(self, paused: Paused, arrival: Arrival) -> None:
+        if not (keep := arrival.also_keep):
+            paused.send("Fetch.continueRequest")
+        elif stated_size(arrival.response.headers) is None:
+            in_background(lambda: self._take_over(paused, arrival, Future()))
+        else:
+            paused.with_body(lambda body: keep(body) if body else None)
 
     def _tap(self, request_id: str, session: str, response: Response, keep: Callable[[Response], None]) -> None:
         stream = replace(response, body=self._streams.setdefault(request_id, bytearray()))
@@ -136,8 +157,9 @@ class Copier:
             lambda done: keep(replace(stream, left_out="a stream in a worker") if done.exception() else stream)
         )
 
-    def _take_over(self, paused: Paused, url: str, response: Response, whole: Future[Response]) -> None:
-        """A script's file of unknown size. Asked for at once, a large one would end the DevTools connection."""
+    def _take_over(self, paused: Paused, arrival: Arrival, whole: Future[Response]) -> None:
+        """A PDF or a script's file of unknown size. Asked for at once, a large one would never come."""
+        url, response = arrival.request.url, arrival.response
 
         def send(method: str, **params: Any) -> Json:
             return self._devtools.send(method, paused.session, **params).result()
@@ -150,6 +172,8 @@ class Copier:
             replace(response, left_out=TOO_LARGE) if isinstance(body, Path) else _with_body(response, body)
         )
         if isinstance(body, bytes):
+            if arrival.also_keep:
+                arrival.also_keep(body)
             paused.answer(response, body)
         else:
             paused.send("Fetch.failRequest", errorReason="Aborted" if body else "ConnectionClosed")

@@ -105,12 +105,11 @@ class Interception:
         response = Response(event.get("responseStatusCode", 0), headers, error=event.get("responseErrorReason"))
         file, frame = self._expect_download(event, request, response), self._frame(event.get("frameId", ""))
         keep_pdf = partial(self._pdfs.keep, pdf) if (pdf := self._pdfs.coming(frame, request, response)) else None
+        arrival = Arrival(request, response, frame, file, keep_pdf)
         if tape := self._context.tape:
-            self._copier.copy(paused, Arrival(request, response, frame, file, keep_pdf), tape)
-        elif keep_pdf:
-            paused.with_body(lambda body: keep_pdf(body) if body else None)
+            self._copier.copy(paused, arrival, tape)
         else:
-            paused.send("Fetch.continueRequest")
+            self._copier.copy_without_tape(paused, arrival)
 
     def _expect_download(self, event: Json, request: Request, response: Response) -> Future[Path | None] | None:
         """The file that this response will be saved as, if it will."""

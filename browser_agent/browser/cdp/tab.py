@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from collections import Counter
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -69,6 +70,12 @@ class PendingRequest:
     exchange: Asked | None = None
     brings_file: bool = False
     """Whether its response is one that a script would offer as a download."""
+    is_unprompted: bool = False
+    """Whether a script made it before anything was done on its page."""
+    likeness: int = 0
+    """The same for a script's requests that differ only in their numbers."""
+    is_habit: bool = False
+    """Whether the page kept making the like of it, or kept one open, before anything was done there."""
     received: int = 0
     last_news: float = field(default_factory=time.monotonic)
     is_given_up: bool = False
@@ -249,6 +256,9 @@ class Tab:
         self.pdfs: dict[str, ShownPdf] = {}
         """The latest that each frame was sent, by its id."""
         self.requests: dict[str, PendingRequest] = {}
+        self.was_acted_on = False
+        self.own_calls: Counter[int] = Counter()
+        """The likenesses of the requests that this document's scripts made before it was acted on."""
         self.stopped_navigation: PendingRequest | None = None
         """One from this page that the site did not answer in time. It may have been a slow export."""
         self.last_traffic = 0.0
@@ -323,6 +333,11 @@ class Tab:
             raise ActionFailed(
                 f"{request.url} did not answer in {waited:.0f} s, so loading was stopped. Try another page."
             )
+
+    def note_action(self) -> None:
+        if not self.was_acted_on:  # A call that is still open counts as a repeated one.
+            self.own_calls.update(request.likeness for request in list(self.requests.values()))
+        self.was_acted_on = True
 
     def stop_loading(self) -> None:
         self.devtools.send("Page.stopLoading", self.session)

@@ -1,6 +1,7 @@
 """Following Chrome's tabs and frames as they open, navigate and close."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 
@@ -248,6 +249,7 @@ def _frame_navigated(tab: Tab, event: Json, session: str) -> None:
         tab.loader, tab.is_error_page = found["loaderId"], "unreachableUrl" in found
         tab.restless, tab.file_chooser, tab.expecting_until, tab.typed_secrets = None, None, 0, {}
         tab.stopped_navigation, tab.context.journal.view_moved = None, True
+        tab.was_acted_on, tab.own_calls = False, Counter()
     if event.get("type") == "BackForwardCacheRestore" and tab.loader in tab.loaders_with_frames:
         # A page that comes back from the cache does not announce its frames again.
         tab.expect_more()

@@ -2,7 +2,9 @@
 
 import re
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from urllib.parse import unquote_plus, urlsplit
 
 from browser_agent.browser import events
@@ -18,17 +20,18 @@ from browser_agent.safety.policy import is_link_local
 # These stay open by design, so a page does not wait for them.
 OPEN_ENDED = {"EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Preflight"}
 CALLS = {"XHR", "Fetch"}
+COUNTER = re.compile(r"\d+")
 # A query's values, and the last part of a path.
 ADDRESS_VALUE = re.compile(r"(?<==)[^&#]+|(?<=[^/]/)[^/?#]+(?=$|[?#])")
 
 
-def watch_traffic(tabs: Tabs) -> None:
+def watch_traffic(tabs: Tabs, on_lost_download: Callable[[events.Event], None]) -> None:
     tabs.on("Network.requestWillBeSent", _started)
     tabs.on("Network.webSocketCreated", lambda tab, event, _: _report_if_blocked(tab, event["url"]))
     tabs.on("Network.responseReceived", _answered)
     tabs.on("Network.dataReceived", _data_received)
     tabs.on("Network.loadingFinished", _ended)
-    tabs.on("Network.loadingFailed", _ended)
+    tabs.on("Network.loadingFailed", partial(_failed, on_lost_download))
 
 
 def _report_if_blocked(tab: Tab, url: str, navigation: str | None = None) -> None:
@@ -59,6 +62,19 @@ def _started(tab: Tab, event: Json, _: str) -> None:
             request.exchange = Asked(event["request"]["method"], url, is_navigation, kind == "Document")
             tab.last_sent = request.started if request.exchange.sends else tab.last_sent
             tab.context.witness.requested(request.exchange)
+        if kind in CALLS:
+            _note_habit(tab, request, event["request"])
+
+
+def _note_habit(tab: Tab, request: PendingRequest, sent: Json) -> None:
+    """One poll differs from the next in a cursor or a time. The body tells apart the calls to one GraphQL address."""
+    parts = urlsplit(request.url)
+    asked = COUNTER.sub("", f"{parts.query} {sent.get('postData', '')}")
+    request.likeness = hash((sent["method"], parts.netloc, parts.path, asked))
+    request.is_unprompted = not tab.was_acted_on
+    if request.is_unprompted:
+        tab.own_calls[request.likeness] += 1
+    request.is_habit = tab.own_calls[request.likeness] > 1
 
 
 def _without_half_typed_secrets(tab: Tab, url: str) -> str:
@@ -124,6 +140,13 @@ def _data_received(tab: Tab, event: Json, _: str) -> None:
     if request := tab.requests.get(event["requestId"]):
         request.received, request.last_news = request.received + event["dataLength"], time.monotonic()
         request.idle_since = request.idle_since and request.last_news
+
+
+def _failed(on_lost_download: Callable[[events.Event], None], tab: Tab, event: Json, session: str) -> None:
+    request = tab.requests.get(event["requestId"])
+    if request and request.brings_file and not (request.is_given_up or event.get("canceled")):
+        on_lost_download(events.RequestUnfinished(request.url, request.received, "the site broke it off"))
+    _ended(tab, event, session)
 
 
 def _ended(tab: Tab, event: Json, _: str) -> None:

@@ -18,6 +18,8 @@ CONTENT_TYPE = "application/pdf"
 MAX_MEGABYTES = 50
 # The viewer shows the first pages of a long file while the rest comes, if the site can send any part of it again.
 LARGEST_STATIC_MEGABYTES = 10
+# Some sites let a page's markup follow the PDF.
+END_MARK_WITHIN_BYTES = 200_000
 
 
 class Pdfs:
@@ -40,13 +42,19 @@ class Pdfs:
         return shown if (size or 0) <= (LARGEST_STATIC_MEGABYTES if is_static else MAX_MEGABYTES) * MEGABYTE else None
 
     def keep(self, shown: ShownPdf, body: bytes) -> None:
+        # Chrome gives what has come of a body that broke off as if that were all.
+        if (shown.size is None or len(body) < shown.size) and b"%%EOF" not in body[-END_MARK_WITHIN_BYTES:]:
+            self._report(shown, f"It broke off after {len(body):,} bytes.")
+            return
         try:
             keep_pdf(self._context, shown, body)
         except OSError as error:
             assert self._context.downloads
-            failure = events.DownloadFailed(shown.name, cannot_write(self._context.downloads, error))
-            self._context.journal.add(failure)
-            self._downloads.on_loss(failure)
+            self._report(shown, cannot_write(self._context.downloads, error))
+
+    def _report(self, shown: ShownPdf, cause: str) -> None:
+        self._context.journal.add(failure := events.DownloadFailed(shown.name, cause))
+        self._downloads.on_loss(failure)
 
     def copy_for_reload(self, request_id: str) -> Response | None:
         if (shown := self._reloads.pop(request_id, None)) and shown.path:

@@ -1,11 +1,10 @@
 """Waiting for downloads, and for the requests that may yet become one."""
 
-import re
 import time
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from browser_agent.browser import events
+from browser_agent.browser.cdp.downloads.exports import is_background, may_be_export
 from browser_agent.browser.cdp.downloads.following import Download, Downloads
 from browser_agent.browser.cdp.tab import PendingRequest, Tab
 from browser_agent.browser.cdp.tabs import Tabs
@@ -16,7 +15,6 @@ POLL_SECONDS = 0.02
 REACTION_SECONDS = 1
 # Left of the step's time, so that the wait can say what it was for.
 MARGIN_SECONDS = 0.3
-EXPORT_WORDS = re.compile(r"export|download|(?<![a-z])(csv|tsv|xlsx?|pdf|zip)(?![a-z])", re.IGNORECASE)
 
 Awaited = Download | PendingRequest
 
@@ -27,14 +25,14 @@ class Waiting:
 
     @property
     def awaited(self) -> list[Awaited]:
-        return [*self._downloads.under_way, *(request for _, request in self._requests() if _may_be_export(request))]
+        return [*self._downloads.under_way, *(request for _, request in self._requests() if may_be_export(request))]
 
     def wait(self, is_wanted: Callable[[Awaited], bool] = lambda _: True) -> list[Awaited]:
         """For as long as the step's clock allows, which is renewed while bytes come. Returns what has not ended."""
         clock, latest_news, quiet_from = self._clock, time.monotonic(), 0.0
         while True:
             awaited, now = list(filter(is_wanted, self.awaited)), time.monotonic()
-            if (news := max((each.last_news for each in awaited), default=0)) > latest_news:
+            if (news := _latest_bytes(awaited)) > latest_news:
                 latest_news = news
                 clock.renew()
             if awaited:
@@ -51,7 +49,7 @@ class Waiting:
             self._downloads.give_up(download)
             losses.append(events.DownloadStopped(download.name, download.progress.received, download.total, why))
         for tab, request in self._requests():
-            is_export = _may_be_export(request)
+            is_export = may_be_export(request)
             is_last_actions = last_action is not None and 0 <= request.started - last_action < REACTION_SECONDS
             if is_export or (is_last_actions and _was_made_by_action(tab, request, last_action or 0)):
                 request.is_given_up = True
@@ -83,16 +81,12 @@ def _received(request: PendingRequest) -> int | None:
     return request.received if request.exchange and request.exchange.status else None
 
 
-def _may_be_export(request: PendingRequest) -> bool:
-    if not request.exchange:
-        return False
-    if request.exchange.status:
-        return request.brings_file
-    parts = urlsplit(request.url)
-    is_form = request.exchange.is_for_document and request.exchange.sends
-    return is_form or bool(EXPORT_WORDS.search(f"{parts.path}?{parts.query}"))
+def _latest_bytes(awaited: list[Awaited]) -> float:
+    """Asking again and again, as for the state of a job, is not getting anywhere."""
+    return max((each.last_news for each in awaited if isinstance(each, Download) or each.brings_file), default=0)
 
 
 def _was_made_by_action(tab: Tab, request: PendingRequest, began: float) -> bool:
     """As against by a page that the action opened, which may keep a request open for news."""
-    return tab.main.began < began and not (request.exchange and request.exchange.status)
+    is_answered = request.exchange and request.exchange.status
+    return tab.main.began < began and not (is_answered or is_background(request))
