@@ -8,8 +8,6 @@ from browser_agent.core.imports import preload
 from browser_agent.errors import SetupError
 
 USUAL_NAMES = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-# CR and LF of one byte each, read as UTF-16. Unicode has no such character.
-LINE_END_OF_TWO_BYTES = "\u0a0d"
 
 
 class Decoded(NamedTuple):
@@ -41,12 +39,6 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         raise SetupError(
             f"{name}, line {line}: a NUL character, which is not text. PowerShell's >> leaves these, and so does "
             "UTF-16 with no byte order mark. Save the file with the UTF-8 encoding."
-        )
-    if LINE_END_OF_TWO_BYTES in text and match.encoding == "utf_16":
-        line = text.count("\n", 0, text.index(LINE_END_OF_TWO_BYTES)) + 1
-        raise SetupError(
-            f"{name}, line {line}: UTF-16 goes on in another encoding, as after PowerShell's > and Add-Content. "
-            "Write the whole file in one encoding."
         )
     if "utf_8" in match.could_be_from_charset:
         return Decoded(text, None)

@@ -37,7 +37,6 @@ def test_any_other_encoding_can_be_named(encoding, text):
         (b"one\n" + "two\n".encode("utf-16-le"), "a.txt, line 2: a NUL character"),
         ("one".encode("utf-16-le"), "a.txt, line 1: a NUL character"),
         ("one\n".encode("utf-16") + b"two", "a NUL character"),
-        ("one\n".encode("utf-16") + b"four\r\n", "a.txt, line 2: UTF-16 goes on in another encoding"),
         (b"\x81\x8d", "a.txt is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding with --encoding"),
     ],
 )
