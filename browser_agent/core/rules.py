@@ -47,10 +47,12 @@ class Rules:
     declines_more_consent_walls: bool = False
     """Whether `close_popups` knows consent walls in more languages and by their markup, and tries each button once."""
     handles_data: bool = False
-    """Whether code has `read_table`, `read_file` and `save_file`, and `look_at` takes a file's name."""
+    """Whether code has `read_table`, `read_file` and `save_file`, `look_at` takes a file's name, downloads keep more
+    of their names, and a gallery's notes may have any encoding."""
     keeps_form_pdfs: bool = False
     """Whether a PDF that the site gives only once can be read."""
     waits_for_downloads: bool = False
+    """Whether a step and a routine's check wait for a download that has only been asked for."""
     traces_values: bool = False
     """Whether an answer goes back, once, for values that no source holds."""
     quotes_by_record: bool = False

@@ -67,3 +67,12 @@ def test_a_routine_with_no_answer_fails_rather_than_leave_an_old_file_unremarked
 def test_an_input_may_still_be_named_like_a_newer_verb(agent):
     Path("job.py").write_text("final_answer(save_file.upper())")
     assert agent.routine("job.py", inputs={"save_file": "a.txt"}).answer == "A.TXT"
+
+
+def test_a_routines_answer_is_judged_by_the_rules_in_its_header(agent):
+    deep = "answer = []\nfor _ in range(70):\n    answer = [answer]\nfinal_answer(answer)"
+    statuses = []
+    for rules in (1, 6):
+        Path("job.py").write_text(f"ROUTINE = {{'version': 1, 'rules': {rules}}}\n{deep}")
+        statuses.append(agent.routine("job.py").status)
+    assert statuses == ["done", "diverged"]

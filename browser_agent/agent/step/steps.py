@@ -110,7 +110,7 @@ class Steps:
         self.count.taken += 1
         self.browser.context.extent = None  # A routine counts in pixels, whoever has healed it.
         step = Step(number=self.count.taken, code=code, line=line, saved_reply=is_saved)
-        now = Underway(step, Entry(), self._clock.elapsed, Reply(""))
+        now = Underway(step, Entry(), self._clock.elapsed, Reply("", rules=self.browser.context.rules))
         with self._stored(now):
             self.progress.replied(step)
             chosen = self._ask_debugger(now) if code else code
