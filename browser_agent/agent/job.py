@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from PIL import Image
 
+from browser_agent.answers.shapes import MAX_ANSWER_CHARACTERS
 from browser_agent.answers.sources import Sources
 from browser_agent.browser.context import RunContext
 from browser_agent.core import images
@@ -69,6 +70,7 @@ class Job:
     learn: Path | None = None
     out: Path | None = None
     """Where the answer is also written."""
+    longest_answer: int = MAX_ANSWER_CHARACTERS
     routine: Routine | None = None
     """The code, if no model writes it."""
     moves_to: str | None = None

@@ -13,6 +13,7 @@ from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.results import Result
 
 ENDINGS = (".csv", ".xlsx", ".json")
+LONGEST_ANSWER = 20_000_000
 AS_ROWS = "Your answer is written to {name} for you: pass final_answer the rows themselves, as a list of dicts."
 AS_JSON = "Your answer is written to {name} for you: pass final_answer the data itself."
 
@@ -35,7 +36,11 @@ def with_out_file(job: Job, out: str | Path | None) -> Job:
         return job.check(value, evidence, sources)
 
     return replace(
-        job, out=path, check=check, prompt=lambda secrets: f"{job.prompt(secrets)}\n\n{secrets.redact(wish)}"
+        job,
+        out=path,
+        longest_answer=LONGEST_ANSWER,
+        check=check,
+        prompt=lambda secrets: f"{job.prompt(secrets)}\n\n{secrets.redact(wish)}",
     )
 
 

@@ -166,6 +166,7 @@ class Run:
         self._transcript = self._new_transcript(has_page)
         steps = Steps(
             check_answer=job.check,
+            longest_answer=job.longest_answer,
             browser=equipment.browser,
             step_timeout=settings.step_timeout,
             is_step_renewable=settings.is_step_timeout_default,

@@ -22,8 +22,8 @@ KEYWORDS_OF_PROSE = ("description", "$comment", "default", "examples")
 DEEPEST_SCHEMA = 64
 
 
-def as_json_value(value: Any, rules: Rules) -> Any:
-    return plain_value(value, MAX_ANSWER_CHARACTERS, rules.deepest_answer)
+def as_json_value(value: Any, rules: Rules, most_characters: int = MAX_ANSWER_CHARACTERS) -> Any:
+    return plain_value(value, most_characters, rules.deepest_answer)
 
 
 def also_as_json(validate: Callable[[Any], Any], value: Any) -> Any:

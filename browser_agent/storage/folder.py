@@ -16,6 +16,8 @@ from browser_agent.errors import SetupError
 from browser_agent.results import Result, Step, StoredPicture
 from browser_agent.safety.redaction import Secrets
 
+MAX_MEGABYTES = 300
+"""Of `run.json`, which holds the answer."""
 # Names, times and paths that we chose. The answer's keys can come from a page, so `finish` redacts it as a whole.
 OUR_FIELDS = ("kind", "status", "started", "run_dir", "files", "path", "screenshot", "marked_screenshot", "answer")
 
@@ -107,7 +109,7 @@ class StoredRun:
         if not (path / "run.json").is_file():
             raise SetupError(f"{path} is not a run folder: it has no run.json. `browser-agent runs` lists them.")
         self.path = path
-        self.info = read_versioned(path / "run.json", RunInfo)
+        self.info = read_versioned(path / "run.json", RunInfo, MAX_MEGABYTES)
 
     @property
     def status(self) -> str:

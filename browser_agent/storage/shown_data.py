@@ -12,7 +12,7 @@ from browser_agent.core.files import MEGABYTE
 from browser_agent.errors import SetupError
 from browser_agent.results import Result
 
-MOST_COLUMNS = 60
+MOST_COLUMNS, MOST_ROWS = 60, 2000
 PREVIEWS, PREVIEWED_ROWS, PREVIEWED_MEGABYTES = 3, 20, 2
 
 
@@ -92,9 +92,9 @@ def _table(heading: str, rows: list[dict[str, Any]], pointer: str, marked: froze
         return list(_as_json(value, at, marked))
 
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    cells = [
-        [cell(row.get(key), _pointer(f"{pointer}/{place}", key)) for key in columns] for place, row in enumerate(rows)
-    ]
+    places = {each.removeprefix(pointer).split("/")[1] for each in marked if each.startswith(f"{pointer}/")}
+    shown = ((place, row) for place, row in enumerate(rows) if place < MOST_ROWS or str(place) in places)
+    cells = [[cell(row.get(key), _pointer(f"{pointer}/{place}", key)) for key in columns] for place, row in shown]
     return Block(heading, columns=columns, rows=cells, row_count=len(rows))
 
 

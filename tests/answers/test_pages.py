@@ -162,6 +162,13 @@ def test_what_the_site_has_stored_for_the_run_is_not_a_source(cite, site):
     assert result.unsupported == ["/0/1", "/0/2"]
 
 
+def test_a_form_that_saves_is_no_search_however_it_is_sent(cite, site):
+    site.page("<table><tr><th>Boat<th>Port<tr><td>Black Swan<td>Oslo</table>", "/added")
+    form = "<form action=/added><label>Name <input name=name></label><button>Save</button></form>"
+    result = cite(form, "write('Black Swan', into='Name')\nclick('Save')", "final_answer(read_table())")
+    assert result.unsupported == ["/0/Boat"]
+
+
 def test_a_search_is_no_source_but_what_it_finds_is(cite, site):
     def search(request):
         words = request.query.get("q", "")

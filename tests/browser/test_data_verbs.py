@@ -144,6 +144,12 @@ def test_out_writes_the_answer_and_the_command_names_the_file(model, tmp_path):
     assert "written to boats.xlsx" in model.requests[0].text
 
 
+def test_out_takes_more_than_an_ordinary_answer(model):
+    model.script("final_answer([{'Note': 'x' * 1000}] * 1500)")
+    result = run("List", no_browser=True, out="notes.csv")
+    assert (result.status, len(rows_in("notes.csv"))) == ("done", 1501)
+
+
 def test_out_is_checked_first_and_a_run_with_no_answer_leaves_the_file(model, tmp_path):
     with pytest.raises(SetupError, match=r"\.csv, \.xlsx or \.json"):
         run("List", no_browser=True, out="boats.pdf")

@@ -14,6 +14,7 @@ from browser_agent.errors import SetupError
 from browser_agent.results import Divergence, Mark, Result, Step, Usage
 from browser_agent.storage.html import template_environment
 from browser_agent.storage.report import write_report
+from browser_agent.storage.shown_data import answer_blocks
 
 ARTICLE = "https://codex.example/kiln-warden"
 PORTRAIT = "https://codex.example/kiln-warden.jpg"
@@ -146,6 +147,11 @@ def test_rows_are_a_table_in_which_untraced_values_are_marked(page, start_run):
     assert page.each("html", "scrollWidth") <= [390]
 
 
+def test_of_a_long_table_the_first_rows_and_the_marked_ones_are_shown():
+    (block,) = answer_blocks([{"n": number} for number in range(2500)], ["/2400/n"])
+    assert (len(block.rows), block.row_count, block.rows[-1]) == (2001, 2500, [[("2400", "/2400/n")]])
+
+
 def test_files_are_linked_from_a_copy_of_the_run_and_saved_rows_are_shown(page, start_run, tmp_path):
     folder = start_run()
     names = ["files/boats #1.csv", "downloads/plan.pdf"]
@@ -156,7 +162,7 @@ def test_files_are_linked_from_a_copy_of_the_run_and_saved_rows_are_shown(page, 
     folder.path = shutil.copytree(folder.path, tmp_path / "copy")
     page.open(folder)
     assert page.each("#files a", "href") == [(folder.path / name).as_uri() for name in names]
-    assert "The first 20 of 30 rows Boat Tern 0" in page.text("#files")
+    assert "Showing 20 of 30 rows Boat Tern 0" in page.text("#files")
     assert "pruned.csv Saved · no longer there" in page.text("#files")
 
 

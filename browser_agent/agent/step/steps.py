@@ -59,6 +59,7 @@ class Count:
 @dataclass(kw_only=True)
 class Steps:
     check_answer: Check
+    longest_answer: int
     browser: Browser
     step_timeout: float
     is_step_renewable: bool
@@ -218,7 +219,10 @@ class Steps:
         self.log.add_texts(now.step.number, self.browser.context.journal)
         try:
             with self._action_time(now):  # Reading a generator runs its code.
-                parts = [as_json_value(part, now.reply.rules) for part in (answer.value, answer.evidence)]
+                parts = [
+                    as_json_value(part, now.reply.rules, self.longest_answer)
+                    for part in (answer.value, answer.evidence)
+                ]
             value, evidence = self.secrets.redact(parts)
             sources = self.log.sources
             sources.rules, sources.check_clock = now.reply.rules, self._clock.check

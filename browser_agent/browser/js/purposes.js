@@ -10,6 +10,7 @@
  */
 
 const SEARCHING = /search|filter|query|\bfind\b|look ?up|^(q|s|kw|keywords?|terms?)$|such|recherch|buscar|zoek/i;
+const STORING = /\b(save|add|create|update|post|send)\b|speichern|enregistrer|guardar/i;
 const TEXT_FIELDS = "input:not([type]), [type=text], [type=email]";
 const CHOICES = "select, option, [type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=option]";
 
@@ -22,7 +23,7 @@ export function isForSearching(field) {
   const button = form?.querySelector("[type=submit], button:not([type])");
   const names = ["name", "id", "placeholder", "aria-label"].map((name) => field.getAttribute(name));
   if ([...names, ...labels, button?.textContent, button?.getAttribute("value")].some((words) => SEARCHING.test(words ?? ""))) return true;
-  if (!form) return false;
+  if (!form || STORING.test(`${button?.textContent} ${button?.getAttribute("value")}`)) return false;
   // A form with neither is sent by a script, which may well store it.
   const isGet = (form.getAttribute("method") ?? (form.hasAttribute("action") ? "get" : "")).toLowerCase() === "get";
   return isGet || (form.querySelectorAll("[type=password]").length === 1 && form.querySelectorAll(TEXT_FIELDS).length === 1);
