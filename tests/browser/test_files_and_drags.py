@@ -150,7 +150,7 @@ def test_a_save_dialog_ends_as_a_download(show, agent, writing):
 
 
 def test_an_older_recording_still_has_its_save_dialog_dismissed(model, site):
-    url = site.page(LOG + SAVE % "note('open')")
+    url = site.page(LOG + SAVE % "note('open'); await out.close()")
     model.script("click('Export')", "final_answer(S('#log').value)")
     assert run("Go", url=url, record="tape").answer == "log|open"
     index = Path("tape/recording.json")

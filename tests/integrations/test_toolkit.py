@@ -53,7 +53,8 @@ def test_the_instructions_teach_only_names_that_are_tools(tmp_path):
     (tmp_path / "ticket.txt").touch()
     with Toolkit(Settings(search="duckduckgo", file=tmp_path / "ticket.txt")) as kit:
         code = re.sub(r'"[^"]*"', "", " ".join(re.findall("`([^`]+)`", kit.instructions)))
-        names = set(re.findall(r"(?<![.\w])[A-Za-z_]\w*\b(?!=)", code)) - {"target", "url", "x", "y", "a", "for", "in"}
+        plain_python = {"target", "url", "x", "y", "a", "rows", "for", "in", "True"}
+        names = set(re.findall(r"(?<![.\w])[A-Za-z_]\w*\b(?!=)", code)) - plain_python
         assert {"search_item_ctrl_f", "go_back", "close_popups", "attach_file", "web_search", "Ref"} <= names
         assert names <= {tool.name for tool in kit.tools}
 
