@@ -250,7 +250,7 @@ def look_at(browser: Browser, target: Target, page: int = 1) -> None:
     Lesson(
         "files",
         '`read_file("a.pdf", 1)`, `read_table("*.xlsx")` and `look_at("scan.pdf", 2)` open files '
-        "(`*` finds the newest download)",
+        "(`*` finds the newest download; xlsx and JSON cells keep their types)",
     ),
     takes_files=True,
 )
