@@ -52,7 +52,8 @@ def test_every_event_has_words(kind):
     values = {
         "action": "click",
         "change": "reloaded",
-        **dict.fromkeys(("size", "limit", "drawn", "total", "received", "count", "times"), 1),
+        "count": 0,
+        **dict.fromkeys(("size", "limit", "drawn", "total", "received", "times"), 1),
     }
     line = line_for(kind(**{part.name: values.get(part.name, "x") for part in dataclasses.fields(kind)}), Secrets())
-    assert line[0].isupper() or line[0] in "x1"
+    assert line[0].isupper() or line[0] == "x"
