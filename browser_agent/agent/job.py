@@ -36,6 +36,10 @@ class Accepted:
     unsupported: list[str] | None = None
     doubt: str | None = None
     """What the model is told once, if it has a step left in which to answer again."""
+    within_answer: list[dict[str, Any]] = field(default_factory=list)
+    """Checked evidence that is part of the answer itself, as a verdict's and its facts' is."""
+    warnings: list[str] = field(default_factory=list)
+    resembled: list[Picture] = field(default_factory=list)
 
 
 Check = Callable[[Any, Any, Sources], Accepted]

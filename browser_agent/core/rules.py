@@ -59,6 +59,10 @@ class Rules:
     """Whether a quote may have the cells of one row, and may not run into the next."""
     sets_own_words_apart: bool = False
     """Whether what the site put into fields is evidence, and what the run typed or chose is not."""
+    holds_verdict_to_findings: bool = False
+    """Whether a verdict goes back unless it follows from its traits, its facts and whom its evidence is about."""
+    looks_closely: bool = False
+    """Whether `look_at` takes a guest's photo, or a part of one."""
 
 
 _FIRST = Rules()
@@ -93,6 +97,7 @@ _SIXTH = replace(
     quotes_by_record=True,
     sets_own_words_apart=True,
 )
+_SEVENTH = replace(_SIXTH, number=7, holds_verdict_to_findings=True, looks_closely=True)
 
-RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH, _FIFTH, _SIXTH)}
+RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH, _FIFTH, _SIXTH, _SEVENTH)}
 CURRENT_RULES = RULES[max(RULES)]

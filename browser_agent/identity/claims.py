@@ -30,7 +30,8 @@ def claim_job(
 ) -> Job:
     def check(value: Any, _evidence: Any, sources: Sources) -> Accepted:
         claimed = entry.source if entry else None
-        return Accepted(also_as_json(lambda given: check_verdict(given, sources, len(photos), claimed), value))
+        verdict = also_as_json(lambda given: check_verdict(given, sources, len(photos), claimed), value)
+        return Accepted(verdict, within_answer=verdict["evidence"])
 
     def functions(context: RunContext, verbs: Functions) -> Functions:
         if not gallery:

@@ -22,6 +22,18 @@ MAX_MEGABYTES = 300
 OUR_FIELDS = ("kind", "status", "started", "run_dir", "files", "path", "screenshot", "marked_screenshot", "answer")
 
 
+class QuotePicture(BaseModel):
+    """A source with a quote's words highlighted, made when the quote was checked."""
+
+    source: str
+    quote: str
+    path: str | None = None
+    shows: Literal["page", "text"] = "page"
+    """The page as Chrome draws it, or the source's kept text, set out by us."""
+    problem: str | None = None
+    """Why there is no picture."""
+
+
 class RunInfo(BaseModel):
     version: int = 1
     kind: Literal["run", "verify"] = "run"
@@ -47,6 +59,13 @@ class RunInfo(BaseModel):
     repair: str | None = None
     """How healing changed the routine, as a unified diff."""
     viewport: tuple[int, int] = DEFAULT_VIEWPORT
+    facts: list[str] = []
+    """Those stated with the claim."""
+    trust: list[str] = []
+    """The only hosts that counted as evidence, if any were named."""
+    quote_pictures: list[QuotePicture] = []
+    resembled: list[StoredPicture] = []
+    """The gallery's pictures of the entry that the verdict says the guest resembles."""
 
 
 class RunFolder:
