@@ -12,21 +12,43 @@ from browser_agent.core.files import cannot_write, write_atomically
 from browser_agent.errors import SetupError
 from browser_agent.results import Mark, Step, StoredPicture, Usage, VerdictName
 from browser_agent.storage.folder import RunInfo, StoredRun
+from browser_agent.storage.handing_on import BatchRow as BatchRow
+from browser_agent.storage.handing_on import copy_files, files_folder, without_own_paths
 from browser_agent.storage.html import PictureEmbedder, template_environment
 from browser_agent.storage.listings import diff_lines, numbered_lines
-from browser_agent.storage.shown_data import answer_blocks, shown_files
+from browser_agent.storage.shown_data import ShownFile, answer_blocks, shown_files
 
 OUTLINE_GAP = 6
 
 
-def write_report(run_dir: Path) -> Path:
-    """Write `report.html` into the folder of a finished, killed or running run, and return its path."""
-    path = run_dir / "report.html"
+def write_report(run_dir: Path, to: Path | None = None, row: BatchRow | None = None) -> Path:
+    """Write `report.html` into the folder of a finished, killed or running run, and return its path.
+
+    A report written `to` another place stands on its own, with the run's files in `<its stem>-files` beside it.
+    """
+    path = to or run_dir / "report.html"
     try:
-        write_atomically({path: _render(StoredRun(run_dir))})
+        run, status = _read(run_dir)
+        result = run.info.result
+        files = shown_files(result, run_dir, files_folder(to).name if to else None) if result else []
+        html = _render(run, status, files, row)
+        if to:
+            to.parent.mkdir(parents=True, exist_ok=True)
+            copy_files(files, run_dir, files_folder(to))
+            html = without_own_paths(html, run)
+        write_atomically({path: html})
     except OSError as error:
         raise SetupError(cannot_write(path, error)) from error
     return path
+
+
+def _read(run_dir: Path) -> tuple[StoredRun, str]:
+    run = StoredRun(run_dir)
+    if (status := run.status) != "killed":
+        return run, status
+    # A run that ended just after it was read also has no result and no lock.
+    run = StoredRun(run_dir)
+    return run, run.status
 
 
 class Trait(BaseModel):
@@ -60,12 +82,7 @@ class Citation:
     picture: StoredPicture | None
 
 
-def _render(run: StoredRun) -> str:
-    status = run.status
-    if status == "killed":
-        # A run that ended just after it was read also has no result and no lock.
-        run = StoredRun(run.path)
-        status = run.status
+def _render(run: StoredRun, status: str, files: list[ShownFile], row: BatchRow | None) -> str:
     info, result, steps = run.info, run.info.result, run.steps()
     verdict = _verdict(info)
     evidence = (verdict and verdict.evidence) or (result and result.evidence) or []
@@ -93,7 +110,8 @@ def _render(run: StoredRun) -> str:
         verdict=verdict,
         citations=citations,
         answer_blocks=answer_blocks,
-        files=shown_files(result, run.path) if result else [],
+        files=files,
+        row=row,
         guests=[picture for picture in info.images if not _from_gallery(picture.source)],
         references=_references(info, steps, citations),
         place_picture=PictureEmbedder(run.path).place,

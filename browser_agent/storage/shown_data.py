@@ -14,6 +14,7 @@ from browser_agent.results import Result
 
 MOST_COLUMNS, MOST_ROWS = 60, 2000
 PREVIEWS, PREVIEWED_ROWS, PREVIEWED_MEGABYTES = 3, 20, 2
+FILE_FOLDERS = {"downloads": "Downloaded", "files": "Saved"}
 
 
 class Piece(NamedTuple):
@@ -36,10 +37,12 @@ class Block:
 @dataclass
 class ShownFile:
     name: str
-    href: str
+    href: str | None
     kind: str
     size: int | None
     """None if it is no longer there."""
+    place: str | None = None
+    """Within the run folder."""
     preview: Block | None = None
 
 
@@ -53,19 +56,28 @@ def answer_blocks(answer: Any, unsupported: Collection[str]) -> list[Block]:
     return [*blocks, *(_table(key, rows, _pointer("", key), marked) for key, rows in tables.items())]
 
 
-def shown_files(result: Result, run_dir: Path) -> list[ShownFile]:
-    """Those in the run folder are linked from where it is now, so that a copy of it works."""
+def shown_files(result: Result, run_dir: Path, copied_to: str | None = None) -> list[ShownFile]:
+    """Those in the run folder are linked from where it is now, or in the folder `copied_to` beside the report."""
     shown: list[ShownFile] = []
     for stored in map(Path, result.files):
-        is_inside = stored.parent.parent == Path(result.run_dir or "") and stored.parent.name in ("downloads", "files")
-        path = run_dir / stored.parent.name / stored.name if is_inside else stored.absolute()
-        href = quote(f"{path.parent.name}/{path.name}") if is_inside else path.as_uri()
-        kind = "The answer" if not is_inside else "Saved" if path.parent.name == "files" else "Downloaded"
-        file = ShownFile(path.name, href, kind, path.stat().st_size if path.is_file() else None)
-        if kind == "Saved" and not path.is_symlink() and sum(bool(each.preview) for each in shown) < PREVIEWS:
-            file.preview = _preview(path) if file.size and file.size <= PREVIEWED_MEGABYTES * MEGABYTE else None
+        if stored.parent.parent != Path(result.run_dir or "") or stored.parent.name not in FILE_FOLDERS:
+            href = stored.absolute().as_uri() if stored.is_file() and not copied_to else None
+            shown.append(ShownFile(stored.name, href, "The answer", _size(stored)))
+            continue
+        place = f"{stored.parent.name}/{stored.name}"
+        path = run_dir / place
+        # A symbolic link could have any file previewed, or handed on.
+        size = _size(path) if path.is_file() and path.resolve().is_relative_to(run_dir.resolve()) else None
+        href = None if size is None else quote(f"{copied_to}/{place}" if copied_to else place)
+        file = ShownFile(path.name, href, FILE_FOLDERS[path.parent.name], size, place)
+        if file.kind == "Saved" and sum(bool(each.preview) for each in shown) < PREVIEWS:
+            file.preview = _preview(path) if size and size <= PREVIEWED_MEGABYTES * MEGABYTE else None
         shown.append(file)
     return shown
+
+
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if path.is_file() else None
 
 
 def _preview(path: Path) -> Block | None:
