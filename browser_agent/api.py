@@ -31,8 +31,10 @@ from browser_agent.safety.policy import with_scheme
 from browser_agent.settings import PLURALS, Settings
 
 Images = ImageSource | Iterable[ImageSource] | None
+Texts = str | Iterable[str] | None
 
 LIMITS = ("max_steps", "timeout", "step_timeout", "max_tokens", "max_cost")
+VERIFY_OPTIONS = ("gallery", "facts", "fact")
 TASK_OPTIONS = (
     "url",
     "images",
@@ -40,7 +42,7 @@ TASK_OPTIONS = (
     "output",
     "schema",
     "cite",
-    "gallery",
+    *VERIFY_OPTIONS,
     "additional_args",
     "cancellation",
     "inputs",
@@ -170,18 +172,24 @@ class BrowserAgent:
         images: Images = None,
         *,
         image: Images = None,
+        facts: Texts = None,
+        fact: Texts = None,
+        trust: Texts = None,
         gallery: str | Path | None = None,
         url: str | None = None,
         cancellation: Cancellation | None = None,
         progress: Progress | None = None,
         **limits: Any,
     ) -> Result:
-        """Check a claimed identity. The result's `answer` is the verdict."""
+        """Check a claimed identity, and any facts stated with it. The result's `answer` is the verdict."""
         own = self._new_cancellation(cancellation)
         settings = self._settings_for("verify", limits)
+        if hosts := _texts("trust", trust):
+            settings = settings.changed(trust=hosts)
         folder = Path(gallery).expanduser() if gallery is not None else None
         notify = (progress or self.progress).notice
-        job = claim_job(well_formed(claim), _listed(images, image), folder, url and with_scheme(url), settings, notify)
+        photos, stated = _listed(images, image), _texts("facts", facts, fact)
+        job = claim_job(well_formed(claim), photos, folder, url and with_scheme(url), settings, notify, stated)
         return self._do(job, settings, own, progress)
 
     def check_job(self, job: Job) -> None:
@@ -274,7 +282,7 @@ def run(task: str, *, settings: Settings | None = None, **options: Any) -> Resul
 
 
 def verify(claim: str, images: Images = None, *, settings: Settings | None = None, **options: Any) -> Result:
-    """Check one claim in a browser of its own. `options` are as for `run`, plus `gallery`."""
+    """Check one claim in a browser of its own. `options` are as for `run`, plus `gallery` and `facts`."""
     agent, task_options = agent_for(settings, options)
     with discarded_after(agent):
         return agent.verify(claim, images, **task_options)
@@ -308,7 +316,7 @@ def _why_not(method: str, option: str) -> str:
     if (method, option) == ("verify", "cite"):
         return "verify takes no cite: it always checks its evidence."
     if option in TASK_OPTIONS:
-        return f"{method} takes no {option}. It is an option of {'verify' if option == 'gallery' else 'run'}."
+        return f"{method} takes no {option}. It is an option of {'verify' if option in VERIFY_OPTIONS else 'run'}."
     if option in AGENT_OPTIONS:
         return f"{option} cannot be set for one run. Pass it to BrowserAgent."
     if PLURALS.get(option, option) in Settings.model_fields:
@@ -330,3 +338,11 @@ def _listed(*groups: Images) -> list[ImageSource]:
     return [
         image for group in groups if group is not None for image in ([group] if isinstance(group, single) else group)
     ]
+
+
+def _texts(name: str, *groups: Texts) -> list[str]:
+    listed = ([group] if isinstance(group, str | Mapping) else group for group in groups if group is not None)
+    texts = [text for group in listed for text in (group if isinstance(group, Iterable) else [group])]
+    if not all(isinstance(text, str) for text in texts):
+        raise SetupError(f"{name} must be a text or a list of texts.")
+    return [well_formed(str(text)) for text in texts]

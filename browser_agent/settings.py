@@ -32,7 +32,7 @@ DEFAULT_MODEL = "gpt-6.1-sol"
 OPENAI_VARIABLES = {"api_key": "OPENAI_API_KEY", "base_url": "OPENAI_BASE_URL", "model": "OPENAI_MODEL"}
 PLURALS = {"files": "file", "secrets": "secret", "chrome_args": "chrome_arg"}
 # How a variable's text is split into a list. One of Chrome's flags can hold commas itself.
-SEPARATORS = {"allow": ",", "secret": ",", "file": ",", "chrome_arg": r"[,\s]+(?=--)"}
+SEPARATORS = {"allow": ",", "trust": ",", "secret": ",", "file": ",", "chrome_arg": r"[,\s]+(?=--)"}
 COORDINATES = ("auto", "pixels", "grid")
 # These would change the user's own Chrome, or need one that was started for us.
 NOT_FOR_A_RUNNING_CHROME = ("profile", "grid", "proxy", "ca_cert", "storage_state", "chrome_arg")
@@ -122,6 +122,7 @@ class Settings(BaseModel):
     ca_cert: Location | None = None
 
     allow: Annotated[list[str], BeforeValidator(_as_list)] = []
+    trust: Annotated[list[str], BeforeValidator(_as_list)] = []
     secret: Annotated[list[str], BeforeValidator(_as_list)] = []
     file: Annotated[list[Location], BeforeValidator(_as_list)] = []
     encoding: Annotated[str, AfterValidator(_text_encoding)] | None = None
@@ -155,7 +156,7 @@ class Settings(BaseModel):
             current |= dict.fromkeys(OPENAI_VARIABLES)
         return Settings(**current | {PLURALS.get(name, name): v for name, v in options.items() if v is not None})
 
-    @field_validator("allow")
+    @field_validator("allow", "trust")
     @classmethod
     def _check_hosts(cls, hosts: list[str]) -> list[str]:
         return [str(HostPattern.parse(host)) for host in hosts]

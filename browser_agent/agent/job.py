@@ -40,6 +40,8 @@ class Accepted:
     """Checked evidence that is part of the answer itself, as a verdict's and its facts' is."""
     warnings: list[str] = field(default_factory=list)
     resembled: list[Picture] = field(default_factory=list)
+    if_unanswered: "Accepted | None" = None
+    """What stands in its place if the model does not answer the doubt."""
 
 
 Check = Callable[[Any, Any, Sources], Accepted]
@@ -61,6 +63,8 @@ class Job:
     """Shown after the task's own images."""
     reference_texts: dict[str, str] = field(default_factory=dict)
     reference_digests: list[str] = field(default_factory=list)
+    facts: list[str] = field(default_factory=list)
+    trust: list[str] = field(default_factory=list)
     functions: Callable[[RunContext, Functions], Functions] = lambda _context, _verbs: {}
     """Further names for the model's code, which may build on the verbs."""
     answer_words: frozenset[str] = frozenset()

@@ -48,7 +48,7 @@ class Memory:
         outcome = (
             f"```python\nfinal_answer({answer!r})\n```" if result.status == "done" else f"Unfinished: {result.error}"
         )
-        task = f"Check the claim: {job.task}" if job.kind == "verify" else job.task
+        task = f"Check the claim: {'; '.join([job.task, *job.facts])}" if job.kind == "verify" else job.task
         conversation.turns.append(
             Turn(task=secrets.redact(task), digest=digest, outcome=outcome, run_dir=result.run_dir)
         )

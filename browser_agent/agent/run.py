@@ -73,7 +73,7 @@ class Run:
         loaded = context.clock.call(partial(job.load_images, context))
         self._images = [picture for picture, _ in loaded]
         task, url = context.secrets.redact(job.task), context.secrets.redact(job.url)
-        inputs = context.secrets.redact_fields(job.inputs)
+        inputs, facts = context.secrets.redact_fields(job.inputs), context.secrets.redact(job.facts)
         self._model = LiveModel(equipment.endpoints, settings, context, spending, cache(self._use_the_wait))
         live = job.author(context) if job.author else self._model
         self._recorded = RecordedRun(
@@ -84,6 +84,8 @@ class Run:
             references=job.reference_digests,
             model=live.name,
             inputs=inputs,
+            facts=facts,
+            trust=context.secrets.redact(job.trust),
         )
         self._secrets = context.secrets.sparing(job.answer_words)
         self._replies = ReplySource(self._recorded, equipment, live, self._secrets)
@@ -101,6 +103,8 @@ class Run:
             routine=str(job.routine.path) if job.routine and job.routine.path else None,
             inputs=inputs,
             viewport=context.viewport,
+            facts=facts,
+            trust=job.trust,
         )
         self._folder = RunFolder(settings.home, info, [*self._images, *job.references], self._secrets)
         self._result = Result(status="failed", run_dir=str(self._folder.path), session_id=settings.session)
@@ -191,6 +195,8 @@ class Run:
             accepted = self._ask(model, steps)
         self._result.status, self._result.answer, self._result.evidence = "done", accepted.answer, accepted.evidence
         self._result.unsupported = accepted.unsupported
+        self._folder.info.resembled = [self._folder.add_picture(picture) for picture in accepted.resembled]
+        self._warn(*accepted.warnings)
         if job.out:
             self._warn(*write_answer(job.out, self._result, context.files))
 

@@ -17,6 +17,8 @@ from browser_agent.errors import ActionFailed
 
 Piece = tuple[str, re.Pattern[str]]
 """A cell's header, if the quote gives it, and its words."""
+Passage = list[tuple[Cell, Span]]
+"""The cells that a quote covers, and which part of each."""
 
 TICKS = {"[x]": "☑", "[ ]": "☐"}
 GAP = r"[\s|\[\]]"
@@ -58,6 +60,13 @@ class Quote:
         raise ActionFailed(
             f'"{self._shown}" is not on {source}. Copy one unbroken passage or one row exactly, or leave it out.'
         )
+
+    def passages_in(self, versions: list[Document], own_words: OwnWords) -> Iterator[Passage]:
+        """Every place at which the source itself says it."""
+        for covered in (covered for document in versions for covered in self._matches(document)):
+            is_own = any(own_words.objection(cell, span) for cell, span in covered)
+            if not is_own and not _runs_into_next_row([cell for cell, _ in covered]):
+                yield covered
 
     def _matches(self, document: Document) -> Iterator[list[tuple[Cell, Span]]]:
         counts = set()

@@ -1,7 +1,7 @@
 """What a run has really looked at, and what it wrote itself, for checking an answer against."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -31,6 +31,8 @@ class Sources:
     rules: Rules = CURRENT_RULES
     """Those of the step that answers."""
     check_clock: Callable[[], None] = lambda: None
+    redact: Callable[[str], str] = str
+    """As is done to an answer before it is checked."""
     documents: list[Document] = field(default_factory=list)
     """Each version of each page and file, oldest first."""
     by_source: dict[str, list[Document]] = field(default_factory=dict)
@@ -40,6 +42,9 @@ class Sources:
     in_view: dict[str, list[SeenText]] = field(default_factory=dict)
     pictures: dict[str, int] = field(default_factory=dict)
     """The step at which each picture was first shown to the model."""
+    pictured_with: dict[str, set[str]] = field(default_factory=dict)
+    """For a picture, the pages that showed it; for a page, its pictures that were looked at."""
+    captions: dict[str, set[str]] = field(default_factory=dict)
     _contents: dict[Document, object] = field(default_factory=dict)
     _tables_on: dict[Document, list[Table]] = field(default_factory=dict)
     _kept_lines: dict[str, set[str]] = field(default_factory=dict)
@@ -72,8 +77,11 @@ class Sources:
     def add_view(self, step: int, source: str, text: str) -> None:
         self.in_view.setdefault(source_key(source), []).append(SeenText(step, text))
 
-    def add_picture(self, step: int, source: str) -> None:
-        self.pictures.setdefault(source_key(source), step)
+    def add_picture(self, step: int, source: str, seen_with: Iterable[str] = (), caption: str = "") -> None:
+        key = source_key(source)
+        self.pictures.setdefault(key, step)
+        self.pictured_with.setdefault(key, set()).update(map(source_key, seen_with))
+        self.captions.setdefault(key, set()).add(caption)
 
     def _add_flat(self, step: int, source: str, text: str) -> None:
         versions = self.texts.setdefault(source_key(source), [])

@@ -47,6 +47,8 @@ class PageRead:
     is_json: bool
     flat_text: str | None = None
     """What quotes are checked against under older rules."""
+    frames: tuple[tuple[int, str], ...] = ()
+    """The cell at which each frame's words begin, and the frame's address."""
 
 
 @dataclass(frozen=True)

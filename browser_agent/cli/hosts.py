@@ -15,6 +15,7 @@ from browser_agent.cli.options import (
     GUARDS,
     LIMITS,
     MODEL,
+    TRUST,
     Cite,
     GalleryFolder,
     ImageList,
@@ -88,7 +89,7 @@ def print_engine_result(result: Result) -> None:
     print_json(result.model_dump(mode="json") | {"result": result.reply_text})
 
 
-@takes(MODEL | LIMITS | BROWSER | GUARDS)
+@takes(MODEL | LIMITS | BROWSER | GUARDS | TRUST)
 def mcp(
     options: dict[str, Any],
     gallery: GalleryFolder = None,
@@ -104,6 +105,7 @@ def mcp(
     from browser_agent.integrations.mcp.verbs import serve_verbs
 
     settings = Settings(**options, heal=heal or None)
-    if verbs and (unfit := "--gallery" if gallery else "--heal" if settings.heal else None):
+    for_a_model = {"--gallery": gallery, "--heal": settings.heal, "--trust": options.get("trust")}
+    if verbs and (unfit := next((flag for flag, value in for_a_model.items() if value), None)):
         raise SetupError(f"--verbs asks no model of its own, so it takes no {unfit}.")
     serve_verbs(settings, routines, learn) if verbs else serve(settings, gallery, routines, learn)

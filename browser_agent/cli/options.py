@@ -66,6 +66,9 @@ RECORDING = {
 }
 STEP = {"step": _option(bool, "Browser", "--step", None, "Pause before each action.")}
 SESSION = {"session": _option(str, "Recording", "--session", "ID", "Start or continue a saved conversation.")}
+TRUST = {
+    "trust": _option(list[str], "Guards", "--trust", "HOST", "Only these hosts are evidence for a claim. Repeatable.")
+}
 COMMON = MODEL | LIMITS | BROWSER | GUARDS | RECORDING
 
 Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Open this page before the first step.")]

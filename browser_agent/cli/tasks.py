@@ -15,6 +15,7 @@ from browser_agent.cli.options import (
     RECORDING,
     SESSION,
     STEP,
+    TRUST,
     AsJson,
     Cite,
     GalleryFolder,
@@ -76,21 +77,26 @@ def _named(pairs: list[str] | None) -> dict[str, str]:
     return inputs
 
 
-@takes(COMMON | STEP | SESSION)
+@takes(COMMON | STEP | SESSION | TRUST)
 def verify(
     options: dict[str, Any],
     claim: Annotated[str, typer.Option(metavar="TEXT", help="Who the guest claims to be.")],
     more_images: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
     image: ImageList = None,
+    fact: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="What the guest states, such as an employer. Repeatable.")
+    ] = None,
     gallery: GalleryFolder = None,
     url: Url = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a claimed identity by its costume. Exits 0 for match, 4 for mismatch, 5 for inconclusive."""
+    """Check a claimed identity by costume or stated facts. Exits 0 for match, 4 for mismatch, 5 for inconclusive."""
     # `--image a.jpg b.jpg`, as a shell's wildcard gives it, leaves b.jpg as an argument.
     if more_images and not image:
-        raise typer.BadParameter(f"unexpected {more_images[0]!r}. Quote the claim, and put --image before photos.")
-    options |= {"images": [*(image or []), *(more_images or [])], "gallery": gallery, "url": url}
+        raise typer.BadParameter(
+            f"unexpected {more_images[0]!r}. Quote the claim and facts, and put --image before photos."
+        )
+    options |= {"images": [*(image or []), *(more_images or [])], "facts": fact, "gallery": gallery, "url": url}
     report_and_exit(
         lambda: browser_agent.verify(claim, progress=TerminalProgress(), **options), as_json, is_verdict=True
     )

@@ -26,6 +26,8 @@ class Picture:
     """What evidence calls this picture: a URL or `gallery:NAME`."""
     also_shows: tuple[str, ...] = ()
     """Other sources that count as seen with it: the page that it is on, or the entries of a contact sheet."""
+    caption: str = ""
+    """What a search engine says of it."""
 
     @cached_property
     def data_url(self) -> str:

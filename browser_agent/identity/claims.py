@@ -1,20 +1,25 @@
-"""Turning a claim, photos and a gallery into a job."""
+"""Turning a claim, its facts, photos and a gallery into a job."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from browser_agent.agent.job import Accepted, Functions, ImageSource, Job
-from browser_agent.agent.prompting import prompt
+from browser_agent.answers.addresses import source_key
 from browser_agent.answers.shapes import also_as_json
-from browser_agent.answers.sources import Sources
+from browser_agent.answers.sources import GALLERY, Sources
 from browser_agent.browser.context import RunContext
 from browser_agent.core.files import Notify
+from browser_agent.core.images import Picture
 from browser_agent.errors import SetupError
-from browser_agent.identity.contact_sheets import GalleryViews, sheet_count
+from browser_agent.identity.briefing import briefing
+from browser_agent.identity.contact_sheets import GalleryViews
+from browser_agent.identity.facts import stated_facts
 from browser_agent.identity.gallery import Entry, Gallery
-from browser_agent.identity.verdict import VERDICT_WORDS, check_verdict
-from browser_agent.model.transcript import untrusted
+from browser_agent.identity.judging import Claim, judge
+from browser_agent.identity.verdict import FACT_WORDS, VERDICT_WORDS
 from browser_agent.replay.mode import Mode
 from browser_agent.safety.redaction import Secrets
 from browser_agent.settings import Settings
@@ -27,11 +32,21 @@ def claim_job(
     url: str | None,
     settings: Settings,
     notify: Notify,
+    facts: Sequence[str] = (),
 ) -> Job:
     def check(value: Any, _evidence: Any, sources: Sources) -> Accepted:
-        claimed = entry.source if entry else None
-        verdict = also_as_json(lambda given: check_verdict(given, sources, len(photos), claimed), value)
-        return Accepted(verdict, within_answer=verdict["evidence"])
+        asked = Claim(
+            text=sources.redact(claim),
+            photos=len(photos),
+            facts=list(map(sources.redact, job.facts)),
+            entry=entry.source if entry else None,
+            trust=job.trust,
+            own_files={source_key(path.name) for path in settings.file},
+        )
+        accepted = also_as_json(lambda given: judge(given, asked, sources), value)
+        for each in filter(None, [accepted, accepted.if_unanswered]):
+            each.resembled = _pictures_of(each.answer.resembles, gallery)
+        return accepted
 
     def functions(context: RunContext, verbs: Functions) -> Functions:
         if not gallery:
@@ -42,15 +57,15 @@ def claim_job(
         return {"gallery_sheet": views.gallery_sheet, "look_at": views.look_at}
 
     def words_for_model(secrets: Secrets) -> str:
-        situation = "\n\n".join(_situation(job, gallery, entry, not settings.no_browser, secrets))
-        return prompt("verify", claim=f"\n{untrusted(secrets.redact(claim))}", situation=situation)
+        return briefing(job, gallery, entry, not settings.no_browser, secrets)
 
     job = Job(claim, words_for_model, check, "verify", url, photos, "Guest photo", functions=functions)
-    job.keeps_text, job.answer_words = True, VERDICT_WORDS
+    job.facts, job.trust = stated_facts(facts), settings.trust
+    job.keeps_text, job.answer_words = True, VERDICT_WORDS | FACT_WORDS if facts else VERDICT_WORDS
     gallery = Gallery(gallery_folder) if gallery_folder else None
     entry = gallery.find(claim) if gallery else None
     if entry:
-        job.references, job.expects_to_browse = entry.pictures(), bool(url)
+        job.references, job.expects_to_browse = entry.pictures(), bool(url or facts)
         notes = _claimed_notes(entry, settings, notify)
         job.reference_digests = entry.digests(notes)
         job.reference_texts = {entry.source: notes} if notes else {}
@@ -67,27 +82,9 @@ def _claimed_notes(entry: Entry, settings: Settings, notify: Notify) -> str:
         return entry.notes_as_first_released()
 
 
-def _situation(job: Job, gallery: Gallery | None, entry: Entry | None, can_browse: bool, secrets: Secrets) -> list[str]:
-    parts = []
-    if entry:
-        source, all_notes = secrets.redact(entry.source), secrets.redact([*job.reference_texts.values()])
-        parts.append(f"The host's reference pictures of that identity ({source}) are below. They are usually enough.")
-        parts += [f"The host's notes on it, which can be quoted:\n{notes}" for notes in all_notes]
-    elif can_browse:
-        where = (
-            "on the page that is open, or by searching"
-            if job.url
-            else "with image_search, then on an encyclopedia page that a search finds"
-        )
-        parts.append(f"You have no reference for that identity yet. Find out what it wears {where}.")
-    else:
-        parts.append("You have no reference for that identity.")
-    if gallery:
-        parts.append(prompt("gallery", count=len(gallery.entries), sheets=sheet_count(gallery)))
-        if not entry:
-            parts.append("No entry has the claimed name.")
-            similar = secrets.redact([other.source for other in gallery.containing(job.task)])
-            parts += [f"The entry {source} has a similar name." for source in similar]
-    if not job.images:
-        parts.append('There is no guest photo. Give the expected traits with their sources, and "inconclusive".')
-    return parts
+def _pictures_of(name: str | None, gallery: Gallery | None) -> list[Picture]:
+    """For the report, which says so if there are none."""
+    with suppress(SetupError):
+        entry = gallery.find(name.removeprefix(GALLERY)) if gallery and name else None
+        return entry.pictures() if entry else []
+    return []

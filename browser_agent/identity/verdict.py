@@ -1,13 +1,13 @@
-"""The verdict: its shape, and the rules that it has to meet before it is returned."""
+"""The verdict's shape."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from browser_agent.answers.evidence import EVIDENCE_WORDS, check_evidence
-from browser_agent.answers.sources import GALLERY, Sources
+from browser_agent.answers.evidence import EVIDENCE_WORDS
 from browser_agent.core.text import describe_invalid
 from browser_agent.errors import ActionFailed
+from browser_agent.identity.facts import Finding
 from browser_agent.results import VERDICTS, VerdictName
 
 
@@ -43,41 +43,33 @@ class Proposed(BaseModel):
         return [] if value is None else value
 
 
-VERDICT_WORDS = EVIDENCE_WORDS | {"gallery", *Proposed.model_fields, *Trait.model_fields, *VERDICTS}
+class WeighedTrait(Trait):
+    defining: bool | None = True
 
 
-def check_verdict(value: Any, sources: Sources, photos: int, claimed_source: str | None) -> Verdict:
+class Weighed(Proposed):
+    traits: list[WeighedTrait] = []  # type: ignore[assignment]
+
+    @field_validator("appearance", mode="before")
+    @classmethod
+    def _none_is_no_description(cls, value: Any) -> Any:
+        return [] if value is None else value
+
+
+class WithFacts(Weighed):
+    facts: list[Finding] | None = None
+
+
+Shape = TypeVar("Shape", bound=Proposed)
+
+VERDICT_WORDS = EVIDENCE_WORDS | {"gallery", *VERDICTS, *WithFacts.model_fields, *WeighedTrait.model_fields}
+FACT_WORDS = frozenset({*Finding.model_fields, "confirmed", "contradicted", "unknown"})
+
+
+def read_as(shape: type[Shape], value: Any) -> Shape:
     try:
-        proposed = Proposed.model_validate(value)
+        return shape.model_validate(value)
     except ValidationError as error:
         raise ActionFailed(
             f"it must be the verdict dict that the task describes ({describe_invalid(error)})."
         ) from error
-    proposed.evidence = check_evidence(proposed.evidence, sources)
-    if not photos:
-        if proposed.traits and not proposed.evidence:
-            raise ActionFailed("expected traits need evidence. Cite where they come from, or give none.")
-        proposed.verdict, proposed.appearance, proposed.resembles = "inconclusive", [], None
-        proposed.traits = [Trait(trait=trait.trait, expected=trait.expected) for trait in proposed.traits]
-    if problem := _inconsistency(proposed, photos, claimed_source):
-        raise ActionFailed(problem)
-    return Verdict(proposed.model_dump())
-
-
-def _inconsistency(proposed: Proposed, photos: int, claimed_source: str | None) -> str | None:
-    if len(proposed.appearance) != photos:
-        return f'"appearance" needs one description for each of the {photos} guest photo(s).'
-    if proposed.verdict == "inconclusive":
-        return None
-    if not proposed.photo_usable:
-        return 'with no usable photo the verdict can only be "inconclusive".'
-    if not proposed.evidence:
-        return f'"{proposed.verdict}" needs at least one piece of evidence. Without any, answer "inconclusive".'
-    if proposed.verdict == "mismatch":
-        return None
-    if proposed.traits and not any(trait.agrees for trait in proposed.traits):
-        return 'no trait agrees, so the verdict cannot be "match".'
-    cited = [piece["source"] for piece in proposed.evidence]
-    if claimed_source and all(source.startswith(GALLERY) and source != claimed_source for source in cited):
-        return f'"match" needs evidence about the claimed identity, such as {claimed_source}.'
-    return None

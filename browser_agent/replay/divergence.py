@@ -54,6 +54,12 @@ def task_difference(recorded: RecordedRun | None, run: RecordedRun) -> str | Non
         if recorded.inputs.get(name) != run.inputs.get(name):
             expected, seen = contrasted(recorded.inputs.get(name, ""), run.inputs.get(name, ""))
             return f"The input {name} differs. Expected {expected}; saw {seen}."
+    if recorded.facts != run.facts:
+        expected, seen = contrasted("; ".join(recorded.facts), "; ".join(run.facts))
+        return f"The stated facts differ. Expected {expected}; saw {seen}."
+    if set(recorded.trust) != set(run.trust):
+        expected, seen = (", ".join(each.trust) or "any" for each in (recorded, run))
+        return f"The trusted hosts differ. Expected {expected}; saw {seen}."
     if recorded.url != run.url:
         return f"The start page differs. Expected {recorded.url}; saw {run.url}."
     if len(recorded.images) != len(run.images):

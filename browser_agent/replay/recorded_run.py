@@ -36,6 +36,8 @@ class RecordedRun(BaseModel):
     status: str | None = None
     steps: list[RecordedStep] = []
     inputs: dict[str, str] = {}
+    facts: list[str] = []
+    trust: list[str] = []
     live: list[str] | None = None
     """The steps as a routine, by line, for `--live-site`. None in version 1."""
     reached_no_page: bool = False

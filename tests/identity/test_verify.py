@@ -11,14 +11,17 @@ from tests.support.processes import run_cli
 from tests.support.servers import FIXTURES, completion
 
 GALLERY, GUEST = FIXTURES / "demo/gallery", FIXTURES / "guests/guest-01.jpg"
-ARTICLE = (
-    "<p>A female hero.<div style=height:3000px></div><p>She wears a “silver”\n <b>circlet</b>.<p hidden>She flies."
-)
+ARTICLE = "<h1>Night Heron</h1><p>A female hero.<div style=height:3000px></div><p>She wears a “silver”\n <b>circlet</b>.<p hidden>She flies."
+
+
+def trait(agrees, **more):
+    return {"trait": "emblem", "expected": "flame", "observed": "an emblem", "agrees": agrees, **more}
 
 
 def verdict(kind="match", source="gallery:Kiln Warden", quote="", **changes):
     fields = {
         "appearance": ["A red suit."],
+        "traits": [trait(kind != "mismatch")],
         "verdict": kind,
         "reason": "It fits.",
         "evidence": [{"source": source, "quote": quote}],
@@ -35,7 +38,7 @@ def test_a_gallery_verdict_needs_no_chrome_and_sets_the_exit_status(model, monke
     assert done.returncode == status
     assert done.json["answer"] == {
         "appearance": ["One.", "Two."],
-        "traits": [],
+        "traits": [trait(kind != "mismatch")],
         "verdict": kind,
         "resembles": None,
         "reason": "It fits.",
@@ -112,7 +115,10 @@ def test_without_a_photo_the_expected_traits_come_back_as_inconclusive(model):
             quote="gold flame", traits=[{"trait": "emblem", "expected": "flame", "observed": "flame", "agrees": True}]
         )
     )
-    answer = browser_agent.verify("Kiln Warden", gallery=GALLERY).answer
+    result = browser_agent.verify("Kiln Warden", gallery=GALLERY)
+    answer = result.answer
+    assert answer.notes == result.warnings
+    assert 'answered "match". It was changed to "inconclusive"' in answer.notes[-1]
     assert (answer.verdict, answer.appearance) == ("inconclusive", [])
     assert answer.traits == [{"trait": "emblem", "expected": "flame", "observed": None, "agrees": None}]
 
@@ -156,7 +162,7 @@ def test_gallery_names_and_stray_files(tmp_path):
 
 
 def test_evidence_names_the_route_that_was_open_and_a_whole_number(model, site):
-    url = site.page("<p>A cape costs 1,299.50 coins.")
+    url = site.page("<p>Night Heron's shop. A cape costs 1,299.50 coins.")
     refused = [(f"{url}#/other", "A cape"), (f"{url}#/cape", "costs 1"), (f"{url}#/cape", "50 coins")]
     model.script(*(verdict(source=s, quote=q) for s, q in [*refused, (f"{url}#/cape", "costs 1,299.50")]))
     result = browser_agent.verify("Night Heron", GUEST, url=f"{url}#/cape")

@@ -58,5 +58,6 @@ class StepLog:
         if entry.page:
             self.sources.add_view(number, entry.page.url, entry.page.text)
         for picture in entry.pictures:
-            for source in filter(None, [picture.source, *picture.also_shows]):
-                self.sources.add_picture(number, self._secrets.redact(source))
+            names = self._secrets.redact([*filter(None, [picture.source, *picture.also_shows])])
+            for source in names:
+                self.sources.add_picture(number, source, names, picture.caption)

@@ -225,14 +225,17 @@ class Steps:
                 ]
             value, evidence = self.secrets.redact(parts)
             sources = self.log.sources
-            sources.rules, sources.check_clock = now.reply.rules, self._clock.check
+            sources.rules, sources.check_clock, sources.redact = now.reply.rules, self._clock.check, self.secrets.redact
             now.accepted = self.check_answer(value, evidence, sources)
         except ActionFailed as error:
             now.entry.error = f"The answer was not accepted: {self.secrets.redact(str(error))}"
 
     def _tell_doubt(self, now: Underway) -> None:
-        if now.accepted and now.accepted.doubt and not self.doubted and self._has_step_left():
-            now.entry.error = f"The answer was not accepted yet: {self.secrets.redact(now.accepted.doubt)}"
+        if not (now.accepted and now.accepted.doubt) or self.doubted:
+            return
+        doubt, now.accepted = now.accepted.doubt, now.accepted.if_unanswered or now.accepted
+        if self._has_step_left():
+            now.entry.error = f"The answer was not accepted yet: {self.secrets.redact(doubt)}"
             self.doubted, now.accepted = now.accepted, None
 
     def _has_step_left(self) -> bool:

@@ -24,6 +24,9 @@ def page_records(page: PageRead, tables: list[Table], document: Document) -> lis
         Cell(text, whole, column, CellKind(kind), level=level, is_around=bool(is_around))
         for text, kind, column, level, is_around in page.cells
     ]
+    for (start, address), (end, _) in pairwise([*page.frames, (len(whole.cells), "")]):
+        for cell in whole.cells[start:end]:
+            cell.frame = address
     whole.headings = (Cell(page.title, whole, kind=CellKind.UNSEEN),)
     _label(whole.cells)
     records = [whole, *_items(page, whole)]

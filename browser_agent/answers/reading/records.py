@@ -28,6 +28,8 @@ class Cell:
     """Of a heading."""
     is_around: bool = False
     """Whether it is in the site's navigation, as against the content."""
+    frame: str = ""
+    """The address of the frame that it is in, if that is not the page itself."""
 
     @property
     def phrase(self) -> Phrase:

@@ -27,5 +27,6 @@ def read_layouts(tab: Tab, shown: list[View], limit: int) -> tuple[list[PageRead
     for frame in (frame for frame in frames if not frame.source.startswith("data:")):
         cells_before, lists_before = len(whole.cells), 1 + max((item[2] for item in whole.items), default=0)
         moved = [(a + cells_before, b + cells_before, n + lists_before, kind, t) for a, b, n, kind, t in frame.items]
-        whole = replace(whole, cells=whole.cells + frame.cells, items=(*whole.items, *moved))
+        framed = (*whole.frames, (cells_before, frame.source))
+        whole = replace(whole, cells=whole.cells + frame.cells, items=(*whole.items, *moved), frames=framed)
     return [whole, *frames], is_cut

@@ -43,7 +43,8 @@ class WebSearch:
                 except SetupError as error:
                     problem = str(error)
                     continue
-                shown.append(Picture(jpeg, f"Image result {len(shown) + 1}, source {hit.image}", hit.image))
+                label = f"Image result {len(shown) + 1}, source {hit.image}"
+                shown.append(Picture(jpeg, label, hit.image, caption=f"{hit.title}\n{hit.url}"))
                 lines.append(f"{len(shown)}. {one_line(hit.title, 150)}\n   source: {hit.image}\n   on page: {hit.url}")
         if not shown:
             raise ActionFailed(f"No result could be shown ({problem}). Try web_search, and open a page.")

@@ -119,19 +119,31 @@ def _server(settings: Settings, gallery: Path | None, folder: RoutineFolder, cal
     @server.tool(title="Check a claimed identity", annotations=acts_on_the_web)
     async def verify(
         context: Context,
-        claim: Annotated[str, Field(description="The character that the guest claims to be.")],
+        claim: Annotated[str, Field(description="The character or person that the guest claims to be.")],
         images: Images = None,
+        facts: Annotated[
+            list[str] | None, Field(description="What the guest states, each on its own: 'works for Harbour Lights'.")
+        ] = None,
+        trust: Annotated[
+            list[str] | None, Field(description="The only hosts that count as evidence, unless the server has its own.")
+        ] = None,
         url: Url = None,
         max_steps: MaxSteps = None,
         timeout: Timeout = None,
     ) -> Reply:
-        """Check by costume whether photos show the claimed character, against the server's gallery or the web.
+        """Check a claim: photos by costume, against the server's gallery or the web, and facts by what is published.
 
-        The answer's `verdict` is match, mismatch or inconclusive, with a reason and evidence.
+        The answer's `verdict` is match, mismatch or inconclusive, with a reason and evidence. Pass on its `notes`.
         """
 
         def work(agent: BrowserAgent, cancellation: Cancellation) -> Result:
-            return agent.verify(claim, _sources(images), gallery=gallery, url=url, cancellation=cancellation)
+            if trust and settings.trust:
+                raise SetupError(
+                    f"The server has set the trusted hosts ({', '.join(settings.trust)}). Leave out trust."
+                )
+            return agent.verify(
+                claim, _sources(images), facts=facts, trust=trust, gallery=gallery, url=url, cancellation=cancellation
+            )
 
         return await calls.answer(_lowered(settings, max_steps, timeout), work, context.report_progress)
 

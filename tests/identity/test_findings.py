@@ -1,0 +1,250 @@
+"""Verdicts and findings, judged against pages that one real run has read."""
+
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from browser_agent import BrowserAgent, Settings
+from browser_agent.agent.job import Accepted
+from browser_agent.agent.progress import Progress
+from browser_agent.core.clock import Cancellation
+from browser_agent.core.rules import RULES
+from browser_agent.errors import ActionFailed
+from browser_agent.identity.claims import claim_job
+from browser_agent.identity.judging import ONLY_A_LISTING, Claim, judge
+from browser_agent.identity.names import Name
+from tests.support.servers import FIXTURES, Http, ScriptedModel, Site
+
+WORKS = "works for Harbour Lights"
+
+
+def table(*rows, head="Name|Firm"):
+    header = "".join(f"<th>{cell}" for cell in head.split("|")) if head else ""
+    return f"<table><tr>{header}" + "".join("<tr><td>" + row.replace("|", "<td>") for row in rows) + "</table>"
+
+
+def cards(*people):
+    return "".join(f"<div class=card><h3>{name}</h3><p>{text}</p></div>" for name, text in people)
+
+
+PAGES = {
+    "hours": "<nav><a href=/h>Night Heron</a></nav><h1>The museum</h1><p>Opening hours<p>A gold flame",
+    "wiki": "<h1>Night Heron</h1><h2>Costume</h2><p>A silver circlet<img src=/a.jpg>",
+    "heroes": "<h1>Heroes</h1><h2>Night Heron</h2><p>A silver circlet<h2>Kiln Warden</h2><p>A gold flame"
+    "<img src=/b.jpg>",
+    "speakers": "<h1>Speakers</h1>" + table("Kiln Warden|Sallow Glass", "Night Heron|Harbour Lights", "Rime|Frost Co"),
+    "neighbour": "<h1>Night Heron and friends</h1>" + table("Night Heron|Sallow Glass", "Kiln Warden|Harbour Lights"),
+    "namesakes": table("Night Heron|Sallow Glass|Tides", "Night Heron|Harbour Lights|Lamps", head="Name|Firm|Talk"),
+    "longer": table("Black Night Heron|Harbour Lights", "Night Heron Jr.|Harbour Lights", "Rime|Frost Co"),
+    "cards": cards(("Kiln Warden", "Sallow Glass, taught by Night Heron"), ("Heron, Night", "At Harbour Lights")),
+    "profile": "<h1>Dr Night B. Heron</h1><p>Formerly of Frost Co, she now works for Harbour Lights. "
+    "Kiln Warden works for Sallow Glass.<p>She does not work for Tide Mill.",
+    "sheet": table("Name|Night Heron", "Employer|Harbour Lights", head=""),
+    "prose": "<p>Night Heron is our guest.<p>She works for Harbour Lights.<p>Tea is served.<p>Works for Frost Co.",
+    "staff": "<header>Harbour Lights</header><h1>Our staff</h1><ul><li>Night Heron<li>Rime</ul>",
+    "former": "<p>Night Heron no longer works for Harbour Lights.",
+    "alumni": "<h2>Former staff</h2>" + table("Night Heron|Harbour Lights", "Rime|Frost Co"),
+    "cancelled": table("Night Heron|Harbour Lights|Cancelled", "Rime|Frost Co|Noon", head="Name|Firm|Slot"),
+    "lists": "<p>This is the complete list of staff.<p>The other list is not complete.<p>Some of our staff"
+    + table("Kiln Warden|Harbour Lights", "Rime|Harbour Lights"),
+    "find?q=Night+Heron": "<h1>Results for Night Heron</h1>" + table("Rime|Harbour Lights", "Kiln Warden|Frost Co"),
+}
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    """`read.sources` is what a run has seen, and `read.url(name)` where."""
+    with ScriptedModel() as model, Site() as site:
+        for name, html in PAGES.items():
+            site.page(html, f"/{name.partition('?')[0]}")
+        picture = (FIXTURES / "guests/guest-01.jpg").read_bytes()
+        site.routes["/a.jpg"] = site.routes["/b.jpg"] = Http(picture, headers={"Content-Type": "image/jpeg"})
+        site.page(f"<iframe src={site.url('/speakers', 'localhost')}></iframe>", "/framed")
+        looks = {"wiki": "look_at(S('img'))", "heroes": "look_at(S('img'))"}
+        visits = [f"go_to({site.url('/' + name)!r})\n{looks.get(name, 'read_page()')}" for name in [*PAGES, "framed"]]
+        model.script("\n".join(visits), "final_answer(1)")
+        settings = Settings(base_url=model.base_url, home=tmp_path_factory.mktemp("home"), search="off")
+        job = claim_job("Night Heron", [], None, None, settings, print)
+        job.check = lambda _value, _evidence, sources: Accepted(setattr(site, "sources", sources) or 1)
+        with BrowserAgent(settings) as agent:
+            assert agent.carry_out(job, Cancellation(), Progress()).error is None
+        site.sources.check_clock = lambda: None
+        yield site
+
+
+def claim(photos=0, facts=(), trust=()):
+    return Claim(text="Night Heron", photos=photos, facts=list(facts), entry=None, trust=list(trust), own_files=())
+
+
+def piece(read, page, quote):
+    return {"source": read.url(f"/{page}"), "quote": quote}
+
+
+def costume(read, verdict, signs, page="wiki", quote="A silver circlet", **more):
+    """A sign for each trait: + agrees, - disagrees, ? cannot be seen; p and m are the first two, set aside."""
+    agrees = {"+": True, "p": True, "-": False, "m": False, "?": None}
+    traits = [{"trait": f"t{n}", "agrees": agrees[sign], "defining": sign not in "pm"} for n, sign in enumerate(signs)]
+    fields = {"appearance": ["A suit."], "traits": traits, "evidence": [piece(read, page, quote)]}
+    return fields | {"verdict": verdict, "reason": "So."} | more
+
+
+def finding(read, kind, page=None, quote=None, fact=WORKS):
+    return {"fact": fact, "finding": kind, "evidence": [piece(read, page, quote)] if page else []}
+
+
+def outcome(read, value, asked, sources=None):
+    try:
+        accepted = judge({"reason": "So."} | value, asked, sources or read.sources)
+    except ActionFailed as error:
+        return f"refused: {error}"
+    return f"doubted: {accepted.doubt}" if accepted.doubt else "accepted"
+
+
+@pytest.mark.parametrize(
+    ("verdict", "signs", "source", "expected"),
+    [
+        ("match", "+----", (), "a defining trait disagrees"),
+        ("match", "", (), "no trait agrees"),
+        ("match", "pp?", (), "all set aside"),
+        ("match", "+m", (), "more traits for than against"),
+        ("match", "+pm?", (), "accepted"),
+        ("match", "++", ("hours", "Opening hours"), "evidence about the claimed identity"),
+        ("match", "++", ("heroes", "A gold flame"), "evidence about the claimed identity"),
+        ("match", "++", ("heroes", "A silver circlet"), "accepted"),
+        ("match", "++", ("speakers", "Sallow Glass"), "evidence about the claimed identity"),
+        ("match", "++", ("a.jpg", ""), "accepted"),
+        ("match", "++", ("b.jpg", ""), "evidence about the claimed identity"),
+        ("mismatch", "+++++", (), "needs a defining trait that disagrees"),
+        ("mismatch", "mm?", (), "needs a defining trait that disagrees"),
+        ("mismatch", "++++-", (), "accepted"),
+    ],
+)
+def test_a_costumes_verdict_follows_from_its_traits_and_its_evidence(read, verdict, signs, source, expected):
+    assert expected in outcome(read, costume(read, verdict, signs, *source), claim(photos=1))
+
+
+def test_every_mix_of_traits_and_findings_allows_inconclusive_and_at_most_one_other_verdict(read):
+    findings = {
+        "confirmed": finding(read, "confirmed", "speakers", "Night Heron | Harbour Lights"),
+        "contradicted": finding(read, "contradicted", "neighbour", "Night Heron | Sallow Glass"),
+        "unknown": finding(read, "unknown"),
+    }
+    for signs, kind, photos in itertools.product(map("".join, itertools.product("+-pm?", repeat=2)), findings, (0, 1)):
+        verdicts = ("match", "mismatch", "inconclusive")
+        values = [costume(read, verdict, signs, facts=[findings[kind]]) for verdict in verdicts]
+        allowed = [outcome(read, value, claim(photos, [WORKS])) == "accepted" for value in values]
+        fits = "+" in signs and "-" not in signs and "m" not in signs
+        is_match = kind == "confirmed" and (fits or not photos)
+        assert allowed == [is_match, kind == "contradicted" or bool(photos and "-" in signs), True], (signs, kind)
+
+
+def test_older_rules_accept_what_they_accepted(read):
+    for value in costume(read, "match", "+----", "hours", "Opening hours"), costume(read, "mismatch", "++"):
+        assert outcome(read, value, claim(1), replace(read.sources, rules=RULES[6])) == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("kind", "fact", "page", "quote", "expected"),
+    [
+        ("confirmed", WORKS, "speakers", "Night Heron | Harbour Lights", "accepted"),
+        ("confirmed", WORKS, "speakers", "Harbour Lights", "accepted"),
+        ("confirmed", "is a listed speaker", "speakers", "Night Heron", "accepted"),
+        ("confirmed", WORKS, "cards", "At Harbour Lights", "accepted"),
+        ("confirmed", WORKS, "profile", "works for Harbour Lights", "accepted"),
+        ("confirmed", "worked for Frost Co", "profile", "Formerly of Frost Co", "accepted"),
+        ("confirmed", WORKS, "sheet", "Employer | Harbour Lights", "accepted"),
+        ("confirmed", WORKS, "prose", "She works for Harbour Lights", "accepted"),
+        ("confirmed", WORKS, "staff", "Night Heron", "accepted"),
+        ("confirmed", WORKS, None, None, "has no quote that counts"),
+        ("confirmed", WORKS, "a.jpg", "", "has no quote that counts"),
+        ("confirmed", WORKS, "speakers", "Sallow Glass Night Heron", "runs from one row"),
+        ("confirmed", WORKS, "neighbour", "Kiln Warden | Harbour Lights", "is not about Night Heron"),
+        ("confirmed", WORKS, "neighbour", "Night Heron", "is in another's row"),
+        ("confirmed", WORKS, "longer", "Night Heron | Harbour Lights", "is not about Night Heron"),
+        ("confirmed", WORKS, "longer", "Night Heron Jr. | Harbour Lights", "is not about Night Heron"),
+        ("confirmed", "works for Sallow Glass", "cards", "Sallow Glass, taught by Night Heron", "is not about"),
+        ("confirmed", "works for Sallow Glass", "profile", "works for Sallow Glass", "is not about"),
+        ("confirmed", "works for Frost Co", "prose", "Works for Frost Co", "is not about"),
+        ("confirmed", WORKS, "find?q=Night+Heron", "Harbour Lights", "is not about"),
+        ("confirmed", WORKS, "former", "works for Harbour Lights", 'says "no longer works for harbour'),
+        ("confirmed", "works for Frost Co", "profile", "Frost Co", 'says "formerly of frost'),
+        ("confirmed", "works for Tide Mill", "profile", "work for Tide Mill", 'says "not work for tide'),
+        ("confirmed", WORKS, "alumni", "Night Heron | Harbour Lights", f'doubted: "{WORKS}": the source has "former"'),
+        ("confirmed", WORKS, "cancelled", "Night Heron | Harbour Lights", 'the source has "cancelled"'),
+        ("confirmed", WORKS, "wiki", "A silver circlet", 'does not have "Harbour Lights"'),
+        ("contradicted", WORKS, "former", "no longer works for Harbour Lights", "accepted"),
+        ("contradicted", WORKS, "alumni", "Night Heron | Harbour Lights", "accepted"),
+        ("contradicted", WORKS, "lists", "the complete list of staff", "accepted"),
+        ("contradicted", WORKS, "lists", "Some of our staff", "call the list complete"),
+        ("contradicted", WORKS, "lists", "other list is not complete", "call the list complete"),
+        ("contradicted", WORKS, "lists", "Kiln Warden | Harbour Lights", "call the list complete"),
+        ("contradicted", WORKS, "namesakes", "Night Heron | Sallow Glass", "may be a namesake's"),
+        ("contradicted", WORKS, "speakers", "Night Heron | Harbour Lights", "the same as the fact"),
+    ],
+)
+def test_a_finding_needs_evidence_about_that_very_person(read, kind, fact, page, quote, expected):
+    value = {"verdict": "inconclusive", "facts": [finding(read, kind, page, quote, fact)]}
+    assert expected in outcome(read, value, claim(facts=[fact]))
+
+
+def test_facts_from_two_rows_of_one_name_are_doubted_and_unknown_unless_the_model_stands_by_them(read):
+    talk = "gives the talk Tides"
+    findings = [
+        finding(read, "confirmed", "namesakes", "Night Heron | Harbour Lights"),
+        finding(read, "confirmed", "namesakes", "Night Heron | Tides", talk),
+    ]
+    accepted = judge({"verdict": "match", "reason": "So.", "facts": findings}, claim(0, [WORKS, talk]), read.sources)
+    stood_by, unanswered = accepted.answer, accepted.if_unanswered.answer
+    assert (stood_by.verdict, "may be namesakes" in stood_by.notes[0], stood_by.notes[1]) == (
+        "match",
+        True,
+        ONLY_A_LISTING,
+    )
+    assert [each["finding"] for each in unanswered.facts] == ["confirmed", "unknown"]
+    assert (unanswered.verdict, 'answered "match"' in unanswered.notes[1]) == ("inconclusive", True)
+
+
+def test_only_the_stated_facts_are_checked_and_each_is_answered(read):
+    good = finding(read, "confirmed", "speakers", "Harbour Lights", "Works for harbour lights.")
+    asked = claim(facts=[WORKS, "is a speaker"])
+    assert "is not a stated fact" in outcome(read, {"verdict": "match", "facts": [good | {"fact": "is 40"}]}, asked)
+    assert '"is a speaker" is not' in outcome(read, {"verdict": "match", "facts": [good]}, asked)
+    answer = judge({"verdict": "inconclusive", "reason": "So.", "facts": [good]}, asked, read.sources).answer
+    assert [(each["fact"], each["finding"]) for each in answer.facts] == [
+        (WORKS, "confirmed"),
+        ("is a speaker", "unknown"),
+    ]
+    assert "gave no finding" in answer.notes[0]
+
+
+def test_only_trusted_hosts_count_also_inside_a_frame(read):
+    def confirmed_on(page, *trust):
+        value = {"verdict": "match", "facts": [finding(read, "confirmed", page, "Night Heron | Harbour Lights")]}
+        return outcome(read, value, claim(0, [WORKS], trust))
+
+    assert [confirmed_on("speakers", "127.0.0.1"), confirmed_on("framed", "127.0.0.1", "localhost")] == ["accepted"] * 2
+    for page, host in ("speakers", "localhost"), ("speakers", "127.0.0.1:1"), ("framed", "127.0.0.1"):
+        assert "only the trusted hosts count" in confirmed_on(page, host)
+    answer = judge(costume(read, "inconclusive", "+"), claim(1, trust=["*.example.org"]), read.sources).answer
+    assert (answer.evidence, "is left out" in answer.notes[0]) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("claimed", "has", "has_not"),
+    [
+        ("Dr. Night Heron, a listed speaker", ["NIGHT HERON's talk", "Heron, Night", "Night B. Heron"], ["Heron"]),
+        ("I am Night Heron from Harbour Lights", ["night-heron"], ["Night Heronry", "At night, Heron came"]),
+        ("Heron, Night", ["Night Heron, Senior Keeper"], ["Night Heron III", "Night Heron, Jr."]),
+        ("the Queen of Hearts", ["Queen of Hearts"], ["The Queen"]),
+        ("Spiderman (1962)", ["Spider-Man"], ["Spider"]),
+        ("Doctor Strange", ["Doctor Strange"], ["A strange day"]),
+        ("capitan brujula", ["Capitán Brújula"], ["Capitán"]),
+        ("a harbour steward", ["Harbour stewards wear blue"], ["A steward"]),
+        ("Ночная Цапля", ["ночная цапля"], ["Цапля"]),
+        ("夜 鷺", ["講演者は夜鷺です"], ["白鷺"]),
+        ("?!", [], ["?!"]),
+    ],
+)
+def test_the_name_in_a_claim_is_found_as_sources_write_it(claimed, has, has_not):
+    assert [text for text in [*has, *has_not] if Name(claimed).is_in(text)] == has
