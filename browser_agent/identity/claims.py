@@ -43,7 +43,7 @@ def claim_job(
             trust=job.trust,
             own_files={source_key(path.name) for path in settings.file},
         )
-        accepted = also_as_json(lambda given: judge(given, asked, sources), value)
+        accepted: Accepted = also_as_json(lambda given: judge(given, asked, sources), value)
         for each in filter(None, [accepted, accepted.if_unanswered]):
             each.resembled = _pictures_of(each.answer.resembles, gallery)
         return accepted
