@@ -67,13 +67,19 @@ async def test_verify_takes_paths_and_data_urls_from_an_older_client(model):
     photo = FIXTURES / "guests" / "guest-01.jpg"
     images = [str(photo), f"data:image/jpeg;base64,{base64.b64encode(photo.read_bytes()).decode()}"]
     verdict = {"appearance": ["top hat"] * 2, "verdict": "mismatch", "reason": "Another hat."}
+    verdict["traits"] = [{"trait": "hat", "agrees": False}]
     model.script(f"final_answer({verdict | {'evidence': [{'source': 'gallery:Thistlewick', 'quote': ''}]}})")
+    options = ("--no-browser", "--gallery", FIXTURES / "demo" / "gallery", "--trust", "example.org")
 
-    async with connect("--no-browser", "--gallery", FIXTURES / "demo" / "gallery", mode="legacy") as client:
-        reply = await client.call_tool("verify", {"claim": "Thistlewick", "images": images})
+    async with connect(*options, mode="legacy") as client:
+        reply = await client.call_tool("verify", {"claim": "Thistlewick", "images": images, "facts": ["is a baron"]})
+        widened = await client.call_tool("verify", {"claim": "Thistlewick", "trust": ["example.com"]})
 
-    assert (reply.is_error, reply.structured_content["answer"]["verdict"]) == (False, "mismatch")
+    answer = reply.structured_content["answer"]
+    assert (reply.is_error, answer["verdict"]) == (False, "mismatch")
+    assert answer["facts"] == [{"fact": "is a baron", "finding": "unknown", "evidence": []}]
     assert len(model.requests[0].images) == 3
+    assert widened.is_error and "has set the trusted hosts (example.org)" in widened.content[0].text
 
 
 @pytest.mark.anyio

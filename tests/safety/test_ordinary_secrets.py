@@ -66,9 +66,8 @@ def test_verbs_work_on_markup_that_is_spelt_like_the_secret(site, monkeypatch):
 def test_a_verdict_can_be_given(model, monkeypatch, value):
     monkeypatch.setenv("LOGIN", value)
     evidence = [{"source": "gallery:Thistlewick", "quote": ""}]
-    model.script(
-        f"final_answer({ {'appearance': ['a hat'], 'verdict': 'mismatch', 'reason': 'No.', 'evidence': evidence} })"
-    )
+    found = {"appearance": ["a hat"], "traits": [{"trait": "hat", "agrees": False}], "evidence": evidence}
+    model.script(f"final_answer({found | {'verdict': 'mismatch', 'reason': 'No.'}})")
     options = {"gallery": FIXTURES / "demo/gallery", "no_browser": True, "secret": "LOGIN@door.example"}
     assert browser_agent.verify("Thistlewick", FIXTURES / "guests/guest-01.jpg", **options).answer.verdict == "mismatch"
     assert '"verdict": "mismatch"' in model.requests[0].text
