@@ -42,6 +42,8 @@ class Mark(BaseModel):
     width: float
     height: float
     label: str
+    hit_nothing: bool = False
+    """Whether it was a click on the page's bare background."""
 
 
 class StoredPicture(BaseModel):
@@ -61,6 +63,10 @@ class Step(BaseModel):
     error: str | None = None
     notes: list[str] = []
     """What the actions did, and what the page did in turn."""
+    changed_nothing: bool = False
+    """Whether it acted, and the page showed no sign of it."""
+    failures: list[str] = []
+    """The notes that tell of a failure, such as an HTTP error. Requests in the background are left out."""
     observation: str = ""
     """All that the model was told."""
     url: str | None = None

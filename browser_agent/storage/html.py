@@ -11,6 +11,7 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from PIL import Image
+from PIL.ImageFile import ImageFile
 
 from browser_agent.core.files import read_bytes
 from browser_agent.core.text import counted, one_line
@@ -18,6 +19,7 @@ from browser_agent.errors import SetupError
 
 MAX_PICTURE_MEGABYTES = 20
 BROWSER_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+COPY_SIDE, COPY_QUALITY = 640, 60
 
 
 @cache
@@ -46,7 +48,7 @@ class PlacedPicture:
     width: int
     height: int
     data_url: str | None
-    """None after the picture's first place on the page, from which the page's script copies it."""
+    """None after the picture's first place on the page."""
 
 
 class PictureEmbedder:
@@ -55,21 +57,52 @@ class PictureEmbedder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self._embedded: set[str] = set()
+        self._copied: set[str] = set()
 
     def place(self, stored_path: str) -> PlacedPicture | None:
+        if not (opened := self._open(stored_path)):
+            return None
+        data, image = opened
+        if (name := _name(data)) in self._embedded:
+            return PlacedPicture(name, *image.size, data_url=None)
+        self._embedded.add(name)
+        return PlacedPicture(name, *image.size, _data_url(data, image))
+
+    def small_copy(self, stored_path: str) -> str | None:
+        """For all later places of a picture, where no script can fill them from the first. Also handed out once."""
+        if not (opened := self._open(stored_path)) or (name := _name(opened[0])) in self._copied:
+            return None
+        self._copied.add(name)
+        data, image = opened
+        copy = io.BytesIO()
+        try:
+            image.thumbnail((COPY_SIDE, COPY_SIDE), reducing_gap=1)
+            image.save(copy, "WEBP", quality=COPY_QUALITY, method=2)
+        except (OSError, ValueError):  # A browser shows what there is of a file that was cut short.
+            return _data_url(data, image)
+        return f"data:image/webp;base64,{_base64(copy.getvalue())}"
+
+    def name_of(self, stored_path: str) -> str:
+        """The same for paths that hold the same picture."""
+        return _name(opened[0]) if (opened := self._open(stored_path)) else stored_path
+
+    def _open(self, stored_path: str) -> tuple[bytes, ImageFile] | None:
         try:
             path = (self._folder / stored_path).resolve()
             if not path.is_relative_to(self._folder):
                 return None
             data = read_bytes(path, MAX_PICTURE_MEGABYTES)
-            image = Image.open(io.BytesIO(data), formats=BROWSER_FORMATS)
+            return data, Image.open(io.BytesIO(data), formats=BROWSER_FORMATS)
         except (SetupError, OSError, ValueError, RuntimeError, Image.DecompressionBombError):
             return None
-        name = f"picture-{hashlib.sha256(data).hexdigest()[:16]}"
-        if name in self._embedded:
-            return PlacedPicture(name, *image.size, data_url=None)
-        self._embedded.add(name)
-        return PlacedPicture(name, *image.size, f"data:{image.get_format_mimetype()};base64,{_base64(data)}")
+
+
+def _name(data: bytes) -> str:
+    return f"picture-{hashlib.sha256(data).hexdigest()[:16]}"
+
+
+def _data_url(data: bytes, image: ImageFile) -> str:
+    return f"data:{image.get_format_mimetype()};base64,{_base64(data)}"
 
 
 def _duration(seconds: float) -> str:

@@ -1,22 +1,21 @@
 """A run as one self-contained HTML page."""
 
-import json
-from dataclasses import dataclass
 from datetime import UTC
 from pathlib import Path
-from typing import Any
-
-from pydantic import BaseModel, ValidationError
 
 from browser_agent.core.files import cannot_write, write_atomically
 from browser_agent.errors import SetupError
-from browser_agent.results import Mark, Step, StoredPicture, Usage, VerdictName
-from browser_agent.storage.folder import RunInfo, StoredRun
+from browser_agent.results import Mark, Step, Usage
+from browser_agent.storage.citations import Citation, citation_of, output_pieces
+from browser_agent.storage.comparison import comparison_of
+from browser_agent.storage.folder import StoredRun
 from browser_agent.storage.handing_on import BatchRow as BatchRow
 from browser_agent.storage.handing_on import copy_files, files_folder, without_own_paths
 from browser_agent.storage.html import PictureEmbedder, template_environment
 from browser_agent.storage.listings import diff_lines, numbered_lines
 from browser_agent.storage.shown_data import ShownFile, answer_blocks, shown_files
+from browser_agent.storage.shown_verdict import Fact, facts_of, verdict_of
+from browser_agent.storage.trouble import changed_nothing, failures_of, troubles_of
 
 OUTLINE_GAP = 6
 
@@ -51,42 +50,16 @@ def _read(run_dir: Path) -> tuple[StoredRun, str]:
     return run, run.status
 
 
-class Trait(BaseModel):
-    trait: Any = ""
-    expected: Any = ""
-    observed: Any = ""
-    agrees: bool | None = None
-
-
-class Evidence(BaseModel):
-    source: str = ""
-    quote: str | None = None
-    step: int | None = None
-
-
-class ShownVerdict(BaseModel):
-    """A stored verdict, read leniently: it was checked when it was given."""
-
-    verdict: VerdictName
-    reason: str | None = None
-    resembles: str | None = None
-    appearance: list[str] | None = None
-    traits: list[Trait] | None = None
-    evidence: list[dict[str, Any]] | None = None
-
-
-@dataclass(frozen=True)
-class Citation:
-    evidence: Evidence
-    step: Step | None
-    picture: StoredPicture | None
-
-
 def _render(run: StoredRun, status: str, files: list[ShownFile], row: BatchRow | None) -> str:
     info, result, steps = run.info, run.info.result, run.steps()
-    verdict = _verdict(info)
+    verdict, embedder = verdict_of(info), PictureEmbedder(run.path)
     evidence = (verdict and verdict.evidence) or (result and result.evidence) or []
-    citations = [_citation(piece, info, steps) for piece in evidence]
+    citations = [citation_of(piece, info, steps) for piece in evidence]
+    facts = [
+        (fact, [citation_of(piece, info, steps) for piece in fact.evidence or []]) for fact in facts_of(info, verdict)
+    ]
+    all_citations = [*citations, *(citation for _, own in facts for citation in own)]
+    divergence = result.divergence if result else None
     costs = [step.cost_usd for step in steps if step.cost_usd is not None]
     routine_steps = sum(step.line is not None for step in steps)
     template = template_environment().get_template("report.html")
@@ -102,7 +75,11 @@ def _render(run: StoredRun, status: str, files: list[ShownFile], row: BatchRow |
         routine_steps=routine_steps,
         model_steps=sum(map(_is_by_live_model, steps)),
         is_by_live_model=_is_by_live_model,
-        divergence=result.divergence if result else None,
+        divergence=divergence,
+        troubles=troubles_of(steps, divergence),
+        changed_nothing=changed_nothing,
+        failures_of=failures_of,
+        warnings=list(dict.fromkeys([*info.warnings, *(result.warnings if result else [])])),
         followed="routine" if info.routine else "recording",
         seconds=sum(step.seconds for step in steps) if info.seconds is None else info.seconds,
         usage=result.usage if result else sum((step.usage for step in steps), Usage()),
@@ -112,9 +89,11 @@ def _render(run: StoredRun, status: str, files: list[ShownFile], row: BatchRow |
         answer_blocks=answer_blocks,
         files=files,
         row=row,
-        guests=[picture for picture in info.images if not _from_gallery(picture.source)],
-        references=_references(info, steps, citations),
-        place_picture=PictureEmbedder(run.path).place,
+        facts=facts,
+        listings=_listings(facts),
+        output_pieces=lambda step: output_pieces(step, all_citations),
+        comparison=comparison_of(info, steps, all_citations, verdict.resembles if verdict else None, embedder.name_of),
+        embedder=embedder,
         outline=lambda mark: _outline(mark, *info.viewport),
         numbered_lines=numbered_lines,
         diff_lines=diff_lines,
@@ -126,52 +105,11 @@ def _is_by_live_model(step: Step) -> bool:
     return step.line is None and not step.saved_reply and bool(step.code or step.thought or step.usage.total)
 
 
-def _verdict(info: RunInfo) -> ShownVerdict | None:
-    if info.kind != "verify" or info.result is None:
-        return None
-    try:
-        return ShownVerdict.model_validate(info.result.answer)
-    except ValidationError:
-        return None
-
-
-def _citation(piece: dict[str, Any], info: RunInfo, steps: list[Step]) -> Citation:
-    try:
-        evidence = Evidence.model_validate(piece)
-    except ValidationError:
-        evidence = Evidence(source=json.dumps(piece, ensure_ascii=False))
-    step = next((step for step in steps if step.number == evidence.step), None)
-    # The cited step's own pictures go first, since a gallery entry can have several.
-    seen = [*(step.pictures if step else []), *info.images, *_step_pictures(steps)]
-    picture = next((picture for picture in seen if picture.source == evidence.source), None)
-    if _from_gallery(evidence.source):
-        # Its notes are on no page, and step 0 here means "given with the task", not the start URL.
-        return Citation(evidence, step if evidence.step else None, picture)
-    screenshot = _screenshot(step) if "://" in evidence.source else None  # The page does not show what a file holds.
-    return Citation(evidence, step, (screenshot or picture) if evidence.quote else (picture or screenshot))
-
-
-def _references(info: RunInfo, steps: list[Step], citations: list[Citation]) -> list[StoredPicture]:
-    cited = {citation.evidence.source for citation in citations}
-    pictures = [picture for picture in info.images if _from_gallery(picture.source)]
-    pictures += [picture for picture in _step_pictures(steps) if picture.source in cited]
-    distinct = {(picture.source, picture.label): picture for picture in pictures}
-    screenshots = [screenshot for citation in citations if (screenshot := _screenshot(citation.step))]
-    return list(distinct.values()) or screenshots[:1]
-
-
-def _step_pictures(steps: list[Step]) -> list[StoredPicture]:
-    return [picture for step in steps for picture in step.pictures]
-
-
-def _screenshot(step: Step | None) -> StoredPicture | None:
-    if step is None or step.screenshot is None:
-        return None
-    return StoredPicture(path=step.screenshot, label=step.title or f"The page at step {step.number}")
-
-
-def _from_gallery(source: str | None) -> bool:
-    return source is not None and source.startswith("gallery:")
+def _listings(facts: list[tuple[Fact, list[Citation]]]) -> list[Citation]:
+    """The facts' evidence that has a highlighted picture. A contradiction decides a verdict, so it goes first."""
+    ordered = sorted(facts, key=lambda pair: pair[0].finding != "contradicted")
+    pictured = {each.highlighted.path: each for _, own in ordered for each in own if each.highlighted}
+    return [citation for path, citation in pictured.items() if path]
 
 
 def _outline(mark: Mark, width: int, height: int) -> dict[str, float]:

@@ -206,10 +206,17 @@ def test_drag(browse, site, html):
 
 def test_the_target_is_marked_on_the_screenshot_before_the_click(browse):
     button = "<button style='position:absolute;left:100px;top:{}px;width:80px;height:40px'>{}</button>"
-    steps = browse(button.format(50, "Near") + button.format(2000, "Far"), "click('Near')", "click('Far')")
+    steps = browse(
+        button.format(50, "Near") + button.format(2000, "Far"),
+        "click('Near')",
+        "click('Far')",
+        "click(Point(600, 300))",
+    )
     assert [(m.x, m.y, m.width, m.height) for m in steps[1].marks] == [(100, 50, 80, 40)]
     assert steps[1].marked_screenshot == steps[0].screenshot
     assert steps[2].marked_screenshot == "screenshots/002-before.jpg"
+    assert [step.marks[0].hit_nothing for step in steps[1:4]] == [False, False, True]
+    assert [step.changed_nothing for step in steps[:4]] == [False, True, False, True]  # The far one was scrolled to.
 
 
 @pytest.mark.parametrize(

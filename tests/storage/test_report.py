@@ -1,4 +1,5 @@
 import base64
+import io
 import json
 import os
 import shutil
@@ -12,9 +13,12 @@ from selenium.webdriver.chrome.service import Service
 from browser_agent.core.images import Picture, encode
 from browser_agent.errors import SetupError
 from browser_agent.results import Divergence, Mark, Result, Step, Usage
+from browser_agent.storage.citations import citation_of
+from browser_agent.storage.folder import QuotePicture
 from browser_agent.storage.html import template_environment
-from browser_agent.storage.report import write_report
+from browser_agent.storage.report import BatchRow, write_report
 from browser_agent.storage.shown_data import answer_blocks
+from browser_agent.storage.trouble import troubles_of
 
 ARTICLE = "https://codex.example/kiln-warden"
 PORTRAIT = "https://codex.example/kiln-warden.jpg"
@@ -31,16 +35,24 @@ FOUND = Picture(jpeg("blue", (480, 640)), "Portrait", PORTRAIT)
 UNCITED = Picture(jpeg("black", (480, 640)), "Someone else", "https://codex.example/other.jpg")
 
 
+def observed(in_view, output=""):
+    return f"<untrusted>\nOutput:\n{output}\nURL: {ARTICLE}\nTitle: Codex\nControls in view:\n{in_view}\n</untrusted>"
+
+
 class Page:
     def __init__(self, driver):
         self.driver = driver
 
     def open(self, folder, width=1280, scheme="light"):
-        metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.visit(write_report(folder.path), width, scheme=scheme)
+
+    def visit(self, report, width=1280, height=800, scheme="light", scripts=True):
+        self.driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": not scripts})
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
-        self.driver.get(write_report(folder.path).as_uri())
+        self.driver.get(report.as_uri())
         # Chrome logs script errors, and whatever the content security policy blocks.
         assert self.driver.get_log("browser") == []
 
@@ -59,6 +71,20 @@ class Page:
 
     def box(self, selector):
         return self.driver.execute_script("return arguments[0].getBoundingClientRect()", self.find(selector))
+
+    def is_on_first_screen(self, selector):
+        """Whether there are such elements, and each is wholly in view at a size that can be made out."""
+        script = """const boxes = [...document.querySelectorAll(arguments[0])].map(each => each.getBoundingClientRect());
+            return boxes.length > 0 && boxes.every(box => box.top >= 0 && box.bottom <= innerHeight
+                && box.left >= 0 && box.right <= innerWidth && Math.min(box.width, box.height) >= 16)"""
+        return self.driver.execute_script(script, selector)
+
+    def colours(self, selector):
+        """As drawn, at the middle of each."""
+        script = """return [...document.querySelectorAll(arguments[0])].map(each => each.getBoundingClientRect())
+            .map(box => [box.x + box.width / 2, box.y + box.height / 2])"""
+        screen = Image.open(io.BytesIO(self.driver.get_screenshot_as_png())).convert("RGB")
+        return [screen.getpixel(tuple(map(int, middle))) for middle in self.driver.execute_script(script, selector)]
 
     def press(self, keys):
         ActionChains(self.driver).send_keys(keys).perform()
@@ -90,7 +116,7 @@ def browsed(start_run):
             thought="Open the article.",
             code='click("Kiln Warden")',
             output="Clicked.",
-            observation="[1] link Costume",
+            observation=observed("[1] link Costume\nText in view:\nHe has a flame emblem.\nRival: Rimewright"),
             url=ARTICLE,
             title="The Cape Codex",
             screenshot=after,
@@ -267,6 +293,9 @@ def filled_with(text, start_run, url):
     folder.add_step(step)
     traits = [dict.fromkeys(["trait", "expected", "observed"], text)]
     answer = verdict((url, text, 1), reason=text, appearance=[text], resembles=text, traits=traits)
+    answer |= {"notes": [text], "facts": [{"fact": text, "finding": "confirmed", "evidence": answer["evidence"]}]}
+    folder.info.trust, folder.info.resembled = [text], step.pictures
+    folder.info.quote_pictures = [QuotePicture(source=url, quote=text, path=screenshot, problem=text)]
     return finish(folder, answer, error=text, divergence=Divergence(step=1, line=1, reason=text))
 
 
@@ -275,8 +304,8 @@ def test_markup_stays_text_and_only_web_addresses_are_links(page, start_run):
     page.open(filled_with(markup, start_run, "javascript:void('https://codex.example')"))
     assert page.each(".injected", "tagName") == []
     assert len(page.each("script", "tagName")) == 1
-    assert page.each("h1, .thought, blockquote", "textContent") == [markup] * 3
-    assert page.each("a:not([href^='#step-'])", "href") == []
+    assert page.each("h1, .thought, blockquote", "textContent") == [markup] * 4
+    assert page.each("a:not([href^='#'])", "href") == []
 
 
 def test_the_policy_blocks_scripts_that_are_not_the_reports_own(page, start_run):
@@ -322,9 +351,168 @@ def test_a_verdict_shows_guest_references_traits_and_evidence(page, browsed):
     assert "Given with the task" in page.text(".citation:last-child")
 
 
-def test_without_reference_pictures_the_first_cited_page_stands_in(page, browsed):
-    page.open(finish(browsed(kind="verify", images=[GUEST]), verdict((ARTICLE, "a flame emblem", 1))))
-    assert page.pictures("#references") == [AFTER]
+def test_no_screenshot_or_part_of_one_stands_in_for_a_reference(page, browsed):
+    folder = browsed(kind="verify", images=[GUEST])
+    cut_out = folder.add_picture(Picture(BEFORE, f"The page around (9, 9), source {ARTICLE}", ARTICLE))
+    folder.add_step(Step(number=3, url=ARTICLE, pictures=[cut_out]))
+    page.open(finish(folder, verdict((ARTICLE, "a flame emblem", 1), (ARTICLE, "", 3))))
+    assert page.pictures("#references") == []
+    assert "No reference picture. “a flame emblem”" in page.text("#references")
+
+
+SCREENS = [(1366, 657), (390, 664), (360, 640)]
+LONG = "A guest who gives a very long account of who they are and why they came. " * 12
+LISTING = jpeg("yellow", (1000, 420))
+
+
+def portraits(label, source, *colours):
+    return [Picture(jpeg(colour, (480, 640)), label, source) for colour in colours]
+
+
+def handed_on(folder, tmp_path, row=None):
+    """The report in a copy of the folder that it was written to, once that and the run are gone."""
+    write_report(folder.path, tmp_path / "out/rows/7 #a.html", row)
+    shutil.copytree(tmp_path / "out", tmp_path / "copy")
+    shutil.rmtree(tmp_path / "out")
+    shutil.rmtree(folder.path)
+    return tmp_path / "copy/rows/7 #a.html"
+
+
+def test_the_verdict_and_every_picture_to_compare_are_on_the_first_screen(page, start_run, tmp_path):
+    guests = portraits("Guest photo", None, "red", "maroon", "pink")
+    entry = portraits("Reference picture", GALLERY.source, "green", "lime", "olive", "teal")
+    other = portraits("Reference picture", "gallery:Flint Warden", "silver", "navy")
+    close_up = Picture(jpeg("orange", (300, 300)), "Close-up of Guest photo 1: the emblem")
+    folder = start_run(LONG, kind="verify", images=[*guests, *entry], warnings=[LONG, "Another."])
+    folder.info.resembled = list(map(folder.add_picture, other))
+    looked_at = list(map(folder.add_picture, [close_up, entry[0], other[0]]))
+    folder.add_step(Step(number=1, saved_reply=True, pictures=looked_at))
+    traits = [{"trait": "emblem", "agrees": False}, {"trait": "boots", "agrees": False, "defining": False}]
+    evidence = [(GALLERY.source, "", 0), (other[0].source, "", 1)]
+    finish(folder, verdict(*evidence, reason=LONG, notes=[LONG], resembles="Flint Warden", traits=traits))
+    report = handed_on(folder, tmp_path, BatchRow(f"{LONG}.csv", 7, "door-7", "../summary.html"))
+    for (width, height), scripts in zip([*SCREENS, *SCREENS], [True] * 3 + [False] * 3, strict=True):
+        page.visit(report, width, height, scripts=scripts)
+        for part in ("#row a", "#row b", "#saved-replies", "h1", "#verdict", "#comparison .pixels"):
+            assert page.is_on_first_screen(part), (part, width, scripts)
+        assert page.each("html", "scrollWidth") == page.each("html", "clientWidth")
+    shown = [page.pictures(side) for side in ("#guest", "#references", "#resembled")]
+    assert shown == [[picture.jpeg for picture in side] for side in (guests, entry, other)]
+    assert page.each(".set-aside th", "innerText") == ["boots\nSet aside by the model as not defining"]
+    assert page.text("#answer #notes") == LONG.strip()
+    assert (page.pictures("#close-ups"), page.each("#guest a", "hash")) == ([close_up.jpeg], ["#close-ups"])
+    page.find(".claim summary").click()
+    assert page.each("h1", "scrollHeight") == page.each("h1", "clientHeight")
+
+
+def test_stated_facts_show_their_findings_and_highlighted_evidence(page, start_run, tmp_path):
+    stated = ["gives a talk", "works for Harbour Lights", "wrote a book"]
+    folder = start_run("Night Heron", kind="verify", facts=stated, trust=["*.example"])
+    folder.add_step(Step(number=0, url=ARTICLE, screenshot=folder.add_file("page.jpg", BEFORE)))
+    talk, former, lost = ({"source": ARTICLE, "quote": quote, "step": 0} for quote in ("Talk", "Formerly", "Left"))
+    folder.info.quote_pictures = [
+        QuotePicture(source=ARTICLE, quote="Talk", path=folder.add_file("a.jpg", AFTER), shows="text"),
+        QuotePicture(source=ARTICLE, quote="Formerly", path=folder.add_file("b.jpg", LISTING)),
+        QuotePicture(source=ARTICLE, quote="Left", problem="The page had changed."),
+    ]
+    findings = zip(stated, ["confirmed", "contradicted", "unknown"], [[talk], [former, lost], []], strict=True)
+    facts = [dict(zip(["fact", "finding", "evidence"], each, strict=True)) for each in findings]
+    report = handed_on(finish(folder, {"verdict": "mismatch", "reason": LONG, "facts": facts}), tmp_path)
+    for width, height in SCREENS:
+        page.visit(report, width, height)
+        assert page.is_on_first_screen("#verdict, #listing img")
+    assert page.pictures("#comparison") == [LISTING]
+    assert page.each("#comparison .missing, #stated-facts a[href^='#step']", "id") == []
+    assert page.text("#fact-list") == "✓ Confirmed {} ✕ Contradicted {} ? Unknown {}".format(*stated)
+    assert [page.pictures(f"#fact-{number}") for number in (1, 2, 3)] == [[AFTER], [LISTING], []]
+    assert "The source's kept text" in page.text("#fact-1")
+    assert "No highlighted picture. The page had changed." in page.text("#fact-2")
+    assert page.text("#trust b") == "*.example"
+
+
+@pytest.mark.parametrize(
+    ("quote", "shown"),
+    [
+        ("night heron | Harbour Lights", (2, "screen")),
+        ("Tide tables", (1, "output")),
+        ("Her", None),
+        ("Rejected", None),
+    ],
+)
+def test_a_quote_leads_only_to_a_step_that_shows_it(start_run, quote, shown):
+    steps = [
+        Step(number=0, url=ARTICLE, screenshot="0.jpg", observation=observed("Welcome")),
+        Step(number=1, url=ARTICLE, screenshot="1.jpg", output="Tide tables", observation=observed("", "Tide tables")),
+        Step(number=2, url=f"{ARTICLE}#talks", screenshot="2.jpg", observation=observed("Night Heron\tHarbour Lights")),
+        Step(number=3, url=PORTRAIT, screenshot="3.jpg", observation=observed("Rejected")),
+    ]
+    sighting = citation_of({"source": ARTICLE, "quote": quote, "step": 0}, start_run().info, steps).sighting
+    assert (sighting and (sighting.step.number, sighting.where)) == shown
+
+
+def test_a_quote_that_was_printed_is_marked_in_the_output(page, browsed):
+    folder = browsed()
+    folder.add_step(Step(number=3, url=ARTICLE, output="line\n" * 80 + "His <cape> is red."))
+    quotes = ["His <cape> is", "cape> is red", "Far down the page"]
+    page.open(finish(folder, evidence=[{"source": ARTICLE, "quote": quote, "step": 3} for quote in quotes]))
+    assert (page.pictures("#evidence"), len(page.each("#evidence a[href^='#']", "hash"))) == ([], 2)
+    assert "as the run kept it at step 3. No step shows these words." in page.text(".citation:last-child")
+    assert "".join(page.each("mark", "textContent")) == "His <cape> is red"
+    page.find("#evidence a[href^='#']").click()
+    target, output = page.box("mark:target"), page.box("#step-3 .output")
+    assert max(0, output["top"]) <= target["top"] < target["bottom"] <= min(800, output["bottom"])
+
+
+def test_a_failed_check_leads_to_what_went_wrong_and_keeps_its_facts(page, browsed):
+    folder = browsed(kind="verify", images=[GUEST, GALLERY], facts=["gives a talk"])
+    for number, hit_nothing in [(3, True), (4, False)]:
+        marks = [Mark(x=9, y=9, width=20, height=20, label="click", hit_nothing=hit_nothing)]
+        folder.add_step(Step(number=number, marks=marks, marked_screenshot="after.jpg", changed_nothing=True))
+    folder.add_step(Step(number=5))
+    page.visit(write_report(finish(folder, None, "max_steps", error=LONG).path), 360, 640)
+    assert page.is_on_first_screen(".badges a[href='#step-2'], #comparison img")
+    assert page.each("#trouble a", "hash") == ["#step-2", "#step-3", "#step-4", "#step-5"]
+    assert page.each(".marks text", "textContent") == ["click", "click: hit nothing", "click: no change"]
+    assert page.each(".step .badge", "innerText") == ["Hit nothing", "Changed nothing"]
+    assert page.text("#fact-list") == "Not checked gives a talk"
+
+
+def test_an_older_runs_troubles_are_read_from_its_notes():
+    missing, unchanged = f"HTTP 404 Not Found from {ARTICLE}", "No visible change on the page."
+    notes = [[missing], [f"{missing}, which the page asked for in the background"], [unchanged], [unchanged]]
+    steps = [Step(number=number, notes=each) for number, each in enumerate(notes)]
+    assert troubles_of(steps, None) == {missing: [0], "Nothing on the page changed.": [2, 3]}
+
+
+def test_with_scripts_off_every_picture_is_drawn_and_a_repeat_costs_little(page, start_run):
+    folder, noisy = start_run(), Image.effect_noise((1280, 900), 20).convert("RGB")
+    noisy.paste("blue", (540, 350, 740, 550))
+    screenshot = folder.add_file("page.jpg", encode(noisy))
+    folder.add_step(Step(number=1, screenshot=screenshot))
+    once = write_report(folder.path).stat().st_size
+    for number in range(2, 6):
+        folder.add_step(Step(number=number, screenshot=screenshot))
+    page.visit(report := write_report(folder.path), 390, 2800, scripts=False)
+    assert page.colours(".pixels") == [pytest.approx((0, 0, 255), abs=12)] * 5
+    assert report.stat().st_size < 1.25 * once
+
+
+def test_a_report_that_is_handed_on_has_its_files_and_names_no_folder_of_ours(page, start_run, tmp_path):
+    folder, secret = start_run(routine=str(tmp_path / "book.py")), tmp_path / "private.txt"
+    secret.write_text("Not the run's.")
+    files = [str(folder.path / folder.add_file("downloads/plan #1.pdf", b"A plan")), str(secret)]
+    (link := folder.path / "downloads/link.txt").symlink_to(secret)
+    folder.add_step(Step(number=1, notes=[f"Downloaded to {files[0]}."]))
+    (stale := tmp_path / "out/rows/7 #a-files/files/earlier.csv").parent.mkdir(parents=True)
+    stale.touch()
+    finish(folder, files=[*files, str(link)], run_dir=str(folder.path))
+    report = handed_on(folder, tmp_path, BatchRow("guests.csv", 7, None, "../summary.html"))
+    page.visit(report)
+    (copied,) = report.parent.glob("*/*/*")
+    assert (page.each("#files a", "href"), copied.read_bytes()) == ([copied.as_uri()], b"A plan")
+    assert page.text("#row") == "← guests.csv Row 7"
+    assert page.each("#row a", "href") == [(tmp_path / "copy/summary.html").as_uri()]
+    assert str(tmp_path) not in report.read_text(encoding="utf-8")
 
 
 def test_any_run_shows_the_evidence_that_it_cites(page, browsed):

@@ -2,7 +2,9 @@
 
 from browser_agent.agent.job import Job
 from browser_agent.answers.sources import Sources
+from browser_agent.browser import events
 from browser_agent.browser.journal import Journal
+from browser_agent.browser.wording import tell
 from browser_agent.model.transcript import Entry
 from browser_agent.results import Step
 from browser_agent.safety.redaction import Secrets
@@ -32,6 +34,8 @@ class StepLog:
         step.pictures = [folder.add_picture(picture) for picture in entry.pictures]
         step.output, step.error, step.observation = entry.output, entry.error, entry.describe()
         step.notes, step.console_errors = [*entry.notes, *entry.advice], journal.console_errors
+        step.changed_nothing = events.PageWent("nowhere") in journal.events
+        step.failures = tell(list(filter(_is_failure_in_sight, journal.events)), self._secrets)
         if self._keeps_text:
             self._add_sources(step.number, entry, journal)
         folder.add_step(step)
@@ -61,3 +65,8 @@ class StepLog:
             names = self._secrets.redact([*filter(None, [picture.source, *picture.also_shows])])
             for source in names:
                 self.sources.add_picture(number, source, names, picture.caption)
+
+
+def _is_failure_in_sight(event: events.Event) -> bool:
+    is_in_background = isinstance(event, events.RequestFailure) and event.navigation is None
+    return isinstance(event, events.Failure) and not is_in_background

@@ -126,7 +126,8 @@ def _move_onto(browser: Browser, locate: Locate, target: Element | Spot, gesture
             continue
         # A pulsing button never stands quite still.
         if gesture == "hover" or (isinstance(again, Aim) and abs(again.x - aim.x) + abs(again.y - aim.y) < 2):
-            mark(browser, aim.box, gesture)
+            is_click_at_point = gesture.endswith("click") and not isinstance(target, Element)
+            mark(browser, aim.box, gesture, is_click_at_point and browser.tab.main.call("isBareAt", aim.x, aim.y))
             return target, aim
         if clock.elapsed > give_up:
             raise ActionFailed(

@@ -4,7 +4,7 @@ export { activity } from "./activity.js";
 export { clipboardUse, fillClipboard } from "./clipboard.js";
 export { choose, chooseOption, drawnDropdown, isOptionOf, prod } from "./dropdowns.js";
 export { copyAll, editorsIn, focusEditor, keepWholeText, readByScrolling, scrollToShare, walkToLine } from "./editor_text.js";
-export { attribute, describe, describePoint, facts, focusedDropdown, frameBox, gridCell, heading, isLoneBareField, listHeadedBy, isStillShown as isShown, isTicked, row } from "./facts.js";
+export { attribute, describe, describePoint, facts, focusedDropdown, frameBox, gridCell, heading, isBareAt, isLoneBareField, listHeadedBy, isStillShown as isShown, isTicked, row } from "./facts.js";
 export { find, labels } from "./find.js";
 export {
   accepts,

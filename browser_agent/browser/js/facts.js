@@ -48,6 +48,9 @@ export function describePoint(x, y) {
   return { ...descriptionOf(element), row: squash(line ? textOf(line) : inEditor).slice(0, NAME_LIMIT) };
 }
 
+/** @type {(x: number, y: number) => boolean} */
+export const isBareAt = (x, y) => elementAt(x, y)?.matches(":is(html, body):read-only") ?? true;
+
 /** @type {(id: Id) => string} */
 export const row = (id) => rowOf(byId(id)).slice(0, NAME_LIMIT);
 

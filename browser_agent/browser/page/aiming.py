@@ -76,7 +76,7 @@ def _cover_of_frames(view: View, spot: Box) -> str | None:
     return None
 
 
-def mark(browser: Browser, box: Box, label: str) -> None:
+def mark(browser: Browser, box: Box, label: str, hit_nothing: bool = False) -> None:
     """Note for the report where an action is about to land."""
     journal = browser.context.journal
     browser.last_target = box
@@ -84,4 +84,6 @@ def mark(browser: Browser, box: Box, label: str) -> None:
         return
     if journal.view_moved:
         journal.marked_view, journal.view_moved = screenshot(browser.tab), False
-    journal.marks.append(Mark(x=box.x, y=box.y, width=box.width, height=box.height, label=label))
+    journal.marks.append(
+        Mark(x=box.x, y=box.y, width=box.width, height=box.height, label=label, hit_nothing=hit_nothing)
+    )

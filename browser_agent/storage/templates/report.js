@@ -1,8 +1,13 @@
 "use strict";
 
-// Each picture is in the file once; its other places name the first.
-for (const image of document.querySelectorAll("img[data-same-as]")) {
-  image.src = document.getElementById(image.dataset.sameAs).src;
+document.documentElement.classList.add("scripted");
+
+// Each picture is in the file once at full size; its other places name the first.
+for (const copy of document.querySelectorAll("[data-same-as]")) {
+  const image = document.getElementById(copy.dataset.sameAs).cloneNode();
+  image.removeAttribute("id");
+  image.alt = copy.getAttribute("aria-label");
+  copy.replaceWith(image);
 }
 
 const enlarged = document.getElementById("enlarged");
@@ -42,7 +47,7 @@ const actions = new Map([
   ["k", () => goTo(currentIndex() - 1)],
   ["Home", () => goTo(0)],
   ["End", () => goTo(stops.length - 1)],
-  ["o", () => stops[currentIndex()].querySelector("details")?.toggleAttribute("open")],
+  ["o", () => stops[currentIndex()].querySelector("details.observation")?.toggleAttribute("open")],
 ]);
 
 document.addEventListener("keydown", (event) => {
