@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from PIL import Image
 
+from browser_agent.agent.photos import Original, Photo
 from browser_agent.answers.shapes import MAX_ANSWER_CHARACTERS
 from browser_agent.answers.sources import Sources
 from browser_agent.browser.context import RunContext
@@ -99,17 +100,19 @@ class Job:
         if len(self.images) > MAX_IMAGES:
             raise SetupError(f"There are {len(self.images)} images; the limit is {MAX_IMAGES}.")
 
-    def load_images(self, context: RunContext) -> list[tuple[Picture, str]]:
+    def load_images(self, context: RunContext) -> list[tuple[Photo, str]]:
         """Each image, and a digest of what it was made from. The label leaves out file names, which can mislead."""
         loaded = []
         for number, source in enumerate(self.images, 1):
             label = f"{self.image_label} {number}"
             if isinstance(source, Image.Image):
-                data, image = source.tobytes(), images.flatten(source)
+                data, image = source.tobytes(), images.flatten(source, max(source.size))
+                file = images.without_loss(image)
+                image.thumbnail((images.LONGEST_SIDE, images.LONGEST_SIDE))
             else:
-                data = _bytes_of(source, context)
+                data = file = _bytes_of(source, context)
                 image = images.decode(data, label if isinstance(source, bytes) else str(source))
-            loaded.append((Picture(images.encode(image), label), digest(data)))
+            loaded.append((Photo(Picture(images.encode(image), label), Original(file)), digest(data)))
         return loaded
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from browser_agent.agent.job import Job
+from browser_agent.agent.photos import Original, Photo
 from browser_agent.browser.session import Browser
 from browser_agent.core.images import Picture
 from browser_agent.results import Result
@@ -16,14 +17,21 @@ class Memory:
         self._browser, settings = browser, browser.settings
         self._file = ConversationFile(settings.home, settings.session) if settings.session is not None else None
         self._conversation = Conversation()
+        self._originals: dict[bytes, Original | None] = {}
+        """Of the latest images, by the copy that the conversation has."""
 
     @property
     def turns(self) -> list[Turn]:
         return self._conversation.turns
 
-    @property
-    def images(self) -> list[Picture]:
-        return [Picture(base64.b64decode(image.jpeg_base64), image.label) for image in self._conversation.images]
+    def photos_for(self, job: Job, own: list[Photo]) -> list[Photo]:
+        """A task with none of its own is about those of an earlier turn."""
+        if own:
+            self._originals = {photo.shown.jpeg: photo.original for photo in own}
+        if own or job.kind != "run":
+            return own
+        earlier = (Picture(base64.b64decode(image.jpeg_base64), image.label) for image in self._conversation.images)
+        return [Photo(picture, self._originals.get(picture.jpeg)) for picture in earlier]
 
     @contextmanager
     def taking_turn(self) -> Iterator[str | None]:
@@ -68,4 +76,4 @@ class Memory:
             self._file.save(conversation)
 
     def forget(self) -> None:
-        self._conversation = Conversation()
+        self._conversation, self._originals = Conversation(), {}

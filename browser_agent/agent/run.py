@@ -71,7 +71,8 @@ class Run:
         self._memory, self._progress = memory, progress
         self._context = context = equipment.context
         loaded = context.clock.call(partial(job.load_images, context))
-        self._images = [picture for picture, _ in loaded]
+        self._images = [photo.shown for photo, _ in loaded]
+        self._photos = memory.photos_for(job, [photo for photo, _ in loaded])
         task, url = context.secrets.redact(job.task), context.secrets.redact(job.url)
         inputs, facts = context.secrets.redact_fields(job.inputs), context.secrets.redact(job.facts)
         self._model = LiveModel(equipment.endpoints, settings, context, spending, cache(self._use_the_wait))
@@ -89,7 +90,7 @@ class Run:
         )
         self._secrets = context.secrets.sparing(job.answer_words)
         self._replies = ReplySource(self._recorded, equipment, live, self._secrets)
-        self._code = CodeRunner(job, equipment)
+        self._code = CodeRunner(job, equipment, self._photos)
         self._routine = RoutineRun(job, self._code, self._recorded) if job.routine else None
         self._author = (job.recorded.model if job.recorded else "none") if job.routine else None
         """Set for a routine, until a model is asked to heal it."""
@@ -204,8 +205,7 @@ class Run:
         job, secrets = self._job, self._context.secrets
         how = instructions(self._settings, secrets, self._equipment.tools, has_page)
         system = "\n\n".join([system_prompt(), *standing_guidance(self._settings, secrets)])
-        earlier_images = self._memory.images if job.kind == "run" else []
-        pictures = [*(self._images or earlier_images), *job.references]
+        pictures = [*(photo.shown for photo in self._photos), *job.references]
         return Transcript(system, self._memory.turns, "\n\n".join([job.prompt(secrets), how, *more]), pictures)
 
     def _ask(self, model: Any, steps: Steps) -> Accepted:

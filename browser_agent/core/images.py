@@ -10,11 +10,13 @@ from functools import cached_property
 
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
+from browser_agent.core.regions import Region
 from browser_agent.errors import SetupError
 
 MAX_MEGABYTES = 100
 MAX_MEGAPIXELS = 120
 LONGEST_SIDE = 1568
+CLOSE_UP_SIDE, LARGEST_ENLARGEMENT = 1024, 16
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF", "BMP", "TIFF")
 
 
@@ -88,6 +90,27 @@ def _upright(image: Image.Image) -> Image.Image:
     upright.getexif()[orientation] = image.getexif().get(orientation, 1)
     ImageOps.exif_transpose(upright, in_place=True)
     return upright
+
+
+def part_of(data: bytes, name: str, region: Region, shape: tuple[int, int]) -> Image.Image:
+    """With all the detail that the file has, up to the usual size. `shape` is that of any upright copy."""
+    share = max((region.right - region.left) * shape[0], (region.bottom - region.top) * shape[1]) / max(shape)
+    whole = decode(data, name, math.ceil(LONGEST_SIDE / max(share, 1e-6)))
+    part = whole.crop(region.pixels_in(whole.size))
+    part.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    return part
+
+
+def enlarged(image: Image.Image) -> Image.Image:
+    """Models make out little in a picture of few pixels."""
+    factor = min(LARGEST_ENLARGEMENT, CLOSE_UP_SIDE / max(image.size))
+    return ImageOps.scale(image, factor, Image.Resampling.LANCZOS) if factor > 1 else image
+
+
+def without_loss(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "BMP")
+    return buffer.getvalue()
 
 
 def encode(image: Image.Image) -> bytes:

@@ -1,18 +1,31 @@
-"""The model's ways into the gallery: labelled contact sheets, and one entry at full size."""
+"""The model's ways into the gallery: labelled contact sheets, one entry at full size, and a part of its picture."""
 
 import math
 import textwrap
 from collections.abc import Callable
+from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
+from browser_agent.agent.photos import close_up
 from browser_agent.answers.sources import GALLERY
 from browser_agent.browser.context import RunContext
 from browser_agent.browser.events import NotesShown
+from browser_agent.browser.files.file_reading import as_action
 from browser_agent.core import images
+from browser_agent.core.files import read_bytes
 from browser_agent.core.images import Picture
+from browser_agent.core.screen import Size
+from browser_agent.core.text import counted
 from browser_agent.errors import ActionFailed, SetupError
-from browser_agent.identity.gallery import Entry, Gallery, open_picture
+from browser_agent.identity.gallery import (
+    PICTURES_PER_ENTRY,
+    REFERENCE_LABEL,
+    REFERENCE_SIDE,
+    Entry,
+    Gallery,
+    open_picture,
+)
 
 COLUMNS, ROWS = 5, 4
 PER_SHEET = COLUMNS * ROWS
@@ -29,7 +42,7 @@ class GalleryViews:
         self,
         gallery: Gallery,
         context: RunContext,
-        look_at_page: Callable[[object], None],
+        look_at_page: Callable[..., None],
         notes_of: Callable[[Entry], str],
     ) -> None:
         self._gallery, self._context, self._look_at_page = gallery, context, look_at_page
@@ -59,18 +72,39 @@ class GalleryViews:
         self._context.journal.pictures.append(Picture(images.encode(sheet), label, also_shows=tuple(shown)))
         return f"{label}: {'; '.join(captions)}"
 
-    def look_at(self, target: object) -> None:
-        if isinstance(target, str) and target.startswith(GALLERY):
-            self._look_at_entry(target)
+    def look_at(self, target: object, *arguments: Any, **keywords: Any) -> None:
+        if self._context.rules.looks_closely:
+            target = target.removeprefix(REFERENCE_LABEL) if isinstance(target, str) else target
+        elif arguments or keywords:
+            raise TypeError("look_at() takes one target.")
+        if not (isinstance(target, str) and target.startswith(GALLERY)):
+            self._look_at_page(target, *arguments, **keywords)
+        elif arguments or keywords:
+            self._look_closely(target, *arguments, **keywords)
         else:
-            self._look_at_page(target)
+            self._look_at_entry(target)
+
+    def _entry(self, source: str) -> Entry:
+        if entry := as_action(self._context, lambda: self._gallery.find(source.removeprefix(GALLERY))):
+            return entry
+        raise ActionFailed(f"There is no {source}. gallery_sheet(1) lists the entries.")
+
+    def _look_closely(self, source: str, /, *arguments: Any, picture: object = 1, **keywords: Any) -> None:
+        context, entry = self._context, self._entry(source)
+        files = as_action(context, entry.files)[:PICTURES_PER_ENTRY]
+        if not isinstance(picture, int) or not 1 <= picture <= len(files):
+            raise ActionFailed(f"{entry.source} has {counted(len(files), 'picture')}, numbered from 1.")
+        file = files[picture - 1]
+        shown = Size(*as_action(context, lambda: open_picture(file, REFERENCE_SIDE)).size)
+        data = as_action(context, lambda: read_bytes(file, images.MAX_MEGABYTES))
+        jpeg, part = close_up(context, entry.source, data, shown, arguments, keywords)
+        which = f" {picture} of {len(files)} (picture=N chooses)" if len(files) > 1 else ""
+        label = f"Close-up of reference picture{which}: {part}, source {entry.source}"
+        context.journal.pictures.append(Picture(jpeg, label, entry.source))
 
     def _look_at_entry(self, source: str) -> None:
-        journal = self._context.journal
+        journal, entry = self._context.journal, self._entry(source)
         try:
-            entry = self._gallery.find(source.removeprefix(GALLERY))
-            if entry is None:
-                raise ActionFailed(f"There is no {source}. gallery_sheet(1) lists the entries.")
             journal.pictures += entry.pictures()
             notes = self._notes_of(entry) if self._context.rules.handles_data else entry.notes_as_first_released()
         except SetupError as error:

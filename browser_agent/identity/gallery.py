@@ -17,6 +17,7 @@ SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".heic", ".heif",
 PICTURES_PER_ENTRY = 4
 NOTES_LIMIT = 4000
 REFERENCE_SIDE = 1024
+REFERENCE_LABEL = "Reference picture, source "
 # Left by file managers, archivers and network drives.
 STRAY_PREFIXES = (".", "__MACOSX", "@eaDir", "$RECYCLE")
 
@@ -49,7 +50,7 @@ class Entry:
         return [digest(data) for data in (*files, notes.encode()) if data]
 
     def pictures(self) -> list[Picture]:
-        label = f"Reference picture, source {self.source}"
+        label = f"{REFERENCE_LABEL}{self.source}"
         files = self.files()[:PICTURES_PER_ENTRY]
         return [Picture(images.encode(open_picture(file, REFERENCE_SIDE)), label, self.source) for file in files]
 

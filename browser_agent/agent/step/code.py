@@ -6,6 +6,7 @@ from typing import Any
 
 from browser_agent.agent.equipment import Equipment
 from browser_agent.agent.job import Job
+from browser_agent.agent.photos import Photo, looking_at_photos
 from browser_agent.browser.real_helium import with_helium
 from browser_agent.browser.verbs.entries import DATA_VERBS
 from browser_agent.core.rules import Rules
@@ -20,8 +21,8 @@ from browser_agent.routines.watch import Watch
 
 
 class CodeRunner:
-    def __init__(self, job: Job, equipment: Equipment) -> None:
-        self._job, self._equipment = job, equipment
+    def __init__(self, job: Job, equipment: Equipment, photos: list[Photo]) -> None:
+        self._job, self._equipment, self._photos = job, equipment, photos
         self._names: dict[Rules, Names] = {}
         self.watch = self._new_watch()
         """None for a run that is neither a routine nor to become one."""
@@ -51,6 +52,8 @@ class CodeRunner:
             verbs = {name: value for name, value in equipment.vocabulary.names.items() if name not in unknown}
         if "read_table" in verbs:
             verbs["read_table"] = _unshared(verbs["read_table"])
+        if rules.looks_closely and (self._photos or job.kind == "verify"):
+            verbs["look_at"] = looking_at_photos(verbs["look_at"], self._photos, equipment.browser)
         tools = {tool.name: with_helium(equipment.browser, tool.function) for tool in equipment.tools}
         return Names(verbs, job.functions(equipment.context, verbs) | tools, tuple(job.variables), rules)
 
