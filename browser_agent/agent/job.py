@@ -9,6 +9,7 @@ from typing import Any, Literal
 from PIL import Image
 
 from browser_agent.agent.photos import Original, Photo
+from browser_agent.answers.reading.records import Cell
 from browser_agent.answers.shapes import MAX_ANSWER_CHARACTERS
 from browser_agent.answers.sources import Sources
 from browser_agent.browser.context import RunContext
@@ -43,6 +44,8 @@ class Accepted:
     resembled: list[Picture] = field(default_factory=list)
     if_unanswered: "Accepted | None" = None
     """What stands in its place if the model does not answer the doubt."""
+    samples: list[Cell] = field(default_factory=list)
+    """If the product chose the evidence itself, the cells that it quotes."""
 
 
 Check = Callable[[Any, Any, Sources], Accepted]

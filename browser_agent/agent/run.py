@@ -13,6 +13,7 @@ from browser_agent.agent.memory import Memory
 from browser_agent.agent.out_file import write_answer
 from browser_agent.agent.progress import Progress
 from browser_agent.agent.prompting import instructions, standing_guidance, system_prompt
+from browser_agent.agent.quote_pictures import picture_quotes
 from browser_agent.agent.routine.learning import add_live_steps, save_routine
 from browser_agent.agent.routine.running import RoutineRun
 from browser_agent.agent.step.code import CodeRunner
@@ -200,6 +201,7 @@ class Run:
         self._warn(*accepted.warnings)
         if job.out:
             self._warn(*write_answer(job.out, self._result, context.files))
+        picture_quotes(accepted, steps.log.sources, equipment.browser, self._folder)
 
     def _new_transcript(self, has_page: bool, *more: str) -> Transcript:
         job, secrets = self._job, self._context.secrets

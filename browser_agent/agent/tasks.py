@@ -85,9 +85,10 @@ def _cited(answer: Any, evidence: Any, sources: Sources) -> Accepted:
             raise ActionFailed(NO_EVIDENCE)
         return Accepted(answer, pieces)
     traced = trace(plain, sources.documents, sources.own_words(), sources.check_clock)
-    doubt = None
+    doubt, samples = None, []
     if sources.rules.traces_values:
+        samples = [] if pieces else [place.cell for place in traced.samples]
         pieces, doubt = pieces or as_evidence(traced), doubt_about(traced)
     if not pieces and not doubt:
         raise ActionFailed(NO_EVIDENCE)
-    return Accepted(answer, pieces, [each.pointer for each in traced.unsupported], doubt)
+    return Accepted(answer, pieces, [each.pointer for each in traced.unsupported], doubt, samples=samples)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from browser_agent.browser.journal import Journal
 from browser_agent.browser.run_files import RunFiles
+from browser_agent.browser.snapshots import Snapshots
 from browser_agent.browser.witness import Witness
 from browser_agent.core.clock import Cancellation, Clock
 from browser_agent.core.rules import CURRENT_RULES, Rules
@@ -33,6 +34,7 @@ class RunContext:
     files: RunFiles = field(default_factory=RunFiles)
     keeps_text: bool = False
     """Whether each page's whole text is kept, for checking evidence."""
+    snapshots: Snapshots = field(default_factory=Snapshots)
     rows_read: set[int] = field(default_factory=set)
     """The hashes of those that this step has read. Only new ones earn it more time."""
     notify: Callable[[str], None] = lambda _: None
@@ -68,6 +70,7 @@ class RunContext:
     ) -> Iterator[None]:
         self.clock.restart(timeout, cancellation)
         self.files.begin_run()
+        self.snapshots = Snapshots()
         idle_notify, self.notify, self.is_in_run = self.notify, notify, True
         try:
             yield
@@ -75,7 +78,7 @@ class RunContext:
             self.clock.restart(None)
             self.notify, self.is_in_run, self.keeps_text, self.rules = idle_notify, False, False, CURRENT_RULES
             self.is_exact, self.is_reading, self.inputs, self.witness = False, False, (), Witness()
-            self.extent = None
+            self.extent, self.snapshots = None, Snapshots()
 
     def take_journal(self) -> Journal:
         self.rows_read.clear()

@@ -150,6 +150,7 @@ class Browser:
         return driver
 
     def begin_action(self, should_change_page: bool = True) -> None:
+        self.context.snapshots.wait(self.context.clock)
         self.action_began, self.unsettled_action, self.hovering = time.monotonic(), True, False
         self.context.journal.acted |= should_change_page
         if (running := self.running) and (tab := running.tabs.current):

@@ -19,7 +19,10 @@ from browser_agent.safety.redaction import Secrets
 MAX_MEGABYTES = 300
 """Of `run.json`, which holds the answer."""
 # Names, times and paths that we chose. The answer's keys can come from a page, so `finish` redacts it as a whole.
-OUR_FIELDS = ("kind", "status", "started", "run_dir", "files", "path", "screenshot", "marked_screenshot", "answer")
+OUR_FIELDS = (
+    *("kind", "status", "started", "run_dir", "files", "path", "screenshot", "marked_screenshot", "shows"),
+    "answer",
+)
 
 
 class QuotePicture(BaseModel):

@@ -65,6 +65,8 @@ class DevTools:
         self.connected = True
         self.hidden_pages: set[str] = set()
         """Targets that are ours, but no tabs."""
+        self.hidden_contexts: set[str] = set()
+        """Browser contexts whose pages are all such."""
         self.on("Target.detachedFromTarget", self._abandon_session)
         threading.Thread(target=self._read, name="devtools", daemon=True).start()
 

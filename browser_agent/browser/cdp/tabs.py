@@ -93,7 +93,8 @@ class Tabs:
         target, session = event["targetInfo"], event["sessionId"]
         tab = self._by_session.get(parent_session or "") if target["type"] in ("iframe", "worker") else None
         is_ours = self.browser_context in (None, target.get("browserContextId"))
-        if target["targetId"] in self._devtools.hidden_pages:
+        is_hidden = target.get("browserContextId") in self._devtools.hidden_contexts
+        if is_hidden or target["targetId"] in self._devtools.hidden_pages:
             self._devtools.send("Runtime.runIfWaitingForDebugger", session)
             return
         if self._guest and not (tab or self._is_new_tab_of_guest(self._guest, event)):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from browser_agent.browser import events
@@ -18,6 +19,7 @@ from browser_agent.browser.page.layouts import read_layouts
 from browser_agent.browser.page.listing import list_controls
 from browser_agent.browser.page.settling import LONGEST_WAIT, is_loading_content, settle, wait_while_bare
 from browser_agent.browser.session import Browser
+from browser_agent.browser.snapshots import version_of
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, StepTimedOut
 
@@ -121,6 +123,10 @@ def keep_whole_text(browser: Browser, tab: Tab, is_in_passing: bool = False) -> 
     if is_cut:
         context.journal.add(events.PageTooLong(WHOLE_TEXT_LIMIT))
     context.journal.pages += [page for page in pages if page not in context.journal.pages[-len(pages) :]]
+    versions = [version_of(page.source, (cell[0] for cell in page.cells)) for page in pages]
+    if pages[0].cells and not pages[0].is_json:
+        capture = partial(tab.devtools.send, "Page.captureSnapshot", tab.session)
+        context.snapshots.take(versions, len(pages[0].cells), capture)
 
 
 def _layouts(browser: Browser, tab: Tab, shown: list[View]) -> Layouts:

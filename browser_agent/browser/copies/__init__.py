@@ -1,0 +1,1 @@
+"""Drawing a snapshot of a page again, out of sight, with some of its words highlighted."""
