@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -49,6 +49,11 @@ class Line(NamedTuple):
 def digest(content: bytes) -> str:
     """Without the line's ending, which an editor may change."""
     return hashlib.sha256(content.strip()).hexdigest()
+
+
+def run_name(run_dir: str) -> str:
+    """What a run is known by wherever its folder is. The line may have been written on Windows."""
+    return PureWindowsPath(run_dir).name
 
 
 def read_lines(path: Path) -> Iterator[Line]:

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any, NamedTuple
 
 from browser_agent.batch.output import Entry, OutputFile, RowResult
+from browser_agent.batch.reports.row_reports import RowReport, RowReports
 from browser_agent.batch.rows import Row
 from browser_agent.data.wording import listed
-from browser_agent.errors import SetupError
 from browser_agent.results import VERDICTS
-from browser_agent.storage.report import write_report
 
-OUTDATED = "The row was edited after it was done. To run it again, give it a new id."
+RUN_AGAIN = "give it a new id, or delete its line from the results"
+OUTDATED = f"The row was edited after it was done. To run it again, {RUN_AGAIN}."
+NOT_CHECKED = "not checked"
+
+
+class Finding(NamedTuple):
+    fact: str
+    finding: str
 
 
 def was_edited_since(row: Row, result: RowResult | Entry | None) -> bool:
@@ -23,6 +29,7 @@ def was_edited_since(row: Row, result: RowResult | Entry | None) -> bool:
 class Outcome:
     row: Row
     result: RowResult | None
+    report: RowReport | None = None
 
     @property
     def is_outdated(self) -> bool:
@@ -57,6 +64,17 @@ class Outcome:
         return str(self.result.answer.get("reason", "")) if self.verdict else self.result.answer_text
 
     @property
+    def findings(self) -> list[Finding]:
+        """The verdict's, or without one the row's stated facts."""
+        checked = [each for each in self._listed_in_verdict("facts") if isinstance(each, dict)]
+        found = [Finding(str(each.get("fact", "")), str(each.get("finding", NOT_CHECKED))) for each in checked]
+        return found or [Finding(fact, NOT_CHECKED) for fact in self.row.facts]
+
+    @property
+    def notes(self) -> list[str]:
+        return [str(note) for note in self._listed_in_verdict("notes")]
+
+    @property
     def unsupported(self) -> list[str]:
         """The empty pointer, which is to the whole answer, would not be seen."""
         pointers = self.result.unsupported if self.result and not self.is_outdated else None
@@ -67,16 +85,19 @@ class Outcome:
         of_run = self.result.warnings if self.result and not self.is_outdated else []
         return [f"Found in no source: {listed(self.unsupported)}.", *of_run] if self.unsupported else of_run
 
-    def report(self) -> Path | None:
-        """Written now if a kill came between the row's line and its report. None if the run's folder is gone."""
-        if not self.result or not self.result.run_dir:
-            return None
-        path = Path(self.result.run_dir, "report.html")
-        try:
-            return path if path.is_file() else write_report(path.parent)
-        except (SetupError, OSError):
-            return None
+    def _listed_in_verdict(self, field: str) -> list[Any]:
+        value = self.result.answer.get(field) if self.result and self.verdict else None
+        return value if isinstance(value, list) else []
 
 
-def outcomes(rows: list[Row], output: OutputFile) -> Iterator[Outcome]:
-    return map(Outcome, rows, output.results(row.id for row in rows))
+@dataclass(frozen=True)
+class Outcomes:
+    """Read from the disk each time that it is gone through, so that one answer at a time is in memory."""
+
+    rows: list[Row]
+    output: OutputFile
+    reports: RowReports
+
+    def __iter__(self) -> Iterator[Outcome]:
+        for row, result in zip(self.rows, self.output.results(row.id for row in self.rows), strict=True):
+            yield Outcome(row, result, self.reports.of(row, result))

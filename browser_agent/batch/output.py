@@ -1,4 +1,4 @@
-"""The output file: one line for each finished row. With its two side files, it is all a batch's state."""
+"""The output file: one line for each finished row. With its two side files, it says which rows are left."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -7,7 +7,17 @@ from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
-from browser_agent.batch.lines import RowResult, append, digest, parse, read_and_mend, read_lines, refusal, writing_to
+from browser_agent.batch.lines import (
+    RowResult,
+    append,
+    digest,
+    parse,
+    read_and_mend,
+    read_lines,
+    refusal,
+    run_name,
+    writing_to,
+)
 from browser_agent.batch.retries import Retries, Retry
 from browser_agent.batch.underway import Underway
 from browser_agent.core.replacing import replace_file
@@ -25,8 +35,15 @@ class Entry(NamedTuple):
     line_number: int
     digest: str
     routine: str | None
+    run: str | None
+    """The name of its run's folder."""
     retry_offset: int | None = None
     """Where the result is in the side file, until it replaces the line at `offset`."""
+
+    @classmethod
+    def of(cls, result: RowResult, offset: int, line_number: int, line_digest: str) -> Self:
+        run = run_name(result.run_dir) if result.run_dir else None
+        return cls(result.status, result.fingerprint, offset, line_number, line_digest, result.routine, run)
 
 
 class OutputFile:
@@ -71,10 +88,12 @@ class OutputFile:
             finally:
                 self._other_batches.release()
 
-    def create(self) -> None:
-        """Apart from entering, so that a batch which is refused leaves no empty file."""
+    def create(self) -> bool:
+        """Whether it is new. Apart from entering, so that a batch which is refused leaves no empty file."""
         with writing_to(self.path):
+            is_new = not self.path.exists()
             self.path.touch(mode=0o600)
+        return is_new
 
     def save(self, result: RowResult) -> None:
         """Append the row's line, to the side file if it has one already. The line is on disk when this returns."""
@@ -125,12 +144,12 @@ class OutputFile:
     def _append(self, result: RowResult) -> None:
         if entry := self.entries.get(result.id):
             offset = self._retries.add(result, entry.digest)
-            entry = entry._replace(status=result.status, fingerprint=result.fingerprint, retry_offset=offset)
+            entry = Entry.of(result, entry.offset, entry.line_number, entry.digest)._replace(retry_offset=offset)
         else:
             line = result.line()
             offset = append(self.path, line)
             self._lines += 1
-            entry = Entry(result.status, result.fingerprint, offset, self._lines, digest(line), result.routine)
+            entry = Entry.of(result, offset, self._lines, digest(line))
         self.entries[result.id] = entry
 
     def _digest_of(self, row_id: str) -> str:
@@ -154,7 +173,5 @@ class OutputFile:
         for line, result in read_and_mend(self.path, RowResult):
             if earlier := entries.get(result.id):
                 raise refusal(self.path, line.number, f"line {earlier.line_number} has the same id")
-            entries[result.id] = Entry(
-                result.status, result.fingerprint, line.offset, line.number, digest(line.content), result.routine
-            )
+            entries[result.id] = Entry.of(result, line.offset, line.number, digest(line.content))
         self.entries, self._lines = entries, sum(1 for _ in read_lines(self.path))

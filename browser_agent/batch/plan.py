@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from browser_agent.answers.shapes import schema_shape
+from browser_agent.batch.reports.places import Places
 from browser_agent.batch.rows import Row
 from browser_agent.browser.launch.chrome import check_can_start
 from browser_agent.browser.launch.storage_state import read_storage_state
@@ -66,10 +67,6 @@ class Plan:
             raise SetupError(f"Cannot use {error.filename}: {error.strerror}.") from error
 
     @property
-    def summary(self) -> Path:
-        return self.out.parent / f"{self.out.stem}.summary.html"
-
-    @property
     def routine_name(self) -> str | None:
         return self.routine.name if self.routine else None
 
@@ -119,7 +116,8 @@ class Plan:
             schema_shape(self.schema, settings.encoding)
         if self.gallery:
             Gallery(self.gallery.expanduser())
-        gallery_may_do = self.gallery and not self.url and all(row.claim and not row.url for row in rows)
+        may_need_pages = self.url or any(row.url or row.facts or not row.claim for row in rows)
+        gallery_may_do = self.gallery and not may_need_pages
         if not settings.no_browser and not gallery_may_do:
             check_can_start(settings, route)
 
@@ -134,7 +132,10 @@ class Plan:
         roles = {self.file.resolve(): "the input file"}
         if self.routine:
             roles[self.routine.resolve()] = "the routine"
-        for role, path in {"--out": self.out, "the summary": self.summary, "--csv": self.csv}.items():
+        usual = Places(self.out, self.out.stem)
+        if self.csv and self.csv.resolve() == usual.reports.resolve():
+            raise SetupError(f"{self.csv} cannot be both the folder of reports and --csv.")
+        for role, path in {"--out": self.out, "the summary": usual.summary, "--csv": self.csv}.items():
             if path is None:
                 continue
             if path.exists() and not path.is_file():

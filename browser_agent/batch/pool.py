@@ -8,9 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from browser_agent.agent.credentials import secrets_of
+from browser_agent.batch.outcomes import Outcome
 from browser_agent.batch.output import OutputFile, RowResult
 from browser_agent.batch.plan import Plan
 from browser_agent.batch.progress import BatchProgress, Tally
+from browser_agent.batch.reports.ledger import Ledger
+from browser_agent.batch.reports.row_reports import RowReports
 from browser_agent.batch.rows import Row
 from browser_agent.batch.worker import ATTEMPTS, Assignment, CannotWork, Worker
 from browser_agent.core.clock import POLL_SECONDS, Cancellation, in_background
@@ -19,7 +23,6 @@ from browser_agent.core.imports import preload
 from browser_agent.core.text import one_line
 from browser_agent.errors import ChromeIsGone, SetupError, Status
 from browser_agent.results import Result, Usage
-from browser_agent.storage.report import write_report
 
 STOP_SECONDS, CLOSE_SECONDS = 0.6, 1.2
 BROWSER_RETRY_SECONDS = 2
@@ -29,12 +32,23 @@ MAY_HAVE_ACTED = "The routine may have submitted something, so check the site be
 
 
 class Pool:
-    def __init__(self, plan: Plan, rows: list[Row], output: OutputFile, tally: Tally, progress: BatchProgress) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        rows: list[Row],
+        output: OutputFile,
+        reports: RowReports,
+        ledger: Ledger,
+        tally: Tally,
+        progress: BatchProgress,
+    ) -> None:
+        self._reports, self._secrets = reports, secrets_of(plan.settings)
         self._plan, self._output, self._tally, self._progress = plan, output, tally, progress
         self._waiting = deque(map(Assignment, rows))
         self._cancellation = Cancellation()
         self._workers = [
-            Worker(plan, tally.spending, progress, self._cancellation, self._begin) for _ in rows[: plan.workers]
+            Worker(plan, tally.spending, ledger, progress, self._cancellation, self._begin)
+            for _ in rows[: plan.workers]
         ]
         self._at_work = set(self._workers)
         self._ending = threading.Event()
@@ -147,12 +161,12 @@ class Pool:
             self._waiting.appendleft(assignment)
         elif lost_browser and self._plan.routine:
             cause = f"The browser was lost. {MAY_HAVE_ACTED}" if assignment.may_have_acted else "The browser was lost."
-            self._finish(self._row_result(assignment, result.model_copy(update={"status": "failed", "error": cause})))
+            self._finish(assignment, result.model_copy(update={"status": "failed", "error": cause}))
         elif not was_cut_short:
-            self._finish(self._row_result(assignment, result))
+            self._finish(assignment, result)
         elif assignment.may_have_acted:
             cause = f"{result.error} {MAY_HAVE_ACTED}"
-            self._finish(self._row_result(assignment, result.model_copy(update={"error": cause})))
+            self._finish(assignment, result.model_copy(update={"error": cause}))
 
     def _stop(self, reason: str) -> None:
         """No other row would fare better, so all are left for the next command."""
@@ -164,14 +178,15 @@ class Pool:
         result = Result(status="interrupted", error=error, run_dir=assignment.run_dir)
         self._output.begin(self._row_result(assignment, result).model_copy(update={"may_have_acted": True}))
 
-    def _finish(self, result: RowResult) -> None:
+    def _finish(self, assignment: Assignment, last: Result) -> None:
+        row, result = assignment.row.redacted(self._secrets), self._row_result(assignment, last)
         self._output.save(result)
         with self._lock:
             self._tally.count(result)
-            self._progress.row_ended(result, self._tally)
+            self._progress.row_ended(Outcome(row, result), self._tally)
         if result.run_dir:
-            with suppress(SetupError):  # The summary tries again, and leaves out the link if it must.
-                write_report(Path(result.run_dir))
+            with suppress(SetupError):  # It is tried again before the summary, which says why if it fails.
+                self._reports.write(row, Path(result.run_dir), row.fingerprint)
 
     def _row_result(self, assignment: Assignment, last: Result) -> RowResult:
         row, attempts = assignment.row, [*assignment.lost_attempts, last]

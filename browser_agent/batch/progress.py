@@ -3,7 +3,9 @@
 import time
 from dataclasses import dataclass, field
 
+from browser_agent.batch.outcomes import Outcome
 from browser_agent.batch.output import RowResult
+from browser_agent.batch.reports.ledger import Totals
 from browser_agent.model.spending import Spending
 
 
@@ -15,12 +17,15 @@ class Tally:
     done: int
     failed: int
     spending: Spending
+    outdated: int = 0
+    spent_in_all: Totals | None = None
+    """By this command and those before it. Known once the summary is written."""
     finished_now: int = 0
     began: float = field(default_factory=time.monotonic)
 
     @property
     def left(self) -> int:
-        return self.rows - self.done - self.failed
+        return self.rows - self.done - self.failed - self.outdated
 
     @property
     def seconds_left(self) -> float | None:
@@ -38,6 +43,6 @@ class BatchProgress:
 
     def started(self, tally: Tally) -> None: ...
 
-    def row_ended(self, result: RowResult, tally: Tally) -> None: ...
+    def row_ended(self, outcome: Outcome, tally: Tally) -> None: ...
 
     def notice(self, text: str) -> None: ...

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from browser_agent.batch.reading.columns import TASK_COLUMNS, Columns, RoutineColumns
 from browser_agent.batch.reading.csv_input import csv_records
@@ -20,6 +20,7 @@ from browser_agent.errors import SetupError
 from browser_agent.safety.redaction import Secrets
 
 MAX_ID_CHARACTERS = 200
+WEB_ADDRESS_PATH = re.compile(r"^https?://[^/?#]*([^?#]*).*", re.IGNORECASE)
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM|SPILL|CALC|ERROR)!)")
 
 
@@ -36,6 +37,29 @@ class Row:
     problem: str | None = None
     inputs: tuple[tuple[str, str], ...] = ()
     """For a routine: each name with its text."""
+    facts: tuple[str, ...] = ()
+    """Those stated with the claim."""
+    name: str = ""
+    """What the list calls the guest. It is shown with the result, and never to the model."""
+    has_own_id: bool = False
+    """Whether the user gave the id. One that we made is a hash, which tells a reader nothing."""
+
+    @property
+    def title(self) -> str:
+        """What a reader knows the row by. Empty for a row that holds nothing."""
+        inputs = ", ".join(text for _, text in self.inputs if text)
+        return self.name or (self.id if self.has_own_id else self.claim or self.task or inputs or self.url)
+
+    @property
+    def anchor(self) -> str:
+        """Its place in the summary. Unlike its number, this stays when rows are added above it."""
+        return f"row-{_digest(self.id)}"
+
+    @property
+    def image_names(self) -> list[str]:
+        """Without the author's folders, or a URL's login and query."""
+        paths = (WEB_ADDRESS_PATH.sub(r"\1", name).strip('"') for name in self.images)
+        return [PureWindowsPath(path).name or "an image" for path in paths]
 
     @property
     def folder_name(self) -> str:
@@ -44,10 +68,11 @@ class Row:
         return f"{readable or 'row'}-{_digest(self.id)}"
 
     def redacted(self, secrets: Secrets) -> "Row":
-        """For the summary and the CSV, which show the task, the claim or the inputs."""
-        task, claim, url = map(secrets.redact, (self.task, self.claim, self.url))
-        inputs = tuple((name, secrets.redact(text)) for name, text in self.inputs)
-        return replace(self, task=task, claim=claim, url=url, inputs=inputs)
+        """For the summary and the CSV, which show what the row asks."""
+        task, claim, url, name = map(secrets.redact, (self.task, self.claim, self.url, self.name))
+        facts, images = tuple(map(secrets.redact, self.facts)), tuple(map(secrets.redact, self.images))
+        inputs = tuple((key, secrets.redact(text)) for key, text in self.inputs)
+        return replace(self, task=task, claim=claim, url=url, name=name, facts=facts, images=images, inputs=inputs)
 
     def image_sources(self, folder: Path) -> list[str | Path]:
         return [name if re.match("https?://", name, re.IGNORECASE) else _located(name, folder) for name in self.images]
@@ -68,7 +93,7 @@ def read_rows(
     if not records:
         raise SetupError(f"{path} has no rows.")
     filled = {column for record in records for column, text in record.values if column and text}
-    if unused := sorted(column for column in filled if not columns.field_of(column)):
+    if unused := sorted(column for column in filled if not columns.field_of(column) and not columns.is_name(column)):
         notify(f"Columns that are not used: {one_line(', '.join(unused))}")
     ids = _Ids()
     if isinstance(columns, RoutineColumns):
@@ -76,7 +101,9 @@ def read_rows(
         rows = [ids.given_to(_routine_row(record, columns)) for record in records]
         _tell_of_empty_inputs(rows, notify)
         return rows
-    return [ids.given_to(_task_row(record)) for record in records]
+    rows = [ids.given_to(_task_row(record)) for record in records]
+    _tell_of_unused_facts(rows, records, notify)
+    return rows
 
 
 def _records(path: Path, sheet: str | None, columns: Columns, notify: Notify, encoding: str | None) -> Iterator[Record]:
@@ -108,7 +135,9 @@ class _Ids:
             given, problem = "", f"Its id is longer than the limit of {MAX_ID_CHARACTERS} characters."
         if given in self._row_of:
             problem = f"Row {self._row_of[given]} already has the id {given!r}. Give each row its own."
-        return replace(row, id=self._take(given or row.fingerprint, row.number), problem=problem)
+        return replace(
+            row, id=self._take(given or row.fingerprint, row.number), problem=problem, has_own_id=bool(given)
+        )
 
     def _take(self, wanted: str, number: int) -> str:
         free = wanted
@@ -126,11 +155,22 @@ def _filled_cells(record: Record, columns: Columns) -> list[tuple[str, str]]:
 def _task_row(record: Record) -> Row:
     cells = _filled_cells(record, TASK_COLUMNS)
     given, task, claim, url = (dict(cells).get(field, "") for field in ("id", "task", "claim", "url"))
-    lines = [line.strip() for field, text in cells if field == "image" for line in text.split("\n")]
-    images = tuple(filter(None, lines))
-    fingerprint = _digest([task, claim, url, images] if task or claim else record.values)
-    problem = record.problem or _job_problem(task, claim) or _spreadsheet_error(cells)
-    return Row(record.number, given, fingerprint, task, claim, url, images, problem)
+    if task:
+        cells = [(field, text) for field, text in cells if field != "fact"]
+    images, facts = _listed(cells, "image"), tuple(dict.fromkeys(_listed(cells, "fact")))
+    asked: list[object] = [task, claim, url, images]
+    if claim and facts:  # Any other row has the fingerprint that its stored result has.
+        asked.append(sorted(facts))
+    fingerprint = _digest(asked if task or claim else record.values)
+    problem = record.problem or _job_problem(task, claim, facts) or _spreadsheet_error(cells)
+    name = next((text for column, text in record.values if text and TASK_COLUMNS.is_name(column)), "")
+    return Row(record.number, given, fingerprint, task, claim, url, images, problem, facts=facts, name=name)
+
+
+def _listed(cells: list[tuple[str, str]], wanted: str) -> tuple[str, ...]:
+    """One for each line of each of the field's cells."""
+    lines = (line.strip() for field, text in cells if field == wanted for line in text.split("\n"))
+    return tuple(filter(None, lines))
 
 
 def _routine_row(record: Record, columns: RoutineColumns) -> Row:
@@ -160,9 +200,17 @@ def _tell_of_empty_inputs(rows: list[Row], notify: Notify) -> None:
         notify(f"Empty cells are passed as empty text: {counts}.")
 
 
-def _job_problem(task: str, claim: str) -> str | None:
+def _tell_of_unused_facts(rows: list[Row], records: list[Record], notify: Notify) -> None:
+    tasks = (record for row, record in zip(rows, records, strict=True) if row.task)
+    if unused := [str(record.number) for record in tasks if _listed(_filled_cells(record, TASK_COLUMNS), "fact")]:
+        notify(f"Only a claim's facts are checked, not those of these tasks' rows: {one_line(', '.join(unused), 100)}.")
+
+
+def _job_problem(task: str, claim: str, facts: tuple[str, ...]) -> str | None:
     if task and claim:
         return "It has both a task and a claim. Keep one."
+    if facts and not claim:
+        return "It has facts but no claim. Put all of a guest's facts in the row that has the claim."
     return None if task or claim else "It has neither a task nor a claim."
 
 

@@ -1,41 +1,44 @@
-"""A batch as one HTML page, with a link to each run's report."""
+"""A batch as one HTML page, with a relative link to each row's report."""
 
 import os
 from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
-from browser_agent.batch.outcomes import Outcome, outcomes
-from browser_agent.batch.output import OutputFile
-from browser_agent.batch.rows import Row
+from browser_agent.batch.outcomes import Outcome, Outcomes
+from browser_agent.batch.reports.ledger import Totals
 from browser_agent.core.replacing import replace_file
-from browser_agent.results import Usage
 from browser_agent.storage.html import template_environment
 
+NOT_DONE = ("failed", "outdated", "unfinished")
 
-def write_summary(path: Path, name: str, rows: list[Row], output: OutputFile, routine: str | None = None) -> None:
+
+def write_summary(path: Path, name: str, outcomes: Outcomes, spent: Totals, routine: str | None = None) -> None:
     groups: Counter[str] = Counter()
-    usage, cost, replayed, healed = Usage(), 0.0, 0, 0
-    for outcome in outcomes(rows, output):
+    replayed = healed = shown_attempts = 0
+    for outcome in outcomes:
         groups[_group(outcome)] += 1
         if result := outcome.result:
-            usage, cost = usage + result.usage, cost + (result.cost_usd or 0)
             replayed += result.saved_replies > 0 and not routine
             healed += outcome.was_healed
+            shown_attempts += bool(result.run_dir or result.usage.total)
     template = template_environment("browser_agent.batch").get_template("batch.html")
     page = template.generate(
         name=name,
-        out=output.path.name,
-        total=len(rows),
+        out=outcomes.output.path.name,
+        total=len(outcomes.rows),
+        done=sum(count for group, count in groups.items() if group not in NOT_DONE),
         groups=groups,
-        usage=usage,
-        cost=cost,
+        spent=spent,
+        other_attempts=spent.attempts.total() - shown_attempts,
         replayed=replayed,
         routine=routine,
         healed=healed,
-        outcomes=outcomes(rows, output),
+        subject=_subject(outcomes, routine),
+        outcomes=outcomes,
+        lacking=outcomes.reports.lacking,
         group_of=_group,
-        link_to=lambda report: _link(report, path.resolve().parent),
+        link_to=lambda report: quote(os.fsencode(report.relative_to(path.parent).as_posix())),
     )
     replace_file(path, (piece.encode("utf-8", "replace") for piece in page))
 
@@ -44,9 +47,9 @@ def _group(outcome: Outcome) -> str:
     return outcome.verdict or (outcome.status if outcome.status in ("done", "outdated", "unfinished") else "failed")
 
 
-def _link(report: Path, folder: Path) -> str:
-    """Relative where the runs are below the summary, so that the two can be moved or served together."""
-    report = report.resolve()
-    if report.is_relative_to(folder):
-        return quote(os.fsencode(report.relative_to(folder).as_posix()))
-    return report.as_uri()
+def _subject(outcomes: Outcomes, routine: str | None) -> str:
+    if routine:
+        return "Inputs"
+    if not any(row.claim for row in outcomes.rows):
+        return "Task"
+    return "Guest or task" if any(row.task for row in outcomes.rows) else "Guest"

@@ -8,12 +8,13 @@ from browser_agent.agent.progress import Progress
 from browser_agent.api import BrowserAgent
 from browser_agent.batch.plan import Plan
 from browser_agent.batch.progress import BatchProgress
+from browser_agent.batch.reports.ledger import Ledger
 from browser_agent.batch.rows import Row
 from browser_agent.core.clock import Cancellation
 from browser_agent.errors import RunEnded, SetupError
 from browser_agent.model.spending import Spending
 from browser_agent.replay import recording
-from browser_agent.results import Result, Step
+from browser_agent.results import Result, Step, Usage
 
 ATTEMPTS = 3
 
@@ -40,11 +41,13 @@ class Worker(Progress):
         self,
         plan: Plan,
         spending: Spending,
+        ledger: Ledger,
         progress: BatchProgress,
         ending: Cancellation,
         before_acting: Callable[[Assignment], None],
     ) -> None:
-        self._before_acting = before_acting
+        self._before_acting, self._ledger = before_acting, ledger
+        self._usage, self._cost = Usage(), 0.0
         self._plan, self._spending, self._progress, self._ending = plan, spending, progress, ending
         self._agent: BrowserAgent | None = None
         self._assignment: Assignment | None = None
@@ -89,6 +92,12 @@ class Worker(Progress):
             raise CannotWork(str(error)) from error
 
     def attempt(self, assignment: Assignment) -> Result:
+        result = self._run(assignment)
+        if result.run_dir:
+            self._ledger.record(assignment.row.id, result.run_dir, result.usage, result.cost_usd)
+        return result
+
+    def _run(self, assignment: Assignment) -> Result:
         assert self._agent
         self._assignment, row, plan = assignment, assignment.row, self._plan
         url, images = row.url or plan.url, row.image_sources(plan.file.absolute().parent)
@@ -99,7 +108,9 @@ class Worker(Progress):
                 raise CannotWork(str(error)) from error
             return self._agent.routine(routine, inputs=inputs, url=url, schema=plan.schema, cancellation=self._ending)
         if row.claim:
-            return self._agent.verify(row.claim, images, gallery=plan.gallery, url=url, cancellation=self._ending)
+            return self._agent.verify(
+                row.claim, images, facts=row.facts, gallery=plan.gallery, url=url, cancellation=self._ending
+            )
         return self._agent.run(
             row.task, images=images, url=url, schema=plan.schema, cite=plan.cite, cancellation=self._ending
         )
@@ -111,8 +122,13 @@ class Worker(Progress):
     def run_started(self, run_dir: Path) -> None:
         if self._assignment:
             self._assignment.run_dir = str(run_dir)
+        self._usage, self._cost = Usage(), 0.0
 
     def replied(self, step: Step) -> None:
+        if self._assignment and self._assignment.run_dir and step.usage.total:
+            # After each reply, so that an attempt which is killed counts too.
+            self._usage, self._cost = self._usage + step.usage, self._cost + (step.cost_usd or 0)
+            self._ledger.record(self._assignment.row.id, self._assignment.run_dir, self._usage, self._cost or None)
         if self._plan.routine and self._assignment and not self._assignment.may_have_acted:
             # A run that is ending anyway stops here, where its row can still start again.
             self._ending.check()

@@ -5,19 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from browser_agent.cli.options import COMMON, AsJson, Cite, GalleryFolder, Schema, takes
+from browser_agent.cli.options import COMMON, TRUST, AsJson, Cite, GalleryFolder, Schema, takes
 from browser_agent.cli.terminal import outcome_of, print_json, print_out
 from browser_agent.results import Result
 from browser_agent.settings import Settings
 
 
-@takes(COMMON)
+@takes(COMMON | TRUST)
 def batch(
     options: dict[str, Any],
     rows: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="CSV, JSON Lines or xlsx. Columns: task, claim or a routine's inputs; id, url, image."
+            metavar="FILE",
+            help="CSV, JSON Lines or xlsx. Columns: task, claim or a routine's inputs; id, name, url, image, fact.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="FILE.jsonl", help="The results. Rows that it has are not run again.")],

@@ -41,6 +41,10 @@ class Batch(BatchProgress):
         assert len(by_id) == len(lines), "an id has two lines"
         return by_id
 
+    @property
+    def summary(self):
+        return self.out.with_suffix(".summary.html").read_text()
+
     def column(self, name):
         return {row_id: line[name] for row_id, line in self.lines.items()}
 

@@ -41,6 +41,7 @@ def test_a_crash_costs_one_attempt_and_a_row_has_three(batch, model, site, new_p
     assert batch.column("attempts") == {"once": 2, "always": 3, "never": 1}
     assert batch.column("answer") == {"once": "Fine", "always": None, "never": "Fine"}
     assert batch.lines["once"]["usage"]["input_tokens"] == 300
+    assert f"{len(model.requests) * 100:,} in" in batch.summary
 
 
 def test_a_chrome_that_cannot_start_stops_the_batch_and_fails_no_row(batch, site):

@@ -1,3 +1,4 @@
+import json
 import re
 import zipfile
 from pathlib import Path
@@ -154,3 +155,49 @@ def test_several_sheets_need_a_choice():
 )
 def test_a_header_that_is_repeated_in_another_form_is_no_row(text):
     assert [row.task for row in read(text)] == ["a", "b"]
+
+
+FACTS = ("speaks at 9", "works for Harbour Lights", "wrote Tides, vol. 2")
+
+
+def test_facts_come_from_columns_lines_and_lists_alike():
+    a, b, c = FACTS
+    files = [
+        read(f'claim,fact,Fact 2,FACT_3,fact #4\nBo,{a},{b},"{c}",\n'),
+        read(f"fact;claim;fact;fact\n{a};Bo;{b};{c}\n"),
+        read(f'claim,Facts:,fact\nBo,"{a}\r\n\r\n {b}\r\n{c}",{a}\n'),
+        read(json.dumps({"claim": "Bo", "facts": [a, f"{b}\n{c}", None]}), "rows.jsonl"),
+        read_rows(workbook(Guests=[["claim", "fact", "fact"], ["Bo", f"{a}\n{b}", c]])),
+    ]
+    assert {(row.facts, row.problem) for (row,) in files} == {(FACTS, None)}
+
+
+def test_only_a_claims_facts_change_its_fingerprint():
+    text = "claim,fact,fact,name\nBo,,,\nBo,,,Tern\nBo,a,b,\nBo,b,a,\nBo,a,c,\n"
+    plain, named, stated, swapped, changed = (row.fingerprint for row in read(text))
+    assert plain == named == "6e676143d62f"  # As the first release worked it out.
+    assert stated == swapped and len({plain, stated, changed}) == 3
+
+
+def test_facts_need_a_claim_and_must_be_text():
+    lines = [{"fact": "a"}, {"claim": "Bo", "facts": [{}]}, {"claim": "Bo", "fact": "#N/A"}]
+    causes = ["It has facts but no claim", "Its fact is not text", "Its fact is the spreadsheet error #N/A"]
+    for row, cause in zip(read("\n".join(map(json.dumps, lines)), "a.jsonl"), causes, strict=True):
+        assert row.problem.startswith(cause)
+
+
+def test_a_task_runs_without_the_facts_in_its_row():
+    notices = []
+    plain, stated = read("task,fact\nGo,\nGo,#N/A\n", notify=notices.append)
+    assert (stated.problem, stated.facts, stated.fingerprint) == (None, (), plain.fingerprint)
+    assert notices == ["Only a claim's facts are checked, not those of these tasks' rows: 3."]
+
+
+def test_a_row_is_known_by_its_name_its_own_id_or_what_it_asks():
+    photos = '"C:\\door\\a #1.jpg\nhttps://me:pw@example.org/b.jpg?key=1\nhttps://me:pw@example.org"'
+    notices = []
+    rows = read(
+        f"id,Guest name,name,claim,photo\n1,Tern,,Bo,{photos}\n2,,,Bo,\n,,,Bo,\n,,#N/A,Bo,\n", notify=notices.append
+    )
+    assert [(row.title, row.problem) for row in rows] == [("Tern", None), ("2", None), ("Bo", None), ("#N/A", None)]
+    assert (rows[0].image_names, notices) == (["a #1.jpg", "b.jpg", "an image"], [])

@@ -13,6 +13,7 @@ from tests.support.servers import FIXTURES, api_error
 
 VERDICT = {
     "appearance": ["A black top hat."],
+    "traits": [{"trait": "hat", "agrees": False}],
     "verdict": "mismatch",
     "reason": "The hat is wrong.",
     "evidence": [{"source": "gallery:Thistlewick", "quote": ""}],
@@ -90,6 +91,11 @@ def test_a_budget_stops_the_batch_and_the_row_that_it_cut_short_continues(batch,
     assert batch.column("status") == {"a": "done"}
     assert Path("out.summary.html").read_text().count('data-group="unfinished"') == 2
     assert (batch.run().status, len(model.requests)) == ("done", 7)
+    assert "700 in, 70 out" in batch.summary
+    batch.out.unlink()
+    batch.write({"id": "empty"})
+    batch.run()
+    assert ">0 in, 0 out" in batch.summary
 
 
 def test_a_429_holds_back_the_other_workers(batch, model):

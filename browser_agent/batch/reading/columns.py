@@ -7,7 +7,9 @@ from functools import lru_cache
 
 from browser_agent.core.text import name_key
 
-IMAGE_COLUMN = re.compile(r"(image|photo)s?\d*")
+LIST_COLUMNS = {"image": re.compile(r"(image|photo)s?#?\d*"), "fact": re.compile(r"facts?#?\d*")}
+"""The fields that a row may have several of."""
+NAME_COLUMNS = ("name", "guest", "guestname", "fullname")
 
 
 @lru_cache(maxsize=1024)
@@ -29,7 +31,13 @@ class Columns:
 
     def field_of(self, column: str) -> str | None:
         key = column_key(column)
-        return key if key in self.fields else "image" if IMAGE_COLUMN.fullmatch(key) else None
+        if key in self.fields:
+            return key
+        return next((field for field, pattern in LIST_COLUMNS.items() if pattern.fullmatch(key)), None)
+
+    def is_name(self, column: str) -> bool:
+        """A name is only shown. It is not a field, so nothing in its column can fail a row."""
+        return column_key(column) in NAME_COLUMNS
 
     def header_score(self, texts: Iterable[str]) -> int:
         """Zero unless this could be the header. A title may say "Claim" too, but it names fewer fields."""
@@ -61,6 +69,9 @@ class RoutineColumns(Columns):
     def field_of(self, column: str) -> str | None:
         # The exact spelling tells apart inputs that differ only in case or underscores.
         return column if column in self.inputs else self._by_key.get(column_key(column)) if column else None
+
+    def is_name(self, column: str) -> bool:
+        return False
 
     def header_score(self, texts: Iterable[str]) -> int:
         return len(set(map(self.field_of, texts)) - {None})

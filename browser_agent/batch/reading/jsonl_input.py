@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from browser_agent.batch.reading.columns import Columns
+from browser_agent.batch.reading.columns import LIST_COLUMNS, Columns
 from browser_agent.batch.reading.tables import Record, require_inputs, text_lines
 from browser_agent.core.files import Notify
 from browser_agent.core.text import well_formed
@@ -43,7 +43,7 @@ def _record(number: int, line: str, columns: Columns, seen: dict[str, None]) -> 
         field = columns.field_of(key)
         if columns.as_displayed and (value is None or isinstance(value, bool)):
             value = "" if value is None else json.dumps(value)
-        is_list = field == "image" and isinstance(value, list) and field not in columns.inputs
+        is_list = field in LIST_COLUMNS and isinstance(value, list) and field not in columns.inputs
         for item in value if is_list else [value]:
             if isinstance(item, str):
                 record.values.append((well_formed(key), well_formed(item).strip()))

@@ -1,0 +1,1 @@
+"""What is kept beside the results, to be handed on with them: each row's report, and the ledger."""
