@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
@@ -191,17 +192,23 @@ def score(agent: BrowserAgent, model: ScriptedModel, app: App, job: Job, seed: i
     return counts
 
 
-def scores(wanted: list[str], home: Path, seed: int = 0) -> Iterator[tuple[str, Counter[str]]]:
+@contextmanager
+def signed_in(app_name: str, home: Path) -> Iterator[tuple[BrowserAgent, ScriptedModel, App]]:
     os.environ["PASSWORD"] = PASSWORD
+    with APPS[app_name]() as app, ScriptedModel() as model:
+        settings = Settings(base_url=model.base_url, home=home, search="off", secret=[SECRET], step_timeout=120)
+        with BrowserAgent(settings) as agent:
+            if app_name in LOG_IN:
+                model.script(f"{LOG_IN[app_name]}\nfinal_answer('In')")
+                agent.run("Log in.", url=app.login_url)
+            yield agent, model, app
+
+
+def scores(wanted: list[str], home: Path, seed: int = 0) -> Iterator[tuple[str, Counter[str]]]:
     for app_name, jobs in groupby(sorted(wanted, key=lambda name: JOBS[name].app), lambda name: JOBS[name].app):
-        with APPS[app_name]() as app, ScriptedModel() as model:
-            settings = Settings(base_url=model.base_url, home=home, search="off", secret=[SECRET], step_timeout=120)
-            with BrowserAgent(settings) as agent:
-                if app_name in LOG_IN:
-                    model.script(f"{LOG_IN[app_name]}\nfinal_answer('In')")
-                    agent.run("Log in.", url=app.login_url)
-                for name in jobs:
-                    yield name, score(agent, model, app, JOBS[name], seed)
+        with signed_in(app_name, home) as (agent, model, app):
+            for name in jobs:
+                yield name, score(agent, model, app, JOBS[name], seed)
 
 
 def speed() -> None:

@@ -138,7 +138,7 @@ class _Case:
         return word and f'the source has "{word}" beside or above the quote.'
 
     def _repeats_the_fact(self, place: Place) -> bool:
-        return not self._words.lacking_in(*place.sentences) and not self._warning(place) and len(self._words.terms) > 1
+        return not self._words.lacking_in(*place.sentences) and not self._warning(place)
 
     def _is_a_neighbours(self, lacking: list[str], place: Place) -> bool:
         rows = place.item.group.records if place.item and place.item.group and place.item.group.has_rows else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from browser_agent.answers.reading.phrases import Span
+from browser_agent.answers.reading.phrases import Span, plain
 from browser_agent.core.text import name_key
 
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
@@ -66,6 +66,8 @@ class Name:
             self._spellings.add("".join(self.keys) + "s")  # A role, such as "a steward".
         self._surname_first = "".join([*self.keys[-1:], *self.keys[:-1]])
         self._in_claim = {word.key for word in words_in(claim)}
+        self._own_gaps = {plain(word.gap) for word in words[1:]} - {""}
+        self._generation = _generation_set_apart(claim)
 
     def is_in(self, text: str) -> bool:
         return any(self.mentions(text))
@@ -85,7 +87,7 @@ class Name:
     def _end_from(self, words: list[Word], first: int) -> int | None:
         spelt, without_initials, has_comma = "", "", False
         for at, word in enumerate(words[first : first + len(self.keys) + 3], first):
-            if at > first and not WITHIN_A_NAME.fullmatch(word.gap):
+            if at > first and not WITHIN_A_NAME.fullmatch(word.gap) and plain(word.gap) not in self._own_gaps:
                 if has_comma or word.gap.strip() != "," or spelt != self.keys[-1]:
                     return None
                 has_comma = True
@@ -97,6 +99,8 @@ class Name:
         return None
 
     def _is_of_another_generation(self, words: list[Word], end: int) -> bool:
+        if self._generation and self._generation not in (word.key for word in words[end - 1 :]):
+            return True
         suffix, following = words[end : end + 1], words[end + 1 : end + 2]
         if not suffix or suffix[0].key not in GENERATIONS - self._in_claim or suffix[0].gap.strip() not in ("", ","):
             return False
@@ -114,6 +118,13 @@ class Name:
         in_full = text[words[start].start : words[stop - 1].end]
         is_whole = all(word.key in HONORIFICS | DEGREES for word in (*words[:start], *words[stop:]))
         return Mention((words[first].start, words[end - 1].end), in_full, is_longer, is_whole)
+
+
+def _generation_set_apart(claim: str) -> str | None:
+    """The "Jr." of "Night Heron, Jr.", who is not the Night Heron of a listing."""
+    last = words_in(claim)[-1:]
+    is_apart = last and last[0].is_capitalised and last[0].gap.strip() in (",", "(", ")")
+    return last[0].key if is_apart and last[0].key in GENERATIONS else None
 
 
 def _name_in(claim: str) -> list[Word]:

@@ -181,6 +181,7 @@ def test_older_rules_accept_what_they_accepted(read):
         ("contradicted", WORKS, "lists", "Kiln Warden | Harbour Lights", "call the list complete"),
         ("contradicted", WORKS, "namesakes", "Night Heron | Sallow Glass", "may be a namesake's"),
         ("contradicted", WORKS, "speakers", "Night Heron | Harbour Lights", "the same as the fact"),
+        ("contradicted", "speaks on Tides", "namesakes", "Night Heron | Sallow Glass | Tides", "the same as the fact"),
     ],
 )
 def test_a_finding_needs_evidence_about_that_very_person(read, kind, fact, page, quote, expected):
@@ -236,6 +237,9 @@ def test_only_trusted_hosts_count_also_inside_a_frame(read):
         ("Dr. Night Heron, a listed speaker", ["NIGHT HERON's talk", "Heron, Night", "Night B. Heron"], ["Heron"]),
         ("I am Night Heron from Harbour Lights", ["night-heron"], ["Night Heronry", "At night, Heron came"]),
         ("Heron, Night", ["Night Heron, Senior Keeper"], ["Night Heron III", "Night Heron, Jr."]),
+        ("Night Heron, Jr.", ["Night Heron Jr", "Night Heron, Jr."], ["Night Heron", "Night Heron, Sr."]),
+        ('Night "Owl" Heron', ["Night \u201cOwl\u201d Heron", "Night Owl Heron"], ["Night & Owl Heron"]),
+        ("Puffin & Auk", ["Puffin & Auk"], ["Puffin & Auk II", "Puffin"]),
         ("the Queen of Hearts", ["Queen of Hearts"], ["The Queen"]),
         ("Spiderman (1962)", ["Spider-Man"], ["Spider"]),
         ("Doctor Strange", ["Doctor Strange"], ["A strange day"]),
