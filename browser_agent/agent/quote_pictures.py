@@ -20,6 +20,7 @@ from browser_agent.browser.snapshots import Snapshot
 from browser_agent.core import images
 from browser_agent.core.text import one_line
 from browser_agent.core.typesetting import CannotDraw, typeset
+from browser_agent.data.reading.pdf_marking import marked_pdf
 from browser_agent.errors import ActionFailed, RunEnded, StepTimedOut
 from browser_agent.storage.folder import QuotePicture, RunFolder
 
@@ -109,12 +110,22 @@ class _Painter:
                 yield snapshot, passage
 
     def _draw_page(self, wanted: Wanted) -> None:
+        first, redact = wanted.passages[0], self._context.secrets.redact
+        if pdf := self._pdf_named(first.document.source):
+            if image := self._clock.call(partial(marked_pdf, pdf, first.whole_cells(), redact)):
+                self._store(wanted.stored, image)
+            return
         for snapshot, passage in self._snapshots_with(wanted):
             if not ((stretch := passage.stretch()) and (easel := self._open_easel())):
                 continue
             if image := easel.picture(snapshot, stretch):
                 self._store(wanted.stored, image)
                 return
+
+    def _pdf_named(self, source: str) -> bytes | None:
+        paths = (file.path for file in self._context.files.known[::-1] if source in file.sources)
+        path = next((each for each in paths if each.suffix.lower() == ".pdf"), None)
+        return self._context.snapshots.pdfs.get(source) or (path.read_bytes() if path else None)
 
     def _open_easel(self) -> Easel | None:
         """No Chrome is started for this."""

@@ -47,6 +47,10 @@ class Passage:
         after = pieces.pop()[0] + _published(cells[end : end + SURROUNDING_CELLS])
         return Stretch(before[-SURROUNDING_CHARACTERS:], pieces, after[:SURROUNDING_CHARACTERS])
 
+    def whole_cells(self) -> Line:
+        cells = self.document.whole.cells[self._places[0] : self._places[-1] + 1]
+        return [piece for cell in cells for piece in self._pieces(cell)]
+
     def lines(self) -> list[Line]:
         """It and the lines around it, with a table's row as one line under the names of its columns."""
         cells, first, last = self.document.whole.cells, self._places[0], self._places[-1]

@@ -35,6 +35,8 @@ class Snapshot:
 class Snapshots:
     def __init__(self) -> None:
         self._by_version: dict[int, Snapshot] = {}
+        self.pdfs: dict[str, bytes] = {}
+        """Those that were read in Chrome's viewer, by their source."""
         self._awaited: Snapshot | None = None
         self._began, self._seconds_spent = time.monotonic(), 0.0
         self._lock = threading.Lock()
@@ -54,6 +56,10 @@ class Snapshots:
         with self._lock:
             self._by_version = dict.fromkeys(versions, snapshot) | self._by_version
         capture().add_done_callback(partial(self._keep, snapshot, now))
+
+    def keep_pdf(self, sources: Iterable[str], data: bytes) -> None:
+        if sum(map(len, {*self.pdfs.values(), data})) <= MOST_CHARACTERS_IN_ALL:
+            self.pdfs |= dict.fromkeys(sources, data)
 
     def wait(self, clock: Clock) -> None:
         """Before the page is changed or left."""

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from PIL import Image, ImageChops
 
 import browser_agent
@@ -9,6 +10,7 @@ from browser_agent.core import fonts, typesetting
 from browser_agent.core.images import HIGHLIGHT
 from browser_agent.safety.redaction import Secrets
 from browser_agent.storage.folder import StoredRun
+from tests.data.test_documents import pdf
 from tests.support.servers import Http
 
 GREEN, BLUE, RED = "#00c000", "#0000ff", "#ff0000"
@@ -105,6 +107,13 @@ def test_a_traced_answer_has_a_picture_of_the_very_cell_and_a_fault_costs_only_t
     assert (result.status, stored.shows, stored.problem, bool(where(image, HIGHLIGHT))) == ("done", "text", None, True)
 
 
+def test_a_page_with_a_secret_spread_over_elements_is_not_drawn(cite, warm, site, monkeypatch):
+    monkeypatch.setattr(warm[0]._equipment.context, "secrets", Secrets([], ["open-sesame"]))
+    page = site.page("<p>The door takes <b>open-</b>sesame")
+    [(stored, _)] = pictures_of(cite(page, answer((page, "The door"))))
+    assert (stored.shows, stored.problem) == ("text", None)
+
+
 def test_a_file_is_set_out_as_text_with_no_chrome_or_else_the_reason_is_given(model, tmp_path, monkeypatch):
     monkeypatch.setenv("BROWSER_AGENT_CHROME", "/missing")
     monkeypatch.setattr(typesetting, "font_for", lambda c, size: None if c > "\u2e80" else fonts.font_for(c, size))
@@ -117,6 +126,18 @@ def test_a_file_is_set_out_as_text_with_no_chrome_or_else_the_reason_is_given(mo
     assert undrawn.problem.startswith("No font on this machine can draw 夜")
     left, top, right, _ = where(image, HIGHLIGHT)
     assert not where(image.crop(((left + right) // 2, top, (left + right) // 2 + 40, image.height)), HIGHLIGHT)
+
+
+def test_a_pdf_is_pictured_as_it_is_drawn_unless_its_page_has_a_secret(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODE", "open-sesame")
+    (tmp_path / "acts.pdf").write_bytes(pdf("Rime: Frost Co, open-sesame", "Night Heron: Harbour Lights"))
+    model.script("read_file('acts.pdf')\n" + answer(("acts.pdf", "Harbour Lights"), ("acts.pdf", "Frost Co")))
+    result = browser_agent.run("Who?", file=["acts.pdf"], secret="CODE@127.0.0.1", cite=True, no_browser=True)
+
+    (drawn, image), (with_secret, _) = pictures_of(result)
+    assert (drawn.shows, with_secret.shows) == ("page", "text")
+    left, _, right, _ = where(image, HIGHLIGHT)
+    assert (left / image.width, right / image.width) == pytest.approx((0.41, 0.8), abs=0.03)
 
 
 def test_no_font_is_taken_for_a_character_that_it_lacks():

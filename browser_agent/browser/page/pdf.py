@@ -44,6 +44,7 @@ def pages(frame: Frame) -> list[str]:
     if context.keeps_text:
         sources = {tab.url, frame.url, *([shown.path.name] if shown and shown.path else [])}
         context.journal.texts += [(source, "\n".join(texts)) for source in sources]
+        context.snapshots.keep_pdf(map(context.secrets.redact, sources), data)
     return texts
 
 

@@ -17,7 +17,7 @@ from browser_agent.data.limits import MAX_PDF_PAGES
 from browser_agent.data.wording import numbered
 from browser_agent.errors import SetupError
 
-_pdfium_is_busy = threading.Lock()  # It is not thread-safe, even for different documents.
+pdfium_is_busy = threading.Lock()  # It is not thread-safe, even for different documents.
 
 
 def pdf_pages(data: bytes, name: str = "The PDF") -> list[str]:
@@ -88,7 +88,7 @@ def pdf_picture(data: bytes, name: str, number: int) -> tuple[Image.Image, int]:
     import pypdfium2
 
     try:
-        with _pdfium_is_busy, closing(pypdfium2.PdfDocument(data)) as document:
+        with pdfium_is_busy, closing(pypdfium2.PdfDocument(data)) as document:
             document.init_forms()  # Or what was filled into a form is not drawn.
             if not 1 <= number <= len(document):
                 raise SetupError(f"{name} has {counted(len(document), 'page')}, so there is no page {number}.")
