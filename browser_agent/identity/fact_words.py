@@ -9,6 +9,8 @@ from browser_agent.answers.reading.phrases import plain
 from browser_agent.identity.names import OPENERS, PARTICLES, UNSPACED, Name, words_in
 
 STEM = 5
+LEGAL_FORMS = {"ltd", "limited", "inc", "llc", "llp", "plc", "co", "corp", "gmbh", "ag", "sa", "bv", "ab"}
+NO_PART_OF_A_NAME = LEGAL_FORMS | PARTICLES | {"and", "at", "for", "in", "with"}
 _PAST = (
     r"former(ly)?|previous(ly)?|ex(?=-)|no longer|left|until|retired|resigned|stepped down|used to|past|alumn\w+"
     r"|archived?|last year's|outdated|superseded"
@@ -56,6 +58,17 @@ class FactWords:
                 return None
             denials.append(text[leading[0] : found.end()])
         return next(iter(denials), None)
+
+    def longer_name_among(self, cells: list[str]) -> str | None:
+        """ "Harbour Lights East" for "Harbour Lights", unless another cell has the very name."""
+        stated, longer = {word.key for word in words_in(self._fact)}, dict[frozenset[str], str | None]()
+        for cell in (cell for cell in cells if not CLAUSE_END.search(cell) and not self._name.is_in(cell)):
+            words = [word for word in words_in(cell) if word.key not in NO_PART_OF_A_NAME and not word.key.isdigit()]
+            shared = frozenset(word.key for word in words if word.key in stated and word.is_capitalised)
+            is_name = all(word.is_capitalised for word in words)
+            if is_name and len(shared) >= min(2, len(self.terms)) > 0 and longer.get(shared, cell):
+                longer[shared] = cell if any(word.key not in stated for word in words) else None
+        return next(filter(None, longer.values()), None)
 
     def warning_word(self, texts: list[str]) -> str | None:
         """A "former" or a "not", unless its clause is about some other firm, talk or year."""

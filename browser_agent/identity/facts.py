@@ -107,7 +107,7 @@ class _Case:
         if lacking:
             return f'the source does not have "{" ".join(lacking)}" with that name.'
         bearing = [place for place in standing if not self._words.lacking_in(*_all_that_applies(place))] or standing
-        reasons = [_longer_name(place) or self._warning(place) for place in bearing]
+        reasons = [_longer_name(place) or self._warning(place) or self._longer_term(place) for place in bearing]
         return reasons[0] if all(reasons) else None
 
     def _doubt_contradiction(self) -> str | None:
@@ -137,8 +137,12 @@ class _Case:
         word = self._words.warning_word([*place.sentences, *statuses, *(cell.text for cell in place.headings)])
         return word and f'the source has "{word}" beside or above the quote.'
 
+    def _longer_term(self, place: Place) -> str | None:
+        cell = place.item and self._words.longer_name_among([*place.sentences, *_texts_beside(place)])
+        return f'the source has "{one_line(cell, 120)}", which is more than the fact says.' if cell else None
+
     def _repeats_the_fact(self, place: Place) -> bool:
-        return not self._words.lacking_in(*place.sentences) and not self._warning(place)
+        return not (self._words.lacking_in(*place.sentences) or self._warning(place) or self._longer_term(place))
 
     def _is_a_neighbours(self, lacking: list[str], place: Place) -> bool:
         rows = place.item.group.records if place.item and place.item.group and place.item.group.has_rows else []

@@ -37,6 +37,7 @@ PAGES = {
     "neighbour": "<h1>Night Heron and friends</h1>" + table("Night Heron|Sallow Glass", "Kiln Warden|Harbour Lights"),
     "namesakes": table("Night Heron|Sallow Glass|Tides", "Night Heron|Harbour Lights|Lamps", head="Name|Firm|Talk"),
     "longer": table("Black Night Heron|Harbour Lights", "Night Heron Jr.|Harbour Lights", "Rime|Frost Co"),
+    "deputy": table("Night Heron|Deputy Lamp Keeper|Harbour Lights Ltd", "Rime|Cook|Frost Co", head="Name|Post|Firm"),
     "cards": cards(("Kiln Warden", "Sallow Glass, taught by Night Heron"), ("Heron, Night", "At Harbour Lights")),
     "profile": "<h1>Dr Night B. Heron</h1><p>Formerly of Frost Co, she now works for Harbour Lights. "
     "Kiln Warden works for Sallow Glass.<p>She does not work for Tide Mill.",
@@ -173,6 +174,9 @@ def test_older_rules_accept_what_they_accepted(read):
         ("confirmed", WORKS, "alumni", "Night Heron | Harbour Lights", f'doubted: "{WORKS}": the source has "former"'),
         ("confirmed", WORKS, "cancelled", "Night Heron | Harbour Lights", 'the source has "cancelled"'),
         ("confirmed", WORKS, "wiki", "A silver circlet", 'does not have "Harbour Lights"'),
+        ("confirmed", WORKS, "deputy", "Harbour Lights Ltd", "accepted"),
+        ("confirmed", "is Lamp Keeper at Harbour Lights", "deputy", "Lamp Keeper", 'has "Deputy Lamp Keeper", which'),
+        ("contradicted", "is Lamp Keeper", "deputy", "Night Heron | Deputy Lamp Keeper", "accepted"),
         ("contradicted", WORKS, "former", "no longer works for Harbour Lights", "accepted"),
         ("contradicted", WORKS, "alumni", "Night Heron | Harbour Lights", "accepted"),
         ("contradicted", WORKS, "lists", "the complete list of staff", "accepted"),
