@@ -6,7 +6,7 @@ from pathlib import Path
 from browser_agent.core.files import cannot_write, write_atomically
 from browser_agent.errors import SetupError
 from browser_agent.results import Mark, Step, Usage
-from browser_agent.storage.citations import Citation, citation_of, output_pieces
+from browser_agent.storage.citations import citation_of, output_pieces
 from browser_agent.storage.comparison import comparison_of
 from browser_agent.storage.folder import StoredRun
 from browser_agent.storage.handing_on import BatchRow as BatchRow
@@ -14,7 +14,7 @@ from browser_agent.storage.handing_on import copy_files, files_folder, without_o
 from browser_agent.storage.html import PictureEmbedder, template_environment
 from browser_agent.storage.listings import diff_lines, numbered_lines
 from browser_agent.storage.shown_data import ShownFile, answer_blocks, shown_files
-from browser_agent.storage.shown_verdict import Fact, facts_of, verdict_of
+from browser_agent.storage.shown_verdict import facts_of, verdict_of
 from browser_agent.storage.trouble import changed_nothing, failures_of, troubles_of
 
 OUTLINE_GAP = 6
@@ -58,7 +58,12 @@ def _render(run: StoredRun, status: str, files: list[ShownFile], row: BatchRow |
     facts = [
         (fact, [citation_of(piece, info, steps) for piece in fact.evidence or []]) for fact in facts_of(info, verdict)
     ]
-    all_citations = [*citations, *(citation for _, own in facts for citation in own)]
+    # The weightiest first, for the first screen: a contradiction decides a verdict.
+    all_citations = [
+        *(citation for fact, own in facts if fact.finding == "contradicted" for citation in own),
+        *citations,
+        *(citation for fact, own in facts if fact.finding != "contradicted" for citation in own),
+    ]
     divergence = result.divergence if result else None
     costs = [step.cost_usd for step in steps if step.cost_usd is not None]
     routine_steps = sum(step.line is not None for step in steps)
@@ -90,7 +95,6 @@ def _render(run: StoredRun, status: str, files: list[ShownFile], row: BatchRow |
         files=files,
         row=row,
         facts=facts,
-        listings=_listings(facts),
         output_pieces=lambda step: output_pieces(step, all_citations),
         comparison=comparison_of(info, steps, all_citations, verdict.resembles if verdict else None, embedder.name_of),
         embedder=embedder,
@@ -103,13 +107,6 @@ def _render(run: StoredRun, status: str, files: list[ShownFile], row: BatchRow |
 def _is_by_live_model(step: Step) -> bool:
     """A routine can end with a step that has no code, and so no line."""
     return step.line is None and not step.saved_reply and bool(step.code or step.thought or step.usage.total)
-
-
-def _listings(facts: list[tuple[Fact, list[Citation]]]) -> list[Citation]:
-    """The facts' evidence that has a highlighted picture. A contradiction decides a verdict, so it goes first."""
-    ordered = sorted(facts, key=lambda pair: pair[0].finding != "contradicted")
-    pictured = {each.highlighted.path: each for _, own in ordered for each in own if each.highlighted}
-    return [citation for path, citation in pictured.items() if path]
 
 
 def _outline(mark: Mark, width: int, height: int) -> dict[str, float]:

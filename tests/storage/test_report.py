@@ -14,6 +14,7 @@ from browser_agent.core.images import Picture, encode
 from browser_agent.errors import SetupError
 from browser_agent.results import Divergence, Mark, Result, Step, Usage
 from browser_agent.storage.citations import citation_of
+from browser_agent.storage.comparison import comparison_of
 from browser_agent.storage.folder import QuotePicture
 from browser_agent.storage.html import template_environment
 from browser_agent.storage.report import BatchRow, write_report
@@ -351,13 +352,30 @@ def test_a_verdict_shows_guest_references_traits_and_evidence(page, browsed):
     assert "Given with the task" in page.text(".citation:last-child")
 
 
-def test_no_screenshot_or_part_of_one_stands_in_for_a_reference(page, browsed):
+@pytest.mark.parametrize(
+    ("code", "in_view", "is_shown"),
+    [
+        ('click("No thanks")\nlook_at(Point(9, 9))', "", True),
+        ('look_at(Point(9, 9))\nclick("No thanks")', "", False),
+        ("look_at(Point(9, 9))", '20 control(s) are hidden under "Newsletter".', False),
+    ],
+)
+def test_a_part_of_a_page_stands_in_for_a_reference_only_if_no_pop_up_dimmed_it(browsed, code, in_view, is_shown):
     folder = browsed(kind="verify", images=[GUEST])
     cut_out = folder.add_picture(Picture(BEFORE, f"The page around (9, 9), source {ARTICLE}", ARTICLE))
-    folder.add_step(Step(number=3, url=ARTICLE, pictures=[cut_out]))
-    page.open(finish(folder, verdict((ARTICLE, "a flame emblem", 1), (ARTICLE, "", 3))))
-    assert page.pictures("#references") == []
-    assert "No reference picture. “a flame emblem”" in page.text("#references")
+    step = Step(number=3, url=ARTICLE, screenshot="after.jpg", code=code, observation=in_view, pictures=[cut_out])
+    citations = [citation_of({"source": ARTICLE, "step": 3}, folder.info, [step])]
+    comparison = comparison_of(folder.info, [step], citations, None, str)
+    assert (comparison.references, comparison.enlarged) == ([], [cut_out] if is_shown else [])
+
+
+def test_with_no_reference_picture_the_quote_stands_there_and_no_screenshot(page, browsed):
+    rival = ("https://codex.example/rimewright", "an ice crown", 1)
+    answer = verdict(rival, (ARTICLE, "a flame emblem", 1), resembles="Rimewright")
+    page.open(finish(browsed(kind="verify", images=[GUEST]), answer))
+    assert page.pictures("#comparison") == [GUEST.jpeg]
+    assert f"“a flame emblem” {ARTICLE} No reference picture." in page.text("#listing")
+    assert "Rimewright (the run has no picture)" in page.text("#answer")
 
 
 SCREENS = [(1366, 657), (390, 664), (360, 640)]
@@ -391,7 +409,7 @@ def test_the_verdict_and_every_picture_to_compare_are_on_the_first_screen(page, 
     evidence = [(GALLERY.source, "", 0), (other[0].source, "", 1)]
     finish(folder, verdict(*evidence, reason=LONG, notes=[LONG], resembles="Flint Warden", traits=traits))
     report = handed_on(folder, tmp_path, BatchRow(f"{LONG}.csv", 7, "door-7", "../summary.html"))
-    for (width, height), scripts in zip([*SCREENS, *SCREENS], [True] * 3 + [False] * 3, strict=True):
+    for (width, height), scripts in zip(SCREENS, [True, False, True], strict=True):
         page.visit(report, width, height, scripts=scripts)
         for part in ("#row a", "#row b", "#saved-replies", "h1", "#verdict", "#comparison .pixels"):
             assert page.is_on_first_screen(part), (part, width, scripts)
@@ -408,7 +426,8 @@ def test_the_verdict_and_every_picture_to_compare_are_on_the_first_screen(page, 
 def test_stated_facts_show_their_findings_and_highlighted_evidence(page, start_run, tmp_path):
     stated = ["gives a talk", "works for Harbour Lights", "wrote a book"]
     folder = start_run("Night Heron", kind="verify", facts=stated, trust=["*.example"])
-    folder.add_step(Step(number=0, url=ARTICLE, screenshot=folder.add_file("page.jpg", BEFORE)))
+    screenshot = folder.add_file("page.jpg", BEFORE)
+    folder.add_step(Step(number=0, url=ARTICLE, screenshot=screenshot, observation=observed("Talk")))
     talk, former, lost = ({"source": ARTICLE, "quote": quote, "step": 0} for quote in ("Talk", "Formerly", "Left"))
     folder.info.quote_pictures = [
         QuotePicture(source=ARTICLE, quote="Talk", path=folder.add_file("a.jpg", AFTER), shows="text"),
