@@ -15,6 +15,12 @@ from tests.support.servers import FIXTURES, api_error
 DESKTOP, PHONE = (1366, 657), (390, 664)
 ODD_ID = "../<b>?#%" + "w" * 150
 FACT = "guards the kiln with {{PIN}}"
+# The summary's card clips what is too wide, so its contents are measured too.
+WIDTH = """return Math.max(document.documentElement.scrollWidth,
+    ...[...document.querySelectorAll('.rows *')].map(element => element.getBoundingClientRect().right))"""
+IN_SIGHT = """return [...document.images]
+    .filter(image => image.naturalWidth && image.checkVisibility() && image.getBoundingClientRect().top < innerHeight)
+    .map(image => image.alt)"""
 VERDICT = {
     "appearance": ["A top hat."],
     "traits": [{"trait": "hat", "expected": "a helmet", "observed": "a top hat", "agrees": False}],
@@ -83,7 +89,7 @@ def test_a_copy_can_be_retried_edited_and_read_on_any_screen(batch, model, home,
     summary = (folder / "door #1.summary.html").as_uri()
     chrome.get(summary)
     totals = " ".join(text_of(chrome, ".totals").split())
-    assert "DONE 3 FAILED 1 OUTDATED 1 TOKENS 500 in, 50 out" in totals and "With 1 earlier attempt" in totals
+    assert "DONE 3 FAILED 1 OUTDATED 1 TOKENS 500 in, 50 out" in totals and "include 1 earlier attempt" in totals
     assert [cell.text.split("\n") for cell in chrome.find_elements("css selector", "td.subject")][2:] == [
         ["Count"],
         ["Kiln Warden", "door-1.jpg"],
@@ -101,15 +107,13 @@ def visit_the_last_guest(chrome, summary, size, has_scripts):
     chrome.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
     chrome.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": not has_scripts})
     chrome.get(summary)
-    too_wide = (
-        "return [...document.body.querySelectorAll('*')].filter(e => e.getBoundingClientRect().right > innerWidth)"
-    )
-    assert (len(shown_rows(chrome)), chrome.execute_script(too_wide)) == (5, [])
+    assert (len(shown_rows(chrome)), chrome.execute_script(WIDTH) <= size[0]) == (5, True)
     chrome.find_element("partial link text", "Mismatch").click()
     assert shown_rows(chrome) == ["4", "5"]
     chrome.find_elements("link text", "Report")[-1].click()
     assert " ".join(text_of(chrome, "#row").split()) == f"← rows.jsonl Row 5: Night Heron · {ODD_ID}"
-    assert "Row 4" not in chrome.title
+    assert chrome.title.startswith("Row 5 (Night Heron") and chrome.execute_script(WIDTH) <= size[0]
+    assert {"Guest photo 1", "Reference picture, source gallery:Kiln Warden"} <= set(chrome.execute_script(IN_SIGHT))
     for move in (chrome.back, chrome.refresh):
         move()
         assert shown_rows(chrome) == ["4", "5"]

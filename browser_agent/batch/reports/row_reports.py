@@ -25,7 +25,7 @@ from browser_agent.storage.report import BatchRow, write_report
 
 THUMBNAIL_SIDE, THUMBNAIL_QUALITY = 128, 70
 WORTH_ANNOUNCING = 50
-EDITED_SINCE = "outdated: the row was edited after this run"
+EDITED_SINCE = "outdated: edited since this run"
 RUN_IS_GONE = "Its run is no longer on this machine."
 
 
