@@ -15,11 +15,13 @@ _PAST = (
     r"former(ly)?|previous(ly)?|ex(?=-)|no longer|left|until|retired|resigned|stepped down|used to|past|alumn\w+"
     r"|archived?|last year's|outdated|superseded"
 )
+_CALLED_OFF = "cancell?ed|withdr[ae]wn?|retracted|revoked"
 _NOT = (
-    r"not(?! (only|just|for profit)\b|-for-)|never|cannot|\w+n't|no longer|cancell?ed|withdr[ae]wn?|retracted|revoked"
+    rf"not(?! (only|just|for profit)\b|-for-)|never|cannot|\w+n't|no longer|{_CALLED_OFF}"
     r"|unable|denie[ds]|declined|rejected|replaced by|unconfirmed|tentative"
 )
 PAST, DENIAL, PAST_OR_DENIAL = (re.compile(rf"\b({words})\b") for words in (_PAST, _NOT, f"{_PAST}|{_NOT}"))
+NOT_CALLED_OFF = re.compile(rf"\b(not|never|\w+n't) (been )?({_CALLED_OFF})\b")
 STATED_AS_PAST = re.compile(rf"\b({_PAST}|was|were|had|worked|gave|spoke|wrote|won|published|studied|founded)\b")
 LEADS_TO_A_TERM = re.compile(r"[ -]((an? |the )?(\w+ )?(at|of|for|with|by|in) )?(the )?")
 CLAUSE_END = re.compile(r"[,;|()]|\s(?:but|and|now|before|after)\s")
@@ -73,12 +75,17 @@ class FactWords:
     def warning_word(self, texts: list[str]) -> str | None:
         """A "former" or a "not", unless its clause is about some other firm, talk or year."""
         for clause in (clause for text in texts for clause in CLAUSE_END.split(text)):
-            is_about_other = self.terms and _terms(clause, self._name) and self.lacking_in(clause) == self.terms
-            for found in self._against(plain(clause)):
+            for found in self._against(NOT_CALLED_OFF.sub("", plain(clause))):
                 ends_or_heads = found[0] == "until" or len(words_in(clause)) <= 2 or clause.istitle()
-                if ends_or_heads or not is_about_other:
+                if ends_or_heads or not self._is_about_other(clause):
                     return found[0]
         return None
+
+    def _is_about_other(self, clause: str) -> bool:
+        """ "Juniper Lights" is another firm than "Kettle Lights", though they share a word."""
+        theirs, lacking = _terms(clause, self._name), self.lacking_in(clause)
+        shared = len(self.terms) - len(lacking)
+        return bool(theirs and lacking) and (not shared or (shared == 1 and plain(theirs[0]) not in self._fact))
 
     def _against(self, text: str) -> list[re.Match[str]]:
         if DENIAL.search(self._fact):

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, field_validator
 
 from browser_agent.answers.reading.phrases import plain
+from browser_agent.answers.reading.records import Record
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.identity.fact_words import FactWords, says_list_is_complete
@@ -107,14 +108,16 @@ class _Case:
         if lacking:
             return f'the source does not have "{" ".join(lacking)}" with that name.'
         bearing = [place for place in standing if not self._words.lacking_in(*_all_that_applies(place))] or standing
-        reasons = [_longer_name(place) or self._warning(place) or self._longer_term(place) for place in bearing]
+        checks = (_longer_name, self._likelier_namesake, self._warning, self._longer_term)
+        reasons = [next(filter(None, (check(place) for check in checks)), None) for place in bearing]
         return reasons[0] if all(reasons) else None
 
     def _doubt_contradiction(self) -> str | None:
-        if all(reasons := [_longer_name(place) for place in self.theirs]):
+        if all(reasons := [_longer_name(place) or self._likelier_namesake(place) for place in self.theirs]):
             return reasons[0]
         for place in self.theirs if self._words.terms else ():
-            if any(not self._words.lacking_in(*(cell.text for cell in row.cells)) for row in place.namesakes()):
+            rivals = (row for row in place.namesakes() if self._fit(row) >= self._fit(place.item))
+            if any(not self._words.lacking_in(*(cell.text for cell in row.cells)) for row in rivals):
                 return "another row with that name seems to bear the fact out, so this one may be a namesake's."
         if self._words.terms and all(map(self._repeats_the_fact, self.theirs)):
             return "the quote seems to say the same as the fact."
@@ -132,10 +135,17 @@ class _Case:
                 return f'the page with that list does have the name, in "{one_line(cell.text, 120)}".'
         return None
 
+    def _likelier_namesake(self, place: Place) -> str | None:
+        is_outdone = any(self._fit(row) > self._fit(place.item) for row in place.namesakes())
+        return "another row with that name fits the claim better, so this may be a namesake's." if is_outdone else None
+
+    def _fit(self, row: Record | None) -> int:
+        return self._name.particulars_in(" ".join(cell.text for cell in row.cells)) if row else 0
+
     def _warning(self, place: Place) -> str | None:
         statuses = [text for text in _texts_beside(place) if len(text.split()) <= WORDS_OF_A_STATUS]
         word = self._words.warning_word([*place.sentences, *statuses, *(cell.text for cell in place.headings)])
-        return word and f'the source has "{word}" beside or above the quote.'
+        return word and f'the source has "{word}" in or near the quote.'
 
     def _longer_term(self, place: Place) -> str | None:
         cell = place.item and self._words.longer_name_among([*place.sentences, *_texts_beside(place)])

@@ -66,11 +66,16 @@ class Name:
             self._spellings.add("".join(self.keys) + "s")  # A role, such as "a steward".
         self._surname_first = "".join([*self.keys[-1:], *self.keys[:-1]])
         self._in_claim = {word.key for word in words_in(claim)}
+        self._particulars = {word.key for word in words_in(claim) if word.is_capitalised} - {*self.keys, *OPENERS}
         self._own_gaps = {plain(word.gap) for word in words[1:]} - {""}
         self._generation = _generation_set_apart(claim)
 
     def is_in(self, text: str) -> bool:
         return any(self.mentions(text))
+
+    def particulars_in(self, text: str) -> int:
+        """How much of what else the claim says, as in "Night Heron, of Oslo", the text has."""
+        return len(self._particulars.intersection(word.key for word in words_in(text)))
 
     def mentions(self, text: str) -> Iterator[Mention]:
         if not self.keys or self.keys[0] not in name_key(text):

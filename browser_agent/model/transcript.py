@@ -64,7 +64,8 @@ class Entry:
         if self.rewritten is not None:
             return self.rewritten if age == 0 else shorten(self.rewritten, OLD_OUTPUT_LIMIT)
         outside = "\n".join(self.lines(age))
-        return "\n".join([untrusted(outside) if outside else "The code ran and printed nothing.", *self.advice])
+        silence = "The code ran, and its pictures follow." if self.pictures else "The code ran and printed nothing."
+        return "\n".join([untrusted(outside) if outside else silence, *self.advice])
 
     def lines(self, age: int = 0) -> list[str]:
         """What came from outside. `age` is how many steps have followed."""
@@ -112,7 +113,7 @@ class Transcript:
         layout = layout or self.layout
         is_cramped = layout.output_limit is not None
         system = f"{self._system}\n\n{self.task}" if layout.pins_task else self._system
-        task = PINNED_TASK.format(one_line(self.task.partition("\n")[0])) if layout.pins_task else self.task
+        task = PINNED_TASK.format(_beginning(self.task)) if layout.pins_task else self.task
         first: list[Part] = [task, *([] if is_cramped else self._pictures), CachePoint()]
         if self.opening:
             first += _parts("The browser is open on this page:", self.opening, len(self.entries), layout)
@@ -197,3 +198,9 @@ def _parts(heading: str, entry: Entry, age: int, layout: Layout) -> list[Part]:
         page = replace(entry.page, text="") if entry.page and entry.output else entry.page
         entry = replace(entry, output=shorten(entry.output, layout.output_limit), page=page)
     return [f"{heading}\n{entry.describe(age)}", *entry.pictures]
+
+
+def _beginning(task: str) -> str:
+    """In quotes, so that a line that ends in a colon does not seem to introduce the pictures after it."""
+    first_line = task.partition("\n")[0]
+    return f'"{one_line(first_line).removesuffix(":")}…"' if first_line.endswith(":") else one_line(first_line)

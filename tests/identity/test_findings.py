@@ -44,6 +44,8 @@ PAGES = {
     "sheet": table("Name|Night Heron", "Employer|Harbour Lights", head=""),
     "prose": "<p>Night Heron is our guest.<p>She works for Harbour Lights.<p>Tea is served.<p>Works for Frost Co.",
     "staff": "<header>Harbour Lights</header><h1>Our staff</h1><ul><li>Night Heron<li>Rime</ul>",
+    "moved": "<p>Night Heron works for Harbour Lights (formerly Juniper Lights).<p>Night Heron's talk Tides was not "
+    "withdrawn.",
     "former": "<p>Night Heron no longer works for Harbour Lights.",
     "alumni": "<h2>Former staff</h2>" + table("Night Heron|Harbour Lights", "Rime|Frost Co"),
     "cancelled": table("Night Heron|Harbour Lights|Cancelled", "Rime|Frost Co|Noon", head="Name|Firm|Slot"),
@@ -174,6 +176,9 @@ def test_older_rules_accept_what_they_accepted(read):
         ("confirmed", WORKS, "alumni", "Night Heron | Harbour Lights", f'doubted: "{WORKS}": the source has "former"'),
         ("confirmed", WORKS, "cancelled", "Night Heron | Harbour Lights", 'the source has "cancelled"'),
         ("confirmed", WORKS, "wiki", "A silver circlet", 'does not have "Harbour Lights"'),
+        ("confirmed", WORKS, "moved", "works for Harbour Lights", "accepted"),
+        ("confirmed", "works for Juniper Lights", "moved", "Juniper Lights", 'says "formerly juniper'),
+        ("confirmed", "speaks on Tides", "moved", "talk Tides", "accepted"),
         ("confirmed", WORKS, "deputy", "Harbour Lights Ltd", "accepted"),
         ("confirmed", "is Lamp Keeper at Harbour Lights", "deputy", "Lamp Keeper", 'has "Deputy Lamp Keeper", which'),
         ("contradicted", "is Lamp Keeper", "deputy", "Night Heron | Deputy Lamp Keeper", "accepted"),
@@ -191,6 +196,13 @@ def test_older_rules_accept_what_they_accepted(read):
 def test_a_finding_needs_evidence_about_that_very_person(read, kind, fact, page, quote, expected):
     value = {"verdict": "inconclusive", "facts": [finding(read, kind, page, quote, fact)]}
     assert expected in outcome(read, value, claim(facts=[fact]))
+
+
+def test_what_else_the_claim_says_tells_namesakes_apart(read):
+    asked = replace(claim(facts=[WORKS]), text="Night Heron, speaker on Tides")
+    findings = [finding(read, "confirmed", "namesakes", "Lamps"), finding(read, "contradicted", "namesakes", "Tides")]
+    wrong, right = (outcome(read, {"verdict": "inconclusive", "facts": [each]}, asked) for each in findings)
+    assert ("fits the claim better" in wrong, right) == (True, "accepted")
 
 
 def test_facts_from_two_rows_of_one_name_are_doubted_and_unknown_unless_the_model_stands_by_them(read):
