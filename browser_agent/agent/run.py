@@ -21,7 +21,7 @@ from browser_agent.agent.step.debugger import Debugger
 from browser_agent.agent.step.log import StepLog
 from browser_agent.agent.step.looking import Lookout
 from browser_agent.agent.step.reply_source import ReplySource
-from browser_agent.agent.step.steps import Steps
+from browser_agent.agent.step.steps import NOT_ACCEPTED, Steps
 from browser_agent.browser.wording import line_for
 from browser_agent.core.clock import in_background
 from browser_agent.core.files import cannot_write, is_disk_full
@@ -186,6 +186,7 @@ class Run:
             lookout=Lookout(equipment.browser),
             watch=self._code.watch,
         )
+        steps.log.sources.year = (equipment.tape.made if equipment.tape else self._folder.info).started.year
         if self._routine:
             accepted = self._routine.work(steps, start_url, self._ask_to_heal if settings.heal else None)
             self._folder.info.repair = self._routine.repair
@@ -232,7 +233,9 @@ class Run:
         self._model_steps += steps.count.taken - before
         if not accepted:
             allowed = counted(self._settings.max_steps, "step")
-            raise RunEnded("max_steps", f"No answer within {allowed}. Raise --max-steps to allow more.")
+            error = (steps.count.last and steps.count.last.error) or ""
+            refusal = f" {error}" if error.startswith(NOT_ACCEPTED) else ""
+            raise RunEnded("max_steps", f"No answer within {allowed}. Raise --max-steps to allow more.{refusal}")
         return accepted
 
     def _ask_to_heal(self, steps: Steps, briefing: str) -> Accepted:

@@ -69,7 +69,7 @@ def _step_of_quote(quote: str, key: str, sources: Sources, own_words: OwnWords) 
         raise ActionFailed(f"{key} is a picture with no text, so its quote must be empty.")
     if not sources.rules.quotes_by_record:
         return _step_in_flat_text(quote, key, sources)
-    wanted = Quote(quote)
+    wanted = Quote(quote, sources.rules)
     document = wanted.find_in(sources.by_source[key], own_words, key)
     return next((seen.step for seen in sources.in_view.get(key, []) if wanted.is_in(seen.text)), document.step)
 

@@ -78,11 +78,12 @@ class Passage:
 
 def passages_of(quote: str, source: str, sources: Sources) -> Iterator[Passage]:
     """One for each version of the source that says it, oldest first."""
-    wanted, own_words = Quote(quote), sources.own_words()
+    wanted, own_words = Quote(quote, sources.rules), sources.own_words()
     for document in sources.by_source.get(source_key(source), []):
         spans: dict[Cell, list[Span]] = {}
         for cell, span in next(wanted.passages_in([document], own_words), []):
-            spans.setdefault(cell, []).append(_in_own_text(cell.text, span))
+            if cell.kind != CellKind.REPEATED:
+                spans.setdefault(cell, []).append(_in_own_text(cell.text, span))
         if spans:
             yield Passage(document, spans)
 

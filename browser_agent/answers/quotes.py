@@ -12,6 +12,7 @@ from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.reading.phrases import Span, plain
 from browser_agent.answers.reading.records import Cell, Document, Record, name_of
 from browser_agent.browser.journal import CellKind
+from browser_agent.core.rules import Rules
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed
 
@@ -33,8 +34,8 @@ WAYS_TO_READ = [{*PUBLISHED, *IN_FIELDS, CellKind.TICK, CellKind.CAPTION}, {*PUB
 
 
 class Quote:
-    def __init__(self, text: str) -> None:
-        self._shown = one_line(text, 120)
+    def __init__(self, text: str, rules: Rules) -> None:
+        self._shown, self._rules = one_line(text, 120), rules
         forms = dict.fromkeys([text, MARKUP.sub(" ", text)])
         self._passages = [pattern for form in forms if (pattern := _pattern(form))]
         self._rows = [pieces for cells in _as_cells(text) if (pieces := _pieces(cells))]
@@ -83,6 +84,9 @@ class Quote:
                 near = (text.covered(found.span())[0][0].record for found in longest.finditer(text.text))
                 rows = dict.fromkeys(row for record in near for row in record.outwards() if row.group)
                 yield from filter(None, (_in_order(pieces, row) for row in rows))
+        if self._rules.quotes_merged_cells:
+            rows = dict.fromkeys(cell.record for cell in document.whole.cells if cell.kind == CellKind.REPEATED)
+            yield from filter(None, (_with_merged(pieces, row) for pieces in self._rows for row in rows))
 
 
 class _Text:
@@ -112,6 +116,14 @@ def _in_order(pieces: list[Piece], row: Record) -> list[tuple[Cell, Span]]:
         else:
             return []
     return covered
+
+
+def _with_merged(pieces: list[Piece], row: Record) -> list[tuple[Cell, Span]]:
+    """A row holds the cells that reach down into it first, wherever their columns are."""
+    merged = _Text([cell for cell in row.cells if cell.kind == CellKind.REPEATED])
+    found = {piece: match for piece in pieces if (match := piece[1].search(merged.text))}
+    own = _in_order([piece for piece in pieces if piece not in found], row) if found else []
+    return own and own + [each for match in found.values() for each in merged.covered(match.span())]
 
 
 def _runs_into_next_row(cells: list[Cell]) -> bool:

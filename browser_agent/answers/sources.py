@@ -30,6 +30,8 @@ class Sources:
     folder: RunFolder | None = None
     rules: Rules = CURRENT_RULES
     """Those of the step that answers."""
+    year: int = 0
+    """In which the pages were read. For a replay that is when they were recorded."""
     check_clock: Callable[[], None] = lambda: None
     redact: Callable[[str], str] = str
     """As is done to an answer before it is checked."""

@@ -34,6 +34,8 @@ class CellKind(IntEnum):
     UNSEEN = 8
     """Such as the exact time behind "3 days ago"."""
     WRITTEN_ADDRESS = 9
+    REPEATED = 10
+    """A table's cell again, in a later row that it reaches down into."""
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,8 @@ class Rules:
     """Whether a verdict goes back unless it follows from its traits, its facts and whom its evidence is about."""
     looks_closely: bool = False
     """Whether `look_at` takes a guest's photo, or a part of one."""
+    quotes_merged_cells: bool = False
+    """Whether a quoted row may have, at any place, a cell that reaches down into it."""
 
 
 _FIRST = Rules()
@@ -97,7 +99,7 @@ _SIXTH = replace(
     quotes_by_record=True,
     sets_own_words_apart=True,
 )
-_SEVENTH = replace(_SIXTH, number=7, holds_verdict_to_findings=True, looks_closely=True)
+_SEVENTH = replace(_SIXTH, number=7, holds_verdict_to_findings=True, looks_closely=True, quotes_merged_cells=True)
 
 RULES = {rules.number: rules for rules in (_FIRST, _SECOND, _THIRD, _FOURTH, _FIFTH, _SIXTH, _SEVENTH)}
 CURRENT_RULES = RULES[max(RULES)]

@@ -1,101 +1,95 @@
-"""What a source's words do to a stated fact: bear it out, put it in the past, deny it, or call a list complete.
-
-The word lists are English, apart from a few words for "complete". In other languages this is left to the model.
-"""
+"""The words of a stated fact that a source has to have: its names, its numbers and its post."""
 
 import re
 
 from browser_agent.answers.reading.phrases import plain
-from browser_agent.identity.names import OPENERS, PARTICLES, UNSPACED, Name, words_in
+from browser_agent.identity.names import OPENERS, PARTICLES, Name
+from browser_agent.identity.words import UNSPACED, spelt_out, words_in
 
 STEM = 5
 LEGAL_FORMS = {"ltd", "limited", "inc", "llc", "llp", "plc", "co", "corp", "gmbh", "ag", "sa", "bv", "ab"}
-NO_PART_OF_A_NAME = LEGAL_FORMS | PARTICLES | {"and", "at", "for", "in", "with"}
-_PAST = (
-    r"former(ly)?|previous(ly)?|ex(?=-)|no longer|left|until|retired|resigned|stepped down|used to|past|alumn\w+"
-    r"|archived?|last year's|outdated|superseded"
-)
-_CALLED_OFF = "cancell?ed|withdr[ae]wn?|retracted|revoked"
-_NOT = (
-    rf"not(?! (only|just|for profit)\b|-for-)|never|cannot|\w+n't|no longer|{_CALLED_OFF}"
-    r"|unable|denie[ds]|declined|rejected|replaced by|unconfirmed|tentative"
-)
-PAST, DENIAL, PAST_OR_DENIAL = (re.compile(rf"\b({words})\b") for words in (_PAST, _NOT, f"{_PAST}|{_NOT}"))
-NOT_CALLED_OFF = re.compile(rf"\b(not|never|\w+n't) (been )?({_CALLED_OFF})\b")
-STATED_AS_PAST = re.compile(rf"\b({_PAST}|was|were|had|worked|gave|spoke|wrote|won|published|studied|founded)\b")
-LEADS_TO_A_TERM = re.compile(r"[ -]((an? |the )?(\w+ )?(at|of|for|with|by|in) )?(the )?")
+LINKS = {"and", "at", "for", "in", "with"}
+NO_PART_OF_A_NAME = LEGAL_FORMS | PARTICLES | LINKS
 CLAUSE_END = re.compile(r"[,;|()]|\s(?:but|and|now|before|after)\s")
-COMPLETE = re.compile(
-    r"\b(complete|full|entire|whole|final|exhaustive|definitive|every(one|body)?|only|no (other|further|more)"
-    r"|(nobody|no one) else|(?<!see )(?<!view )(?<!show )all(?! rights)"
-    r"|vollstandig\w*|alle|complet[aoe]?s?|tou(te)?s|tod[oa]s|tutti|volledige?)\b"
+POST = re.compile(
+    r"\b(?:is|am|was|m|as) (?:(?:an?|the) |(?=[\w -]+ (?:of|at)\b))(?!(?:on|in|at|from|with|an?|the|one|part|not)\b)"
+    r"((?:[a-z-]+ ){0,2}?[a-z-]+)(?= (?:of|at|for|with|in|on|to|and|from|by)\b|[,.]|$)"
 )
-INCOMPLETE = re.compile(
-    r"\b((not|\w+n't)( yet| an?| the)? (complete|full|final|exhaustive|all|every\w*)|partial|selected|selection"
-    r"|some of|only (some|a few|part)|so far|to be announced|to come|page \d+ of)\b"
+SHOWN_BY_BEING_LISTED = re.compile(
+    r"\w+(ed|ing|ly)|speaker|presenter|panell?ist|member|employee|staff|team|attendee|delegate|participant|guest"
+    r"|(co-?)?author|writer|current|official|active|conference|event|former|person|graduate|responsible|due|also|still"
+)
+LESSER_POST = re.compile(
+    r"\b(deputy|vice|assistant|associate|trainee|apprentice|aspiring|candidate|(?:secretary|advis[eo]r|aide|pa) to)"
+    r"[ -](?:to |for )?(?:the )?(\w+)"
 )
 
 
 class FactWords:
     def __init__(self, fact: str, name: Name) -> None:
-        self._fact, self._name = plain(fact), name
+        self.text, self._name = plain(fact), name
         self.terms = _terms(fact, name)
         """Its names and numbers: "Harbour" and "Lights" in "works for Harbour Lights"."""
+        post = POST.search(self.text)
+        self.post = [word for word in (post[1].split() if post else []) if not SHOWN_BY_BEING_LISTED.fullmatch(word)]
+        """ "chief" and "engineer" in "is the chief engineer"."""
+        self.wanted = [word for word in self.post if word not in map(plain, self.terms)] + self.terms
+        self._stems = {_stem(word.key) for word in words_in(self.text) if word.key not in OPENERS | NO_PART_OF_A_NAME}
+        self._initials = _initials(self.text)
 
     def lacking_in(self, *texts: str) -> list[str]:
-        text = plain(" ".join(texts))
-        stems = {_stem(word.key) for word in words_in(text)}
-        return [term for term in self.terms if _stem(words_in(term)[0].key) not in stems and not _runs_in(term, text)]
+        text = " | ".join(texts)
+        words = words_in(text)
+        stems = {_stem(word.key) for word in words + ([] if text.isascii() else words_in(spelt_out(text)))}
+        shortened = tuple(word.key for word in words if len(word.key) > 2 and text[word.end : word.end + 1] == ".")
+        stems |= {_stem(key) for word in words if word.text.isupper() for key in self._initials.get(word.key, ())}
+        return [
+            term
+            for term in self.wanted
+            if not ({_stem(words_in(form)[0].key) for form in (term, spelt_out(term))} & stems)
+            and not (term.isalpha() and plain(term).startswith(shortened))
+            and not (self._is_acronym(term) and plain(term) in _initials(plain(text)))
+            and not _runs_in(term, plain(text))
+        ]
 
-    def plain_denial(self, sentences: list[str]) -> str | None:
-        """Words such as "formerly of Harbour Lights", if the source has the fact's terms in no other way."""
-        if not self.terms:
-            return None
-        text, term = plain(" | ".join(sentences)), re.escape(plain(self.terms[0]))
-        denials = []
-        for found in re.finditer(rf"\b{term}\b", text):
-            before = (m for m in self._against(text[: found.start()]) if m[0] not in ("until", "past", "archive"))
-            leading = [m.start() for m in before if LEADS_TO_A_TERM.fullmatch(text, m.end(), found.start())]
-            if not leading:
-                return None
-            denials.append(text[leading[0] : found.end()])
-        return next(iter(denials), None)
+    def lacks_a_name(self, *texts: str) -> bool:
+        return any(word in self.terms for word in self.lacking_in(*texts))
+
+    def has(self, word: str) -> bool:
+        return _stem(plain(word)) in self._stems
+
+    def is_touched_by(self, text: str) -> bool:
+        return any(self.has(word.key) for word in words_in(text))
 
     def longer_name_among(self, cells: list[str]) -> str | None:
         """ "Harbour Lights East" for "Harbour Lights", unless another cell has the very name."""
-        stated, longer = {word.key for word in words_in(self._fact)}, dict[frozenset[str], str | None]()
-        for cell in (cell for cell in cells if not CLAUSE_END.search(cell) and not self._name.is_in(cell)):
+        stated, longer = {word.key for word in words_in(self.text)}, dict[frozenset[str], str | None]()
+        values = (cell.rpartition(":")[2] for cell in cells)
+        for cell in (cell for cell in values if not CLAUSE_END.search(cell) and not self._name.is_in(cell)):
             words = [word for word in words_in(cell) if word.key not in NO_PART_OF_A_NAME and not word.key.isdigit()]
             shared = frozenset(word.key for word in words if word.key in stated and word.is_capitalised)
             is_name = all(word.is_capitalised for word in words)
             if is_name and len(shared) >= min(2, len(self.terms)) > 0 and longer.get(shared, cell):
-                longer[shared] = cell if any(word.key not in stated for word in words) else None
+                longer[shared] = cell.strip() if any(word.key not in stated for word in words) else None
         return next(filter(None, longer.values()), None)
 
-    def warning_word(self, texts: list[str]) -> str | None:
-        """A "former" or a "not", unless its clause is about some other firm, talk or year."""
-        for clause in (clause for text in texts for clause in CLAUSE_END.split(text)):
-            for found in self._against(NOT_CALLED_OFF.sub("", plain(clause))):
-                ends_or_heads = found[0] == "until" or len(words_in(clause)) <= 2 or clause.istitle()
-                if ends_or_heads or not self._is_about_other(clause):
-                    return found[0]
+    def lesser_post_among(self, texts: list[str]) -> str | None:
+        """ "deputy director" for "director", unless they are also called by the very word."""
+        text = plain(" | ".join(texts))
+        for found in LESSER_POST.finditer(text):
+            is_stated = self.has(found[1].split()[0])
+            if self.has(found[2]) and not is_stated and found[2] not in LESSER_POST.sub("", text):
+                return found[0]
         return None
 
-    def _is_about_other(self, clause: str) -> bool:
+    def is_about_other(self, clause: str) -> bool:
         """ "Juniper Lights" is another firm than "Kettle Lights", though they share a word."""
-        theirs, lacking = _terms(clause, self._name), self.lacking_in(clause)
+        theirs, lacking = _terms(clause, self._name), [word for word in self.lacking_in(clause) if word in self.terms]
         shared = len(self.terms) - len(lacking)
-        return bool(theirs and lacking) and (not shared or (shared == 1 and plain(theirs[0]) not in self._fact))
+        return bool(theirs and lacking) and (not shared or (shared == 1 and plain(theirs[0]) not in self.text))
 
-    def _against(self, text: str) -> list[re.Match[str]]:
-        if DENIAL.search(self._fact):
-            return []
-        found = (DENIAL if STATED_AS_PAST.search(self._fact) else PAST_OR_DENIAL).finditer(text)
-        return [each for each in found if each[0] not in self._fact]
-
-
-def says_list_is_complete(sentences: list[str], quote: str) -> bool:
-    return bool(COMPLETE.search(plain(quote))) and not INCOMPLETE.search(plain(" ".join(sentences)))
+    def _is_acronym(self, term: str) -> bool:
+        return 1 < len(term) <= STEM and term.isupper()
 
 
 def _terms(text: str, name: Name) -> list[str]:
@@ -104,6 +98,14 @@ def _terms(text: str, name: Name) -> list[str]:
         words = words[1:]  # The capital only begins the sentence.
     marked = (word for word in words if word.is_capitalised or word.text[0].isdigit())
     return [word.text for word in marked if word.key not in {*name.keys, *OPENERS, *PARTICLES, "at", "for", "in"}]
+
+
+def _initials(text: str) -> dict[str, list[str]]:
+    """Each acronym that its words could have. A "chief executive" is a CEO."""
+    keys = [word.key for word in words_in(re.sub(r"chief executive(?! officer)", r"\g<0> officer", text))]
+    keys = [key for key in keys if key not in PARTICLES | LINKS]
+    runs = (keys[start : start + length] for start in range(len(keys)) for length in range(2, STEM + 1))
+    return {"".join(key[0] for key in run): run for run in runs if len(run) > 1}
 
 
 def _stem(key: str) -> str:

@@ -1,5 +1,6 @@
 """Stated facts: the finding for each, and whether its evidence bears that finding out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,13 +11,17 @@ from browser_agent.answers.reading.phrases import plain
 from browser_agent.answers.reading.records import Record
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
-from browser_agent.identity.fact_words import FactWords, says_list_is_complete
+from browser_agent.identity.appositions import said_of_others
+from browser_agent.identity.caveats import Caveats, says_list_is_complete
+from browser_agent.identity.fact_words import FactWords
 from browser_agent.identity.subjects import Place
 from browser_agent.identity.witnesses import Witnesses
+from browser_agent.identity.words import words_in
 
 MOST_FACTS = 20
 LONGEST_FACT = 1000
 WORDS_OF_A_STATUS = 6
+TITLE_COLUMN = re.compile(r"(talk|session|paper|lecture|workshop)( title)?|topic")
 
 
 class Finding(BaseModel):
@@ -83,6 +88,7 @@ class _Case:
     def __init__(self, finding: Finding, witnesses: Witnesses) -> None:
         self._finding, self._name = finding, witnesses.name
         self._words = FactWords(finding.fact, self._name)
+        self._caveats = Caveats(self._words, witnesses.year)
         self._quoted = [(piece, place) for piece in finding.evidence for place in witnesses.places(piece)]
         self.theirs = [place for piece, place in self._quoted if witnesses.is_claimed_entry(piece) or place.naming]
 
@@ -98,7 +104,7 @@ class _Case:
         return self._doubt_confirmation()
 
     def _doubt_confirmation(self) -> str | None:
-        denials = [self._words.plain_denial(place.sentences + _texts_beside(place)) for place in self.theirs]
+        denials = list(map(self._denial, self.theirs))
         standing = [place for place, denial in zip(self.theirs, denials, strict=True) if not denial]
         if not standing:
             raise self._refusal(f'the source says "{denials[0]}…"')
@@ -108,18 +114,17 @@ class _Case:
         if lacking:
             return f'the source does not have "{" ".join(lacking)}" with that name.'
         bearing = [place for place in standing if not self._words.lacking_in(*_all_that_applies(place))] or standing
-        checks = (_longer_name, self._likelier_namesake, self._warning, self._longer_term)
-        reasons = [next(filter(None, (check(place) for check in checks)), None) for place in bearing]
+        reasons = [self._other_person(place) or self._other_meaning(place) for place in bearing]
         return reasons[0] if all(reasons) else None
 
     def _doubt_contradiction(self) -> str | None:
-        if all(reasons := [_longer_name(place) or self._likelier_namesake(place) for place in self.theirs]):
+        if all(reasons := [self._other_person(place) or _by_initial(place) for place in self.theirs]):
             return reasons[0]
-        for place in self.theirs if self._words.terms else ():
+        for place in self.theirs if self._words.wanted else ():
             rivals = (row for row in place.namesakes() if self._fit(row) >= self._fit(place.item))
             if any(not self._words.lacking_in(*(cell.text for cell in row.cells)) for row in rivals):
                 return "another row with that name seems to bear the fact out, so this one may be a namesake's."
-        if self._words.terms and all(map(self._repeats_the_fact, self.theirs)):
+        if self._words.wanted and all(map(self._repeats_the_fact, self.theirs)):
             return "the quote seems to say the same as the fact."
         return None
 
@@ -135,29 +140,82 @@ class _Case:
                 return f'the page with that list does have the name, in "{one_line(cell.text, 120)}".'
         return None
 
-    def _likelier_namesake(self, place: Place) -> str | None:
+    def _denial(self, place: Place) -> str | None:
+        in_words = self._caveats.plain_denial(place.sentences + _texts_beside(place))
+        return in_words or self._caveats.denial_by_header([*place.quoted, *place.beside])
+
+    def _other_person(self, place: Place) -> str | None:
+        mention = place.naming and place.naming.mention
+        if mention and mention.is_longer and not self._is_name_and_post(mention.in_full):
+            return f'the source has "{mention.in_full}", who may be someone else.'
+        texts = (cell.text for cell in place.document.whole.cells if cell.is_read)
+        if (
+            mention
+            and mention.is_by_initial
+            and (rival := next(filter(None, map(self._name.sharing_its_initial, texts)), None))
+        ):
+            return f'"{mention.in_full}" may be {rival}, whom the source also has.'
         is_outdone = any(self._fit(row) > self._fit(place.item) for row in place.namesakes())
         return "another row with that name fits the claim better, so this may be a namesake's." if is_outdone else None
+
+    def _is_name_and_post(self, text: str) -> bool:
+        added = [word.key for word in words_in(text) if word.key not in self._name.keys]
+        return all(len(key) > 1 and self._words.has(key) for key in added)
 
     def _fit(self, row: Record | None) -> int:
         return self._name.particulars_in(" ".join(cell.text for cell in row.cells)) if row else 0
 
+    def _other_meaning(self, place: Place) -> str | None:
+        checks = (self._warning, self._longer_term, self._said_of_another, self._beside_the_point)
+        return next(filter(None, (check(place) for check in checks)), None)
+
     def _warning(self, place: Place) -> str | None:
         statuses = [text for text in _texts_beside(place) if len(text.split()) <= WORDS_OF_A_STATUS]
-        word = self._words.warning_word([*place.sentences, *statuses, *(cell.text for cell in place.headings)])
+        cells = [*place.quoted, *place.beside]
+        titles = {
+            cell.text
+            for cell in cells
+            if TITLE_COLUMN.fullmatch(plain(cell.column)) and cell.text.startswith(("Not ", "Never "))
+        }
+        texts = [
+            text
+            for text in (*place.sentences, *statuses, *(cell.text for cell in place.headings))
+            if text not in titles
+        ]
+        word = next(filter(None, map(self._caveats.warning_in, texts)), None) or self._caveats.ended_by_header(cells)
         return word and f'the source has "{word}" in or near the quote.'
 
     def _longer_term(self, place: Place) -> str | None:
-        cell = place.item and self._words.longer_name_among([*place.sentences, *_texts_beside(place)])
-        return f'the source has "{one_line(cell, 120)}", which is more than the fact says.' if cell else None
+        texts = [*place.sentences, *_texts_beside(place)]
+        longer = (place.item and self._words.longer_name_among(texts)) or self._words.lesser_post_among(texts)
+        return f'the source has "{one_line(longer, 120)}", which is more than the fact says.' if longer else None
+
+    def _said_of_another(self, place: Place) -> str | None:
+        shares = [share for each in place.sentences for share in said_of_others(each, self._name, self._words)]
+        whole = rest = " | ".join([*place.sentences, *_texts_beside(place)])
+        for other, share in shares:
+            rest = rest.replace(share, "|")
+            if self._words.lacking_in(rest) != self._words.lacking_in(whole):
+                return f"the source seems to say that of {other}."
+        return None
+
+    def _beside_the_point(self, place: Place) -> str | None:
+        """Not all that stands under a person's name shows that they are, say, a speaker."""
+        if self._words.wanted or not place.naming or place.naming.cell in (*place.quoted, *place.beside):
+            return None
+        is_touched = any(map(self._words.is_touched_by, _all_that_applies(place)))
+        return None if is_touched else "the quote has neither the name nor any word of the fact."
 
     def _repeats_the_fact(self, place: Place) -> bool:
-        return not (self._words.lacking_in(*place.sentences) or self._warning(place) or self._longer_term(place))
+        return not (self._words.lacking_in(*place.sentences) or self._denial(place) or self._other_meaning(place))
 
     def _is_a_neighbours(self, lacking: list[str], place: Place) -> bool:
         rows = place.item.group.records if place.item and place.item.group and place.item.group.has_rows else []
-        return lacking == self._words.terms and any(
-            not self._words.lacking_in(*(cell.text for cell in row.cells)) for row in rows
+        strays = [place.strays.cells] if place.strays.are_certain else []
+        is_whole_part = lacking in (self._words.terms, self._words.wanted)
+        return is_whole_part and any(
+            not set(lacking).intersection(self._words.lacking_in(*(cell.text for cell in cells)))
+            for cells in (*strays, *(row.cells for row in rows))
         )
 
     def _refusal(self, reason: str) -> ActionFailed:
@@ -177,15 +235,18 @@ def _all_that_applies(place: Place) -> list[str]:
     cells = [
         cell
         for cell in place.document.whole.cells
-        if cell.is_read and (cell.is_around or cell.level == 1 or (cell.record in own and place.item))
+        if cell.is_read
+        and cell not in place.strays.cells
+        and (cell.is_around or cell.level == 1 or (cell.record in own and place.item))
     ]
     near = (text for cell in (*place.beside, *place.headings, *cells) for text in (cell.text, cell.column))
-    return [*place.sentences, place.cell.column, place.cell.label, place.document.source, *near]
+    labels = (text for cell in place.quoted for text in (cell.column, cell.label))
+    return [*place.sentences, *labels, place.document.source, *near]
 
 
-def _longer_name(place: Place) -> str | None:
+def _by_initial(place: Place) -> str | None:
     mention = place.naming and place.naming.mention
-    return f'the source has "{mention.in_full}", who may be someone else.' if mention and mention.is_longer else None
+    return f'"{mention.in_full}" may be someone else.' if mention and mention.is_by_initial else None
 
 
 def _split_between_namesakes(confirmed_in: dict[str, list[Place]]) -> list[Doubt]:

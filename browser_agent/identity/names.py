@@ -3,36 +3,26 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import dropwhile, pairwise, takewhile
 
 from browser_agent.answers.reading.phrases import Span, plain
 from browser_agent.core.text import name_key
+from browser_agent.identity.words import HYPHENS, UNSPACED, Word, spelt_out, words_in
 
-WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
-UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 WITHIN_A_NAME = re.compile(r"[\s_.'\u2019\u00ad\u200b\u2010\u2011-]{0,3}")
 END_OF_A_NAME = re.compile(r"[,;:(\[/|\n]|\s[\u2013\u2014-]\s")
-HYPHENS = ("-", "\u2010", "\u2011")
 OPENERS = {"a", "an", "the", "i", "am", "m", "im", "this", "is", "my", "name"}
 HONORIFICS = {"dr", "doctor", "prof", "professor", "mr", "mrs", "ms", "mx", "miss", "sir", "dame", "rev", "hon"}
+LEAD_INS = {
+    *("and", "as", "at", "by", "for", "from", "on", "since", "to", "today", "when", "while", "why", "with"),
+    *("dear", "featuring", "hear", "join", "meet", "thanks", "welcome", "speaker", "speakers", "author"),
+    *("chair", "chief", "ceo", "cto", "director", "engineer", "executive", "founder", "officer", "president"),
+}
+"""Words that may have a capital before a name, and are no part of it."""
 DEGREES = {"phd", "md", "msc", "bsc", "mba", "obe", "mbe", "esq"}
 GENERATIONS = {"jr", "junior", "sr", "snr", "jnr", "senior", "ii", "iii", "iv"}
 PARTICLES = {"of", "the", "de", "del", "da", "di", "du", "la", "le", "van", "von", "der", "den", "bin", "al"}
-
-
-@dataclass(frozen=True)
-class Word:
-    text: str
-    key: str
-    start: int
-    end: int
-    gap: str
-    """What stands between it and the word before."""
-
-    @property
-    def is_capitalised(self) -> bool:
-        return self.text[0].isupper()
 
 
 @dataclass(frozen=True)
@@ -43,14 +33,7 @@ class Mention:
     is_longer: bool = False
     is_whole_text: bool = False
     """Whether the text has nothing beside `in_full`."""
-
-
-def words_in(text: str) -> list[Word]:
-    words, end = [], 0
-    for found in WORD.finditer(text):
-        words.append(Word(found[0], name_key(found[0]), *found.span(), text[end : found.start()]))
-        end = found.end()
-    return words
+    is_by_initial: bool = False
 
 
 class Name:
@@ -61,7 +44,8 @@ class Name:
         self.text = " ".join(word.text for word in words) or claim
         self.keys = [word.key for word in words]
         without_initials = [key for at, key in enumerate(self.keys) if len(key) > 1 or at in (0, len(words) - 1)]
-        self._spellings = {"".join(self.keys), "".join(without_initials)}
+        self._spellings = {"".join(self.keys), "".join(without_initials), name_key(spelt_out(self.text))}
+        self._middle_initials = [word.key for word in words[1:-1] if word.is_initial]
         if self.text.islower():
             self._spellings.add("".join(self.keys) + "s")  # A role, such as "a steward".
         self._surname_first = "".join([*self.keys[-1:], *self.keys[:-1]])
@@ -78,16 +62,68 @@ class Name:
         return len(self._particulars.intersection(word.key for word in words_in(text)))
 
     def mentions(self, text: str) -> Iterator[Mention]:
-        if not self.keys or self.keys[0] not in name_key(text):
+        if not self.keys or not self._may_be_in(text):
             return
         if UNSPACED.search(self.text):
             spaced = r"[\s・·]*".join(map(re.escape, self.text.replace(" ", "")))
             yield from (Mention(m.span(), m[0], is_whole_text=m[0] == text) for m in re.finditer(spaced, text))
             return
         words = words_in(text)
+        in_two_letters = words if text.isascii() else [replace(w, key=name_key(spelt_out(w.text))) for w in words]
         for first in range(len(words)):
-            if (end := self._end_from(words, first)) and not self._is_of_another_generation(words, end):
-                yield self._mention(text, words, first, end)
+            in_full = self._end_from(words, first) or self._end_from(in_two_letters, first)
+            end = in_full or self._end_by_initial(words, first)
+            if end and not self._is_of_another_generation(words, end):
+                yield replace(self._mention(text, words, first, end), is_by_initial=not in_full)
+
+    def is_surname(self, text: str) -> bool:
+        return len(self.keys) > 1 and name_key(text).endswith(self.keys[-1]) and not self.is_in(text)
+
+    def is_split_between(self, surname: str, given_names: str) -> bool:
+        """As in a list with a column for each."""
+        return bool(given_names) and any(
+            each.is_whole_text and not each.is_longer for each in self.mentions(f"{given_names} {surname}")
+        )
+
+    def sharing_its_initial(self, text: str) -> str | None:
+        """ "Nora Heron", who may be the "N. Heron" of that text."""
+        for given, surname in pairwise(words_in(text) if self.keys[-1] in name_key(text) else []):
+            is_like = surname.key == self.keys[-1] and surname.gap == " " and given.key[0] == self.keys[0][0]
+            if (
+                is_like
+                and given.text.istitle()
+                and not given.is_initial
+                and not self.is_in(f"{given.text} {surname.text}")
+            ):
+                return f"{given.text} {surname.text}"
+        return None
+
+    def _may_be_in(self, text: str) -> bool:
+        surnames = {self.keys[-1], name_key(spelt_out(self.text.split()[-1]))}
+        return any(surname in name_key(form) for form in {text, spelt_out(text)} for surname in surnames)
+
+    def _end_by_initial(self, words: list[Word], first: int) -> int | None:
+        """ "N. Heron", "Heron, N. B." and "Heron NB", as authors are listed."""
+        word, following = words[first], words[first + 1 : first + 5]
+        if len(self.keys) < 2 or not following or not word.is_capitalised:
+            return None
+        before = words[first - 1] if first else None
+        if before and before.is_initial and word.gap.strip() in ("", "."):
+            return None
+        if word.is_initial and word.key == self.keys[0][0]:
+            rest = list(dropwhile(lambda each: each.is_initial, following))
+            is_theirs = rest and rest[0].key == self.keys[-1] and rest[0].gap in (". ", ".", " ")
+            is_plain_word = word.key in ("a", "i") and "." not in following[0].gap
+            return first + 2 + len(following) - len(rest) if is_theirs and not is_plain_word else None
+        initials = following[0]
+        if (
+            word.key != self.keys[-1]
+            or initials.gap not in (" ", ", ")
+            or (before and before.is_capitalised and word.gap == " ")
+        ):
+            return None
+        is_theirs = initials.text.isupper() and len(initials.key) <= 2 and initials.key[0] == self.keys[0][0]
+        return first + 2 if is_theirs else None
 
     def _end_from(self, words: list[Word], first: int) -> int | None:
         spelt, without_initials, has_comma = "", "", False
@@ -118,8 +154,10 @@ class Name:
             start -= 1
         while stop < len(words) and words[stop].gap in (" ", *HYPHENS) and words[stop].is_capitalised:
             stop += 1
-        added = {word.key for word in (*words[start:first], *words[end:stop])}
-        is_longer = bool(added - self._in_claim - HONORIFICS - DEGREES - OPENERS)
+        added = {word.key for word in words[start:first]} - LEAD_INS | {word.key for word in words[end:stop]}
+        initials = [word.key for word in words[first + 1 : end - 1] if word.is_initial]
+        has_other_initial = bool(initials and self._middle_initials) and initials[0] != self._middle_initials[0]
+        is_longer = bool(added - self._in_claim - HONORIFICS - DEGREES - OPENERS) or has_other_initial
         in_full = text[words[start].start : words[stop - 1].end]
         is_whole = all(word.key in HONORIFICS | DEGREES for word in (*words[:start], *words[stop:]))
         return Mention((words[first].start, words[end - 1].end), in_full, is_longer, is_whole)

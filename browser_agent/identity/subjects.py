@@ -11,12 +11,18 @@ from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.quotes import Passage
 from browser_agent.answers.reading.phrases import Span, plain
 from browser_agent.answers.reading.records import Cell, Record
-from browser_agent.identity.names import HONORIFICS, Mention, Name, words_in
+from browser_agent.identity.names import HONORIFICS, Mention, Name
+from browser_agent.identity.strays import Strays, strays_among
+from browser_agent.identity.words import words_in
 
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])")
 ABBREVIATIONS = HONORIFICS | {"jr", "sr", "st", "inc", "ltd", "co", "no"}
 PRONOUNS = {"he", "she", "they", "his", "her", "their", "i", "my"}
 VERB = re.compile(r"is|was|has|had|will|gave|led|left|wrote|now|\w{3,}(s|ed)")
+ABOUT_OTHERS = re.compile(
+    r"(my |her |his |their )?(colleagues|collaborators|co-?authors|students)|see also|you m(ay|ight) also like|related"
+    r"|.*\b(other|more|related|similar|also) (\w+ )?(people|staff|speakers|profiles|members|team|viewed)"
+)
 LONGEST_SEARCH_UPWARDS = 5_000
 
 
@@ -40,6 +46,7 @@ class Place:
         return [
             sentence
             for cell, (start, end) in self._passage
+            if cell not in self.strays.cells
             for sentence, (first, last) in _sentences(cell.text)
             if first < end and start < last
         ]
@@ -50,10 +57,18 @@ class Place:
         return next((record for record in self.cell.record.outwards() if _is_item(record)), None)
 
     @cached_property
+    def strays(self) -> Strays:
+        return strays_among(list(dict.fromkeys(cell for cell, _ in self._passage)), self.item, self._name)
+
+    @cached_property
+    def quoted(self) -> list[Cell]:
+        return [cell for cell in dict.fromkeys(cell for cell, _ in self._passage) if cell not in self.strays.cells]
+
+    @cached_property
     def beside(self) -> list[Cell]:
         """The other cells of its row or card."""
-        quoted = {cell for cell, _ in self._passage}
-        return [cell for cell in (self.item.cells if self.item else []) if cell.is_read and cell not in quoted]
+        others = {*self.quoted, *self.strays.cells}
+        return [cell for cell in (self.item.cells if self.item else []) if cell.is_stated and cell not in others]
 
     @cached_property
     def headings(self) -> list[Cell]:
@@ -69,7 +84,7 @@ class Place:
     @cached_property
     def naming(self) -> Naming | None:
         """Where the source says that this passage is about the claimed person. None if it does not."""
-        quoted = [cell for cell, _ in self._passage]
+        quoted = self.quoted
         if any(map(self._name.is_in, self.sentences)) and not self._is_in_anothers_item():
             return self._first_naming(quoted)
         if self._opens_with_another_name() or self._is_in_anothers_item():
@@ -115,15 +130,22 @@ class Place:
     def _first_naming(self, cells: Iterable[Cell]) -> Naming | None:
         """One of the very name, if there is such a one."""
         found = [naming for cell in cells for naming in self._namings(cell)]
-        return min(found, key=lambda naming: naming.mention.is_longer, default=None)
+        return min(found, key=lambda naming: (naming.mention.is_longer, naming.mention.is_by_initial), default=None)
 
     def _namings(self, cell: Cell) -> Iterator[Naming]:
         is_title = cell in self.document.whole.headings
-        for mention in self._name.mentions(cell.text) if cell.is_read or is_title else ():
+        for mention in self._mentions(cell) if cell.is_stated or is_title else ():
             start, end = (len(plain(cell.text[:at] + "x")) - 1 for at in mention.span)
             is_listed = cell.record.group and cell.record.group.has_rows and mention.is_whole_text
             if not (is_listed and mention.is_longer) and not self._own_words.objection(cell, (start, end)):
                 yield Naming(cell, mention)
+
+    def _mentions(self, cell: Cell) -> Iterator[Mention]:
+        yield from self._name.mentions(cell.text)
+        if cell.column and self._name.is_surname(cell.text):
+            for given in (each.text for each in cell.record.cells if each.is_stated and each.column != cell.column):
+                if self._name.is_split_between(cell.text, given):
+                    yield Mention((0, len(cell.text)), f"{given} {cell.text}", is_whole_text=True)
 
     def _is_in_anothers_item(self) -> bool:
         """Whether its list has an item for the claimed person, and this is a different one."""
@@ -137,7 +159,7 @@ class Place:
         return False
 
     def _is_listed_by_name(self, record: Record) -> bool:
-        shown = [cell for cell in record.cells if cell.is_read]
+        shown = [cell for cell in record.cells if cell.is_stated]
         naming = self._first_naming(shown)
         if not naming or _is_fact_about_one(record, naming.cell):
             return False
@@ -161,7 +183,9 @@ class Place:
     def _headings_that_apply(self) -> list[Cell]:
         """A page of search results is headed by the name, whoever is in its rows."""
         is_search = self._name.is_in(unquote_plus(urlsplit(self.document.source).query))
-        return [] if is_search and self.item else self.headings
+        if self.cell.is_around or (is_search and self.item):
+            return []
+        return list(takewhile(lambda cell: not ABOUT_OTHERS.fullmatch(plain(cell.text)), self.headings))
 
     def _is_name(self, cell: Cell) -> bool:
         return any(mention.is_whole_text for mention in self._name.mentions(cell.text))

@@ -30,6 +30,7 @@ class Witnesses:
         self._trusted = [HostPattern.parse(host) for host in trust]
         self._own_words = sources.own_words()
         self._places: dict[tuple[str, str], list[Place]] = {}
+        self.year = sources.year
         self.untrusted: list[str] = []
         """The sources of the pieces that were left out."""
 
@@ -45,7 +46,7 @@ class Witnesses:
     def places(self, piece: Piece) -> list[Place]:
         key, quote = source_key(piece["source"]), piece["quote"]
         if quote and (key, quote) not in self._places:
-            passages = Quote(quote).passages_in(self._sources.by_source[key], self._own_words)
+            passages = Quote(quote, self._sources.rules).passages_in(self._sources.by_source[key], self._own_words)
             # A trusted page can show another host's words in a frame.
             own = (each for each in passages if all(self._may_frame(cell.frame) for cell, _ in each))
             self._places[key, quote] = [Place(each, self.name, self._own_words) for each in islice(own, PLACES_TRIED)]

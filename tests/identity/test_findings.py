@@ -8,6 +8,7 @@ import pytest
 from browser_agent import BrowserAgent, Settings
 from browser_agent.agent.job import Accepted
 from browser_agent.agent.progress import Progress
+from browser_agent.answers.evidence import check_evidence
 from browser_agent.core.clock import Cancellation
 from browser_agent.core.rules import RULES
 from browser_agent.errors import ActionFailed
@@ -51,6 +52,28 @@ PAGES = {
     "cancelled": table("Night Heron|Harbour Lights|Cancelled", "Rime|Frost Co|Noon", head="Name|Firm|Slot"),
     "lists": "<p>This is the complete list of staff.<p>The other list is not complete.<p>Some of our staff"
     + table("Kiln Warden|Harbour Lights", "Rime|Harbour Lights"),
+    "merged": "<table><tr><th>Name<th>Firm<th>Talk<tr><td>Kiln Warden<td rowspan=2>Harbour Lights<td>Kilns"
+    "<tr><td rowspan=2>Night Heron<td>Lamps<tr><td>Frost Co<td>Tides<tr><td>Rime<td>Tide Mill<td>Ice</table>",
+    "split": table("Warden|Kiln|Frost Co", "Heron|Night|Harbour Lights", head="Surname|First name|Firm"),
+    "papers": "<ol><li>Heron, N., &amp; Warden, K. (2024). Lamps in fog.<li>K. Warden and N. Heron. Tides. 2022."
+    "<li>Heron NB, Warden K. Reeds. 2020.<li>Heron, G. (2021). Eels.</ol>",
+    "rivals": "<p>Nora Heron runs the lab.<p>N. Heron wrote Tides.",
+    "columns": table(
+        "Night Heron|No|Harbour Lights|2019", "Rime|Yes|Frost Co|", head="Name|Speaker|Previous employer|Left"
+    ),
+    "titles": table("Night Heron|Not all lamps are equal", "Rime|Ice", head="Speaker|Talk"),
+    "halls": table("9:00|Lamps<br>Night Heron|Tides<br>Kiln Warden", head="Time|Hall A|Hall B"),
+    "terms": "<dl><dt>Keeper<dd>Night Heron<dt>Treasurer<dd>Kiln Warden</dl>"
+    "<dl><dt>Rime<dd>Frost Co<dt>Night Heron<dd>Harbour Lights</dl>",
+    "lines": "<p>Kiln Warden, Frost Co<br>Night Heron, Harbour Lights<br>Sand Piper, Tide Mill",
+    "own": "<main><h1>Night Heron</h1><p>Tea is at four.<p>Keeper, Harbour Lights<h2>Colleagues</h2><p>Sand Piper, Dean"
+    "</main><footer>Opening hours</footer>",
+    "years": "<p>Night Heron, Frost Co (2015\u20132019)<p>Night Heron, Harbour Lights (2020\u20132099)"
+    "<p>Night Heron was director of Tide Mill.<p>Night Heron, a former pilot, is treasurer of Dune Bank."
+    "<p>Night Heron has not left Fen Clinic.",
+    "news": "<p>Night Heron interviewed Barn Owl, the chief engineer of Frost Co.<p>Night Heron is deputy director of "
+    "Tide Mill.<p>With Night Heron (Harbour Lights) and Sand Piper (Dune Bank).<p>Fen Clinic named Night Heron as its "
+    "chief executive.<p>\u201cWe will not slow down,\u201d said Night Heron of Marsh Works.",
     "find?q=Night+Heron": "<h1>Results for Night Heron</h1>" + table("Rime|Harbour Lights", "Kiln Warden|Frost Co"),
 }
 
@@ -60,7 +83,7 @@ def read(tmp_path_factory):
     """`read.sources` is what a run has seen, and `read.url(name)` where."""
     with ScriptedModel() as model, Site() as site:
         for name, html in PAGES.items():
-            site.page(html, f"/{name.partition('?')[0]}")
+            site.page(f"<meta charset=utf-8>{html}", f"/{name.partition('?')[0]}")
         picture = (FIXTURES / "guests/guest-01.jpg").read_bytes()
         site.routes["/a.jpg"] = site.routes["/b.jpg"] = Http(picture, headers={"Content-Type": "image/jpeg"})
         site.page(f"<iframe src={site.url('/speakers', 'localhost')}></iframe>", "/framed")
@@ -181,6 +204,47 @@ def test_older_rules_accept_what_they_accepted(read):
         ("confirmed", "speaks on Tides", "moved", "talk Tides", "accepted"),
         ("confirmed", WORKS, "deputy", "Harbour Lights Ltd", "accepted"),
         ("confirmed", "is Lamp Keeper at Harbour Lights", "deputy", "Lamp Keeper", 'has "Deputy Lamp Keeper", which'),
+        ("confirmed", WORKS, "merged", "Night Heron | Harbour Lights | Lamps", "accepted"),
+        ("confirmed", "speaks on Tides", "merged", "Frost Co | Tides", "accepted"),
+        ("confirmed", "works for Tide Mill", "merged", "Night Heron | Tide Mill", "is not on"),
+        ("confirmed", WORKS, "split", "Heron | Night | Harbour Lights", "accepted"),
+        ("confirmed", "works for Frost Co", "split", "Frost Co", "is not about"),
+        ("confirmed", "wrote Lamps in fog", "papers", "Lamps in fog", "accepted"),
+        ("confirmed", "wrote Tides", "papers", "N. Heron. Tides", "accepted"),
+        ("confirmed", "wrote Reeds", "papers", "Heron NB, Warden K. Reeds", "accepted"),
+        ("confirmed", "wrote Eels", "papers", "Heron, G. (2021). Eels", "is not about"),
+        ("confirmed", "wrote Tides", "rivals", "N. Heron wrote Tides", "may be Nora Heron"),
+        ("confirmed", "is a speaker", "columns", "Night Heron | No", 'says "speaker: No'),
+        ("confirmed", WORKS, "columns", "Night Heron | Harbour Lights", 'says "previous employer: Harbour'),
+        ("confirmed", "is a member", "columns", "Night Heron", 'has "left: 2019"'),
+        ("confirmed", "worked for Harbour Lights", "columns", "Night Heron | Harbour Lights", "accepted"),
+        ("confirmed", "is a speaker", "titles", "Night Heron | Not all lamps are equal", "accepted"),
+        ("confirmed", "speaks on Lamps", "halls", "Lamps Night Heron", "accepted"),
+        ("confirmed", "speaks on Tides", "halls", "Night Heron | Tides", "is in another's row"),
+        ("confirmed", "is the keeper", "terms", "Keeper Night Heron", "accepted"),
+        ("confirmed", "is the treasurer", "terms", "Night Heron Treasurer", "is in another's row"),
+        ("confirmed", "works for Frost Co", "terms", "Frost Co Night Heron", "is in another's row"),
+        ("confirmed", WORKS, "lines", "Night Heron, Harbour Lights", "accepted"),
+        ("confirmed", "works for Frost Co", "lines", "Frost Co Night Heron", "is in another's row"),
+        ("confirmed", "is keeper at Harbour Lights", "own", "Keeper, Harbour Lights", "accepted"),
+        ("confirmed", "is director of Harbour Lights", "own", "Keeper, Harbour Lights", 'does not have "director"'),
+        ("confirmed", "is a speaker", "own", "Opening hours", "is not about"),
+        ("confirmed", "is a speaker", "own", "Tea is at four", "neither the name nor any word"),
+        ("confirmed", "is Dean", "own", "Dean", "is not about"),
+        ("confirmed", "works for Frost Co", "years", "Night Heron, Frost Co", 'has "2015\u20132019"'),
+        ("confirmed", WORKS, "years", "Night Heron, Harbour Lights", "accepted"),
+        ("confirmed", "is director of Tide Mill", "years", "director of Tide Mill", 'has "was director"'),
+        ("confirmed", "is treasurer of Dune Bank", "years", "is treasurer of Dune Bank", "accepted"),
+        ("confirmed", "works for Fen Clinic", "years", "has not left Fen Clinic", "accepted"),
+        ("confirmed", "is chief engineer of Frost Co", "news", "chief engineer of Frost Co", "say that of Barn Owl"),
+        ("confirmed", "is director of Tide Mill", "news", "director of Tide Mill", 'has "deputy director"'),
+        ("confirmed", WORKS, "news", "Night Heron (Harbour Lights)", "accepted"),
+        ("confirmed", "works for Dune Bank", "news", "and Sand Piper (Dune Bank)", "say that of Sand Piper"),
+        ("confirmed", "is CEO of Fen Clinic", "news", "Night Heron as its chief executive", "accepted"),
+        ("confirmed", "works for Marsh Works", "news", "Night Heron of Marsh Works", "accepted"),
+        ("contradicted", "is a speaker", "columns", "Night Heron | No", "accepted"),
+        ("contradicted", WORKS, "columns", "Night Heron | Harbour Lights", "accepted"),
+        ("contradicted", "is cook at Harbour Lights", "deputy", "Deputy Lamp Keeper | Harbour Lights", "accepted"),
         ("contradicted", "is Lamp Keeper", "deputy", "Night Heron | Deputy Lamp Keeper", "accepted"),
         ("contradicted", WORKS, "former", "no longer works for Harbour Lights", "accepted"),
         ("contradicted", WORKS, "alumni", "Night Heron | Harbour Lights", "accepted"),
@@ -196,6 +260,12 @@ def test_older_rules_accept_what_they_accepted(read):
 def test_a_finding_needs_evidence_about_that_very_person(read, kind, fact, page, quote, expected):
     value = {"verdict": "inconclusive", "facts": [finding(read, kind, page, quote, fact)]}
     assert expected in outcome(read, value, claim(facts=[fact]))
+
+
+def test_older_rules_find_a_merged_cell_only_where_they_did(read):
+    pieces = [piece(read, "merged", "Night Heron | Harbour Lights | Lamps")]
+    with pytest.raises(ActionFailed, match="is not on"):
+        check_evidence(pieces, replace(read.sources, rules=RULES[6]))
 
 
 def test_what_else_the_claim_says_tells_namesakes_apart(read):
@@ -263,6 +333,10 @@ def test_only_trusted_hosts_count_also_inside_a_frame(read):
         ("a harbour steward", ["Harbour stewards wear blue"], ["A steward"]),
         ("Ночная Цапля", ["ночная цапля"], ["Цапля"]),
         ("夜 鷺", ["講演者は夜鷺です"], ["白鷺"]),
+        ("Night Heron", ["N. B. Heron", "Heron, N.", "Heron N"], ["G. N. Heron", "Grey Heron, N. Piper", "Heron, G."]),
+        ("Ash Piper", ["A. Piper"], ["A Piper came"]),
+        ("Joerg Gruenfink", ["Jörg Grünfink"], ["Jörg Grün"]),
+        ("Jörg Grünfink", ["Joerg Gruenfink", "Jorg Grunfink"], []),
         ("?!", [], ["?!"]),
     ],
 )

@@ -62,6 +62,12 @@ def test_a_doubted_finding_stands_only_if_the_model_repeats_it(model, replies, k
     assert '"unconfirmed"' in result.warnings[0]
 
 
+def test_a_run_that_ends_on_a_refused_verdict_says_why(model):
+    model.script(verdict("gallery:Kiln Warden", "Gold flame on the chest", finding="unknown"))
+    result = browser_agent.verify("Kiln Warden", facts=[WORKS], gallery=GALLERY, no_browser=True, max_steps=1)
+    assert (result.status, f'"{WORKS}" is not' in result.error) == ("max_steps", True)
+
+
 def test_a_trait_that_was_set_aside_and_the_resembled_entry_are_kept(model):
     traits = [{"trait": "emblem", "agrees": False, "defining": True}, {"trait": "bag", "defining": False}]
     fields = {"appearance": ["A suit."], "traits": traits, "verdict": "mismatch", "reason": "No."}

@@ -25,6 +25,7 @@ from browser_agent.results import Step
 from browser_agent.routines.watch import Watch
 from browser_agent.safety.redaction import Secrets
 
+NOT_ACCEPTED = "The answer was not accepted"
 UNUSABLE_REPLIES_IN_A_ROW = 3
 REPEATS_REMEMBERED = 4
 # Of a step's time, what is held back for its observation.
@@ -228,14 +229,14 @@ class Steps:
             sources.rules, sources.check_clock, sources.redact = now.reply.rules, self._clock.check, self.secrets.redact
             now.accepted = self.check_answer(value, evidence, sources)
         except ActionFailed as error:
-            now.entry.error = f"The answer was not accepted: {self.secrets.redact(str(error))}"
+            now.entry.error = f"{NOT_ACCEPTED}: {self.secrets.redact(str(error))}"
 
     def _tell_doubt(self, now: Underway) -> None:
         if not (now.accepted and now.accepted.doubt) or self.doubted:
             return
         doubt, now.accepted = now.accepted.doubt, now.accepted.if_unanswered or now.accepted
         if self._has_step_left():
-            now.entry.error = f"The answer was not accepted yet: {self.secrets.redact(doubt)}"
+            now.entry.error = f"{NOT_ACCEPTED} yet: {self.secrets.redact(doubt)}"
             self.doubted, now.accepted = now.accepted, None
 
     def _has_step_left(self) -> bool:

@@ -38,7 +38,12 @@ class Cell:
     @property
     def is_read(self) -> bool:
         """Whether a person sees it as words."""
-        return self.kind not in (CellKind.ADDRESS, CellKind.UNSEEN)
+        return self.kind not in (CellKind.ADDRESS, CellKind.UNSEEN, CellKind.REPEATED)
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether a person takes it to be said of its record."""
+        return self.is_read or self.kind == CellKind.REPEATED
 
 
 @dataclass(eq=False)

@@ -18,7 +18,7 @@ import { escapeesOf, isTuckedAway } from "./visibility.js";
 /** @typedef {{ kind: number, column: string, level: number, isAround: number, maker: string, headers: string[], keepsLines: boolean }} Setting */
 
 // CellKind of journal.py.
-const [TEXT, LABEL, FIELD, CHANGED, SEARCH, TICK, CAPTION, ADDRESS, UNSEEN] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [TEXT, LABEL, FIELD, CHANGED, SEARCH, TICK, CAPTION, ADDRESS, UNSEEN, REPEATED] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10];
 const ACROSS_THE_TABLE = 7;
 const FIELDS = "input, textarea, select, [role=checkbox], [role=radio], [role=switch]";
 const DRAWN_FIELDS = "[role=combobox], [role=textbox], [contenteditable]:not([contenteditable=false])";
@@ -127,7 +127,7 @@ export function layout(limit) {
     }
     // A cell that reaches down from an earlier row belongs to this one too.
     for (const cell of isHeader ? [] : cells.filter((each) => isTag(row, "tr") && each.parentElement !== row)) {
-      add(squash(textOf(cell)), UNSEEN, { ...at, column: columns.get(cell) ?? "" });
+      add(squash(textOf(cell)), REPEATED, { ...at, column: columns.get(cell) ?? "" });
     }
     return 0;
   }
