@@ -60,7 +60,9 @@ class Passage:
         while end < len(cells) and (end - last < SURROUNDING_CELLS or _are_in_one_row(cells[end - 1], cells[end])):
             end += 1
         rows: list[list[Cell]] = []
-        for cell in (cell for cell in cells[start:end] if cell.is_read or cell in self.spans):
+        headers = {cell.column for cell in cells[start:end]}
+        around = {cell for cell in cells[start:end] if cell.is_stated and (_row_of(cell) or cell.text not in headers)}
+        for cell in (cell for cell in cells[start:end] if cell in around or cell in self.spans):
             if not (rows and _are_in_one_row(rows[-1][-1], cell)):
                 rows.append([])
             rows[-1].append(cell)

@@ -107,6 +107,12 @@ def test_a_traced_answer_has_a_picture_of_the_very_cell_and_a_fault_costs_only_t
     assert (result.status, stored.shows, stored.problem, bool(where(image, HIGHLIGHT))) == ("done", "text", None, True)
 
 
+def test_a_list_item_is_pictured_with_the_start_of_the_lines_around_it(cite, site):
+    page = site.page(f"<style>{STYLE}</style><p><i></i> Checklist<ul><li>A gold helmet<li>A red tunic</ul>")
+    [(_, image)] = pictures_of(cite(page, answer((page, "A gold helmet"))))
+    assert where(image, GREEN)[0] > 0
+
+
 def test_a_page_with_a_secret_spread_over_elements_is_not_drawn(cite, warm, site, monkeypatch):
     monkeypatch.setattr(warm[0]._equipment.context, "secrets", Secrets([], ["open-sesame"]))
     page = site.page("<p>The door takes <b>open-</b>sesame")

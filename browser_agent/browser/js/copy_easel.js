@@ -56,12 +56,14 @@ function headerOf(range) {
   return row && header && !header.contains(row) && boxOf(header).height > 1 && boxOf(header).top < boxOf(row).top ? header : null;
 }
 
-// The row, or else the paragraph.
+// The row, or else the list or the paragraph.
 /** @type {(range: Range) => Element | Range} */
 function surroundingsOf(range) {
   const row = rowOf(range);
   if (row && boxOf(row).width <= WIDEST - 2 * MARGIN) return row;
-  return ancestorsOf(range.startContainer).find((holder) => !/inline|contents/.test(styleOf(holder).display)) ?? range;
+  const block = ancestorsOf(range.startContainer).find((holder) => !/inline|contents/.test(styleOf(holder).display));
+  const list = block && styleOf(block).display === "list-item" ? block.parentElement : null;
+  return list && boxOf(list).width <= WIDEST ? list : (block ?? range);
 }
 
 // Long lines are wrapped anew in a narrower window, unless the page then hides them or they stay as long.
@@ -122,7 +124,7 @@ function across(ranges) {
   const width = Math.min(room, Math.max(NARROWEST, Math.min(WIDEST, wanted), words.width + MARGIN));
   // From where the row or the paragraph starts, if the words are then still in the picture.
   const start = boxOf(rowOf(ranges[0]) ?? surroundingsOf(ranges[0])).left - MARGIN;
-  const x = Math.min(words.left - MARGIN / 2, Math.max(start, Math.min(around.right, words.left + width - MARGIN) + MARGIN - width, words.right + MARGIN / 2 - width));
+  const x = Math.min(words.left - MARGIN / 2, Math.max(start, Math.min(around.right + MARGIN / 2, words.left + width) - width, words.right + MARGIN / 2 - width));
   return { x: Math.max(0, Math.min(x, room - width)), width };
 }
 
