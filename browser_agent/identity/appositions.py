@@ -11,11 +11,15 @@ BEFORE_A_FIRM = re.compile(r"\b(at|of|for|in|from|join(s|ed)?|lead(s)?|led|runs)
 BEFORE_ONE_OF_SEVERAL = re.compile(r"(^|[,;:] |\b(and|with) )$")
 GIVES_A_POST = re.compile(r", (an?|the|its|our|who is) | (is|as) ")
 GIVES_A_FIRM = re.compile(r" ?\(| (of|from) |, ")
+OF_A_RELATIVE = re.compile(
+    r"\b((?:[Hh]er|[Hh]is|[Tt]heir|[Mm]y) (?:husband|wife|father|mother|brother|sister|son|daughter)),? [^;]*"
+)
 END_OF_A_SHARE = re.compile(r"[,;()]| and ")
 
 
 def said_of_others(sentence: str, name: Name, words: FactWords) -> Iterator[tuple[str, str]]:
     """Each other name, alone and with what is said of it: "Barn Owl, the chief engineer"."""
+    yield from ((found[1].lower(), found[0]) for found in OF_A_RELATIVE.finditer(sentence) if not name.is_in(found[0]))
     own_links = [link for each in name.mentions(sentence) if (link := GIVES_A_FIRM.match(sentence, each.span[1]))]
     for start, end in proper_names(sentence):
         other, before = sentence[start:end], sentence[:start]

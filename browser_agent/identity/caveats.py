@@ -26,13 +26,23 @@ STATED_AS_PAST = re.compile(
     r"|^(?!employed|based|listed|registered|affiliated)\w+ed\b"
 )
 PRESENT = re.compile(r"\b(is|works|serves|leads|heads|runs|remains|currently)\b")
-PAST_TENSE = re.compile(r"\b(?:was (?:an? |the |its |our )?(\w+)|was employed|(?<!has )(?<!have )(?:worked|served))\b")
+PAST_TENSE = re.compile(
+    r"\b(?:was (?:employed|most recently|once)|was (?:an? |the |its |our )?(\w+)"
+    r"|(?<!has )(?<!have )(?:worked|served|spent))\b"
+)
 YEARS = re.compile(r"\b(?:19|20)\d\d ?(?:[-\u2013\u2014]|to) ?((?:19|20)\d\d)\b")
 SPEECH = re.compile(r"\u201c[^\u201d]*\u201d|\"[^\"]*\"")
 LEADS_TO_A_TERM = re.compile(r"[ -]((an? |the )?(\w+ )?(at|of|for|with|by|in) )?(the )?")
 NO = re.compile(r"no?|false|\[ \]|[\u2717\u2718\u274c]")
 STANDING = re.compile(r"(is )?(active|current|confirmed|attending)\??")
 END_OF_A_TERM = re.compile(r"left( on| in)?|until|end(ed| date)|leaving date")
+NOW = re.compile(r"\b(?:now|currently)\b(.*)")
+FALLS_SHORT = {
+    re.compile(r"\b(won|winner)\b"): re.compile(r"\b((short|long)list\w*|nomin[ae]\w+|finalists?|runners?-up)\b"),
+    re.compile(r"author|\b(wrote|published)\b"): re.compile(r"\b(we thank|acknowledge?ments?|reviewed by)\b"),
+    re.compile(r"\b(moderat|chair)"): re.compile(r"^panell?ists?:"),
+}
+"""For what a fact says, the words of a source that say less."""
 COMPLETE = re.compile(
     r"\b(complete|full|entire|whole|final|exhaustive|definitive|every(one|body)?|only|no (other|further|more)"
     r"|(nobody|no one) else|(?<!see )(?<!view )(?<!show )all(?! rights)"
@@ -98,10 +108,22 @@ class Caveats:
                     return word
         return None if is_said_of_now else self._years_gone_by(text)
 
+    def says_it_of_now(self, sentence: str) -> bool:
+        """As a list of alumni does: "now at Harbour Lights"."""
+        found = NOW.search(sentence)
+        return bool(found and self._words.terms and not self._words.lacks_a_name(found[1]))
+
+    def falling_short(self, texts: list[str]) -> str | None:
+        """ "shortlisted" for "won", unless the source also has the fact's own word."""
+        for stated, less in FALLS_SHORT.items():
+            if stated.search(self._words.text) and not any(stated.search(plain(text)) for text in texts):
+                return next((found[0] for text in texts if (found := less.search(plain(text)))), None)
+        return None
+
     def _warnings(self, clause: str) -> list[str]:
         text = STILL_SO.sub("", plain(clause))
         tenses = PAST_TENSE.finditer(text) if self._is_about_now else ()
-        past = [found[0] for found in tenses if found[1] in (None, "employed") or self._words.has(found[1])]
+        past = [found[0] for found in tenses if not found[1] or self._words.has(found[1])]
         return [found[0] for found in self._against(text)] + past
 
     def _affirms(self, clause: str) -> bool:

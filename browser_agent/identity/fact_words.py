@@ -3,14 +3,15 @@
 import re
 
 from browser_agent.answers.reading.phrases import plain
-from browser_agent.identity.names import OPENERS, PARTICLES, Name
+from browser_agent.identity.names import HONORIFICS, OPENERS, PARTICLES, Name
 from browser_agent.identity.words import UNSPACED, spelt_out, words_in
 
 STEM = 5
 LEGAL_FORMS = {"ltd", "limited", "inc", "llc", "llp", "plc", "co", "corp", "gmbh", "ag", "sa", "bv", "ab"}
 LINKS = {"and", "at", "for", "in", "with"}
-NO_PART_OF_A_NAME = LEGAL_FORMS | PARTICLES | LINKS
+NO_PART_OF_A_NAME = LEGAL_FORMS | PARTICLES | LINKS | HONORIFICS
 CLAUSE_END = re.compile(r"[,;|()]|\s(?:but|and|now|before|after)\s")
+DOT_WITHIN = re.compile(r"(?<=[A-Za-z])\.(?=[A-Z]\b)")
 POST = re.compile(
     r"\b(?:is|am|was|m|as) (?:(?:an?|the) |(?=[\w -]+ (?:of|at)\b))(?!(?:on|in|at|from|with|an?|the|one|part|not)\b)"
     r"((?:[a-z-]+ ){0,2}?[a-z-]+)(?= (?:of|at|for|with|in|on|to|and|from|by)\b|[,.]|$)"
@@ -31,14 +32,15 @@ class FactWords:
         self.terms = _terms(fact, name)
         """Its names and numbers: "Harbour" and "Lights" in "works for Harbour Lights"."""
         post = POST.search(self.text)
-        self.post = [word for word in (post[1].split() if post else []) if not SHOWN_BY_BEING_LISTED.fullmatch(word)]
+        parts = post[1].replace("-in-", " ").split() if post else []
+        self.post = [word for word in parts if not SHOWN_BY_BEING_LISTED.fullmatch(word)]
         """ "chief" and "engineer" in "is the chief engineer"."""
         self.wanted = [word for word in self.post if word not in map(plain, self.terms)] + self.terms
         self._stems = {_stem(word.key) for word in words_in(self.text) if word.key not in OPENERS | NO_PART_OF_A_NAME}
         self._initials = _initials(self.text)
 
     def lacking_in(self, *texts: str) -> list[str]:
-        text = " | ".join(texts)
+        text = DOT_WITHIN.sub("", " | ".join(texts))
         words = words_in(text)
         stems = {_stem(word.key) for word in words + ([] if text.isascii() else words_in(spelt_out(text)))}
         shortened = tuple(word.key for word in words if len(word.key) > 2 and text[word.end : word.end + 1] == ".")
@@ -93,7 +95,7 @@ class FactWords:
 
 
 def _terms(text: str, name: Name) -> list[str]:
-    words = words_in(text)
+    words = words_in(DOT_WITHIN.sub("", text))
     if len(words) > 1 and words[0].text.istitle() and not words[1].is_capitalised:
         words = words[1:]  # The capital only begins the sentence.
     marked = (word for word in words if word.is_capitalised or word.text[0].isdigit())
@@ -109,7 +111,7 @@ def _initials(text: str) -> dict[str, list[str]]:
 
 
 def _stem(key: str) -> str:
-    return key if key[:1].isdigit() else key[:STEM].removesuffix("s")
+    return re.sub("(st|nd|rd|th|am|pm)$", "", key) if key[:1].isdigit() else key[:STEM].removesuffix("s")
 
 
 def _runs_in(term: str, text: str) -> bool:

@@ -8,20 +8,18 @@ from typing import Any, Literal
 from pydantic import BaseModel, field_validator
 
 from browser_agent.answers.reading.phrases import plain
-from browser_agent.answers.reading.records import Record
 from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
-from browser_agent.identity.appositions import said_of_others
-from browser_agent.identity.caveats import Caveats, says_list_is_complete
+from browser_agent.identity.caveats import says_list_is_complete
 from browser_agent.identity.fact_words import FactWords
+from browser_agent.identity.misgivings import Misgivings, all_that_applies, by_initial
 from browser_agent.identity.subjects import Place
 from browser_agent.identity.witnesses import Witnesses
-from browser_agent.identity.words import words_in
 
 MOST_FACTS = 20
 LONGEST_FACT = 1000
-WORDS_OF_A_STATUS = 6
-TITLE_COLUMN = re.compile(r"(talk|session|paper|lecture|workshop)( title)?|topic")
+ONE_OF_MANY = re.compile(r"member|fellow|author|\b(wrote|published|won|attended|degree|certified)\b")
+"""Facts of which a person can have any number, so that one does not rule out another."""
 
 
 class Finding(BaseModel):
@@ -88,7 +86,7 @@ class _Case:
     def __init__(self, finding: Finding, witnesses: Witnesses) -> None:
         self._finding, self._name = finding, witnesses.name
         self._words = FactWords(finding.fact, self._name)
-        self._caveats = Caveats(self._words, witnesses.year)
+        self._misgivings = Misgivings(self._words, self._name, witnesses.year)
         self._quoted = [(piece, place) for piece in finding.evidence for place in witnesses.places(piece)]
         self.theirs = [place for piece, place in self._quoted if witnesses.is_claimed_entry(piece) or place.naming]
 
@@ -104,33 +102,36 @@ class _Case:
         return self._doubt_confirmation()
 
     def _doubt_confirmation(self) -> str | None:
-        denials = list(map(self._denial, self.theirs))
+        denials = list(map(self._misgivings.denial, self.theirs))
         standing = [place for place, denial in zip(self.theirs, denials, strict=True) if not denial]
         if not standing:
             raise self._refusal(f'the source says "{denials[0]}…"')
-        lacking = self._words.lacking_in(*(text for place in standing for text in _all_that_applies(place)))
+        lacking = self._words.lacking_in(*(text for place in standing for text in all_that_applies(place)))
         if lacking and any(self._is_a_neighbours(lacking, place) for place in standing):
             raise self._refusal(f"{' '.join(lacking)} is in another's row, not in that of {self._name.text}")
         if lacking:
             return f'the source does not have "{" ".join(lacking)}" with that name.'
-        bearing = [place for place in standing if not self._words.lacking_in(*_all_that_applies(place))] or standing
-        reasons = [self._other_person(place) or self._other_meaning(place) for place in bearing]
+        bearing = [place for place in standing if not self._words.lacking_in(*all_that_applies(place))] or standing
+        reasons = [self._misgivings.other_person(place) or self._misgivings.other_meaning(place) for place in bearing]
         return reasons[0] if all(reasons) else None
 
     def _doubt_contradiction(self) -> str | None:
-        if all(reasons := [self._other_person(place) or _by_initial(place) for place in self.theirs]):
+        if all(reasons := [self._misgivings.other_person(place) or by_initial(place) for place in self.theirs]):
             return reasons[0]
         for place in self.theirs if self._words.wanted else ():
-            rivals = (row for row in place.namesakes() if self._fit(row) >= self._fit(place.item))
+            rivals = (row for row in place.namesakes() if self._misgivings.fit(row) >= self._misgivings.fit(place.item))
             if any(not self._words.lacking_in(*(cell.text for cell in row.cells)) for row in rivals):
                 return "another row with that name seems to bear the fact out, so this one may be a namesake's."
         if self._words.wanted and all(map(self._repeats_the_fact, self.theirs)):
             return "the quote seems to say the same as the fact."
+        if self._words.terms and ONE_OF_MANY.search(self._words.text) and not self._complete_lists():
+            texts = [cell.text for place in self.theirs for cell in place.document.whole.cells if cell.is_read]
+            if set(self._words.terms) <= set(self._words.lacking_in(*texts)):
+                return "the source does not speak of that, and its silence contradicts nothing."
         return None
 
     def _doubt_absence(self) -> str | None:
-        lists = [place for piece, place in self._quoted if says_list_is_complete(place.sentences, piece["quote"])]
-        if not lists:
+        if not (lists := self._complete_lists()):
             raise self._refusal(
                 f"its evidence is not about {self._name.text}. Absence from a list contradicts a fact only if you "
                 "quote the words that call the list complete"
@@ -140,74 +141,15 @@ class _Case:
                 return f'the page with that list does have the name, in "{one_line(cell.text, 120)}".'
         return None
 
-    def _denial(self, place: Place) -> str | None:
-        in_words = self._caveats.plain_denial(place.sentences + _texts_beside(place))
-        return in_words or self._caveats.denial_by_header([*place.quoted, *place.beside])
-
-    def _other_person(self, place: Place) -> str | None:
-        mention = place.naming and place.naming.mention
-        if mention and mention.is_longer and not self._is_name_and_post(mention.in_full):
-            return f'the source has "{mention.in_full}", who may be someone else.'
-        texts = (cell.text for cell in place.document.whole.cells if cell.is_read)
-        if (
-            mention
-            and mention.is_by_initial
-            and (rival := next(filter(None, map(self._name.sharing_its_initial, texts)), None))
-        ):
-            return f'"{mention.in_full}" may be {rival}, whom the source also has.'
-        is_outdone = any(self._fit(row) > self._fit(place.item) for row in place.namesakes())
-        return "another row with that name fits the claim better, so this may be a namesake's." if is_outdone else None
-
-    def _is_name_and_post(self, text: str) -> bool:
-        added = [word.key for word in words_in(text) if word.key not in self._name.keys]
-        return all(len(key) > 1 and self._words.has(key) for key in added)
-
-    def _fit(self, row: Record | None) -> int:
-        return self._name.particulars_in(" ".join(cell.text for cell in row.cells)) if row else 0
-
-    def _other_meaning(self, place: Place) -> str | None:
-        checks = (self._warning, self._longer_term, self._said_of_another, self._beside_the_point)
-        return next(filter(None, (check(place) for check in checks)), None)
-
-    def _warning(self, place: Place) -> str | None:
-        statuses = [text for text in _texts_beside(place) if len(text.split()) <= WORDS_OF_A_STATUS]
-        cells = [*place.quoted, *place.beside]
-        titles = {
-            cell.text
-            for cell in cells
-            if TITLE_COLUMN.fullmatch(plain(cell.column)) and cell.text.startswith(("Not ", "Never "))
-        }
-        texts = [
-            text
-            for text in (*place.sentences, *statuses, *(cell.text for cell in place.headings))
-            if text not in titles
-        ]
-        word = next(filter(None, map(self._caveats.warning_in, texts)), None) or self._caveats.ended_by_header(cells)
-        return word and f'the source has "{word}" in or near the quote.'
-
-    def _longer_term(self, place: Place) -> str | None:
-        texts = [*place.sentences, *_texts_beside(place)]
-        longer = (place.item and self._words.longer_name_among(texts)) or self._words.lesser_post_among(texts)
-        return f'the source has "{one_line(longer, 120)}", which is more than the fact says.' if longer else None
-
-    def _said_of_another(self, place: Place) -> str | None:
-        shares = [share for each in place.sentences for share in said_of_others(each, self._name, self._words)]
-        whole = rest = " | ".join([*place.sentences, *_texts_beside(place)])
-        for other, share in shares:
-            rest = rest.replace(share, "|")
-            if self._words.lacking_in(rest) != self._words.lacking_in(whole):
-                return f"the source seems to say that of {other}."
-        return None
-
-    def _beside_the_point(self, place: Place) -> str | None:
-        """Not all that stands under a person's name shows that they are, say, a speaker."""
-        if self._words.wanted or not place.naming or place.naming.cell in (*place.quoted, *place.beside):
-            return None
-        is_touched = any(map(self._words.is_touched_by, _all_that_applies(place)))
-        return None if is_touched else "the quote has neither the name nor any word of the fact."
+    def _complete_lists(self) -> list[Place]:
+        return [place for piece, place in self._quoted if says_list_is_complete(place.sentences, piece["quote"])]
 
     def _repeats_the_fact(self, place: Place) -> bool:
-        return not (self._words.lacking_in(*place.sentences) or self._denial(place) or self._other_meaning(place))
+        return not (
+            self._words.lacking_in(*place.sentences)
+            or self._misgivings.denial(place)
+            or self._misgivings.other_meaning(place)
+        )
 
     def _is_a_neighbours(self, lacking: list[str], place: Place) -> bool:
         rows = place.item.group.records if place.item and place.item.group and place.item.group.has_rows else []
@@ -223,30 +165,6 @@ class _Case:
         return ActionFailed(
             f'{_quoted(finding.fact)} is not {finding.finding}: {reason}. Failing that, it is "unknown".'
         )
-
-
-def _texts_beside(place: Place) -> list[str]:
-    return [cell.text for cell in place.beside]
-
-
-def _all_that_applies(place: Place) -> list[str]:
-    """A firm's own page of staff names the firm once, at the top or in its address."""
-    own = set(place.cell.record.outwards())
-    cells = [
-        cell
-        for cell in place.document.whole.cells
-        if cell.is_read
-        and cell not in place.strays.cells
-        and (cell.is_around or cell.level == 1 or (cell.record in own and place.item))
-    ]
-    near = (text for cell in (*place.beside, *place.headings, *cells) for text in (cell.text, cell.column))
-    labels = (text for cell in place.quoted for text in (cell.column, cell.label))
-    return [*place.sentences, *labels, place.document.source, *near]
-
-
-def _by_initial(place: Place) -> str | None:
-    mention = place.naming and place.naming.mention
-    return f'"{mention.in_full}" may be someone else.' if mention and mention.is_by_initial else None
 
 
 def _split_between_namesakes(confirmed_in: dict[str, list[Place]]) -> list[Doubt]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import dropwhile, pairwise, takewhile
+from string import digits
 
 from browser_agent.answers.reading.phrases import Span, plain
 from browser_agent.core.text import name_key
@@ -69,6 +70,11 @@ class Name:
             yield from (Mention(m.span(), m[0], is_whole_text=m[0] == text) for m in re.finditer(spaced, text))
             return
         words = words_in(text)
+        if len(self.keys) > 1 and self.keys[-1].isalpha():
+            # An author's name carries the number of their institute.
+            words = [
+                replace(word, key=self.keys[-1]) if word.key.rstrip(digits) == self.keys[-1] else word for word in words
+            ]
         in_two_letters = words if text.isascii() else [replace(w, key=name_key(spelt_out(w.text))) for w in words]
         for first in range(len(words)):
             in_full = self._end_from(words, first) or self._end_from(in_two_letters, first)

@@ -21,7 +21,7 @@ PRONOUNS = {"he", "she", "they", "his", "her", "their", "i", "my"}
 VERB = re.compile(r"is|was|has|had|will|gave|led|left|wrote|now|\w{3,}(s|ed)")
 ABOUT_OTHERS = re.compile(
     r"(my |her |his |their )?(colleagues|collaborators|co-?authors|students)|see also|you m(ay|ight) also like|related"
-    r"|.*\b(other|more|related|similar|also) (\w+ )?(people|staff|speakers|profiles|members|team|viewed)"
+    r"|.*\b(other|more|related|similar|also) (\w+ )?(people|staff|speakers|profiles|members|team|viewed).*"
 )
 LONGEST_SEARCH_UPWARDS = 5_000
 
@@ -163,6 +163,8 @@ class Place:
         naming = self._first_naming(shown)
         if not naming or _is_fact_about_one(record, naming.cell):
             return False
+        if record.title and record.title.level and not (record.group and record.group.has_rows):
+            return self._name.is_in(record.title.text)  # Otherwise it is a section, or a talk.
         return naming.mention.is_whole_text or (naming.cell is shown[0] and naming.mention.span[0] == 0)
 
     def _fact_sheet(self) -> list[Cell]:

@@ -74,6 +74,13 @@ PAGES = {
     "news": "<p>Night Heron interviewed Barn Owl, the chief engineer of Frost Co.<p>Night Heron is deputy director of "
     "Tide Mill.<p>With Night Heron (Harbour Lights) and Sand Piper (Dune Bank).<p>Fen Clinic named Night Heron as its "
     "chief executive.<p>\u201cWe will not slow down,\u201d said Night Heron of Marsh Works.",
+    "article": "<h1>Tides</h1><p>Rime<sup>1</sup>, Night Heron<sup>2</sup><h2>Acknowledgements</h2><p>We thank Night Heron.",
+    "lab": "<h2>Students</h2>"
+    + table("Rime|Prof. Night Heron", "Kiln Warden|Barn Owl", head="Name|Supervisor")
+    + "<h2>Alumni</h2><p>Night Heron, now at Harbour Lights<h2>Associate Editors</h2><p>Night Heron, Oslo"
+    "<h2>Lamp Prize</h2><p>Shortlisted: Night Heron",
+    "bio": "<h1>Night Heron</h1><p>She holds a PhD, and came 2 in the Fog Run.<p>She spent years at Frost Co."
+    "<p>Her husband is a surgeon at Fen Clinic.<h2>Why we no longer use lamps</h2><p>Her talk is in Hall Z.",
     "find?q=Night+Heron": "<h1>Results for Night Heron</h1>" + table("Rime|Harbour Lights", "Kiln Warden|Frost Co"),
 }
 
@@ -242,6 +249,17 @@ def test_older_rules_accept_what_they_accepted(read):
         ("confirmed", "works for Dune Bank", "news", "and Sand Piper (Dune Bank)", "say that of Sand Piper"),
         ("confirmed", "is CEO of Fen Clinic", "news", "Night Heron as its chief executive", "accepted"),
         ("confirmed", "works for Marsh Works", "news", "Night Heron of Marsh Works", "accepted"),
+        ("confirmed", "wrote Tides", "article", "Rime¹, Night Heron²", "accepted"),
+        ("confirmed", "wrote Tides", "article", "We thank Night Heron", 'has "we thank"'),
+        ("confirmed", "is a student", "lab", "Rime | Prof. Night Heron", 'stands under "Supervisor"'),
+        ("confirmed", WORKS, "lab", "now at Harbour Lights", "accepted"),
+        ("confirmed", "is the editor", "lab", "Night Heron, Oslo", 'has "associate editors"'),
+        ("confirmed", "won the Lamp Prize", "lab", "Shortlisted: Night Heron", 'has "shortlisted"'),
+        ("confirmed", "has a Ph.D. and came 2nd in the Fog Run", "bio", "She holds a PhD", "accepted"),
+        ("confirmed", "works for Frost Co", "bio", "years at Frost Co", 'has "spent"'),
+        ("confirmed", "is a surgeon at Fen Clinic", "bio", "a surgeon at Fen Clinic", "say that of her husband"),
+        ("confirmed", "speaks in Hall Z", "bio", "Her talk is in Hall Z", "accepted"),
+        ("contradicted", "is a member of the Guild", "speakers", "Night Heron", "silence contradicts nothing"),
         ("contradicted", "is a speaker", "columns", "Night Heron | No", "accepted"),
         ("contradicted", WORKS, "columns", "Night Heron | Harbour Lights", "accepted"),
         ("contradicted", "is cook at Harbour Lights", "deputy", "Deputy Lamp Keeper | Harbour Lights", "accepted"),

@@ -1,0 +1,130 @@
+"""Reasons why one passage that has a person's name may still not show a fact about them."""
+
+import re
+
+from browser_agent.answers.reading.phrases import plain
+from browser_agent.answers.reading.records import Cell, Record
+from browser_agent.core.text import one_line
+from browser_agent.identity.appositions import said_of_others
+from browser_agent.identity.caveats import Caveats
+from browser_agent.identity.fact_words import FactWords
+from browser_agent.identity.names import Name
+from browser_agent.identity.subjects import Place
+from browser_agent.identity.words import words_in
+
+WORDS_OF_A_STATUS = 6
+TITLE_COLUMN = re.compile(r"(talk|session|paper|lecture|workshop)( title)?|topic")
+TITLE = re.compile(r"(why|how|what|when|never|don't|stop) \S+ \S")
+ATTACHED = re.compile(
+    r"(supervisor|advis[eo]r|mentor|assistant|line manager|reports to|referee|(invited|nominated) by):?"
+)
+
+
+class Misgivings:
+    def __init__(self, words: FactWords, name: Name, year: int) -> None:
+        self._words, self._name, self._caveats = words, name, Caveats(words, year)
+
+    def denial(self, place: Place) -> str | None:
+        in_words = self._caveats.plain_denial(place.sentences + _texts_beside(place))
+        return in_words or self._caveats.denial_by_header([*place.quoted, *place.beside])
+
+    def other_person(self, place: Place) -> str | None:
+        mention = place.naming and place.naming.mention
+        if mention and mention.is_longer and not self._is_name_and_post(mention.in_full):
+            return f'the source has "{mention.in_full}", who may be someone else.'
+        texts = (cell.text for cell in place.document.whole.cells if cell.is_read)
+        if (
+            mention
+            and mention.is_by_initial
+            and (rival := next(filter(None, map(self._name.sharing_its_initial, texts)), None))
+        ):
+            return f'"{mention.in_full}" may be {rival}, whom the source also has.'
+        is_outdone = any(self.fit(row) > self.fit(place.item) for row in place.namesakes())
+        return "another row with that name fits the claim better, so this may be a namesake's." if is_outdone else None
+
+    def _is_name_and_post(self, text: str) -> bool:
+        added = [word.key for word in words_in(text) if word.key not in self._name.keys]
+        return all(len(key) > 1 and self._words.has(key) for key in added)
+
+    def fit(self, row: Record | None) -> int:
+        return self._name.particulars_in(" ".join(cell.text for cell in row.cells)) if row else 0
+
+    def other_meaning(self, place: Place) -> str | None:
+        checks = (
+            self._warning,
+            self._longer_term,
+            self._said_of_another,
+            self._attached_to_another,
+            self._beside_the_point,
+        )
+        return next(filter(None, (check(place) for check in checks)), None)
+
+    def _warning(self, place: Place) -> str | None:
+        cells, caveats = [*place.quoted, *place.beside], self._caveats
+        statuses = [text for text in _texts_beside(place) if len(text.split()) <= WORDS_OF_A_STATUS]
+        above = [] if any(map(caveats.says_it_of_now, place.sentences)) else [cell.text for cell in place.headings]
+        titles = {cell.text for cell in (*cells, *place.headings) if _is_a_talks_title(cell)}
+        texts = [text for text in (*place.sentences, *statuses, *above) if text not in titles]
+        word = next(filter(None, map(caveats.warning_in, texts)), None) or caveats.ended_by_header(cells)
+        word = word or caveats.falling_short([*place.sentences, *above[:1]])
+        return word and f'the source has "{word}" in or near the quote.'
+
+    def _longer_term(self, place: Place) -> str | None:
+        texts, above = [*place.sentences, *_texts_beside(place)], [cell.text for cell in place.headings[:1]]
+        longer = (place.item and self._words.longer_name_among(texts)) or self._words.lesser_post_among(texts + above)
+        return f'the source has "{one_line(longer, 120)}", which is more than the fact says.' if longer else None
+
+    def _attached_to_another(self, place: Place) -> str | None:
+        """The supervisor in a student's row is no student."""
+        cell = place.naming and place.naming.cell
+        above = [each.text for each in (*place.quoted, *place.headings) if each.level][:1]
+        labels = [cell.column, cell.label, *above] if cell else []
+        label = next((text for text in labels if ATTACHED.fullmatch(plain(text))), None)
+        is_stated = label and self._words.is_touched_by(label)
+        return f'the name stands under "{label}", in what may be another\'s entry.' if label and not is_stated else None
+
+    def _said_of_another(self, place: Place) -> str | None:
+        shares = [share for each in place.sentences for share in said_of_others(each, self._name, self._words)]
+        whole = rest = " | ".join([*place.sentences, *_texts_beside(place)])
+        for other, share in shares:
+            rest = rest.replace(share, "|")
+            if self._words.lacking_in(rest) != self._words.lacking_in(whole):
+                return f"the source seems to say that of {other}."
+        return None
+
+    def _beside_the_point(self, place: Place) -> str | None:
+        """Not all that stands under a person's name shows that they are, say, a speaker."""
+        if self._words.wanted or not place.naming or place.naming.cell in (*place.quoted, *place.beside):
+            return None
+        is_touched = any(map(self._words.is_touched_by, all_that_applies(place)))
+        return None if is_touched else "the quote has neither the name nor any word of the fact."
+
+
+def _texts_beside(place: Place) -> list[str]:
+    return [cell.text for cell in place.beside]
+
+
+def all_that_applies(place: Place) -> list[str]:
+    """A firm's own page of staff names the firm once, at the top or in its address."""
+    own = set(place.cell.record.outwards())
+    cells = [
+        cell
+        for cell in place.document.whole.cells
+        if cell.is_read
+        and cell not in place.strays.cells
+        and (cell.is_around or cell.level == 1 or (cell.record in own and place.item))
+    ]
+    near = (text for cell in (*place.beside, *place.headings, *cells) for text in (cell.text, cell.column))
+    labels = (text for cell in place.quoted for text in (cell.column, cell.label))
+    return [*place.sentences, *labels, place.document.source, *near]
+
+
+def _is_a_talks_title(cell: Cell) -> bool:
+    """ "Why we no longer use lamps" denies nothing about its speaker."""
+    text, is_in_column = plain(cell.text), bool(TITLE_COLUMN.fullmatch(plain(cell.column)))
+    return bool(TITLE.match(text) and (cell.level or is_in_column)) or (is_in_column and text.startswith("not all "))
+
+
+def by_initial(place: Place) -> str | None:
+    mention = place.naming and place.naming.mention
+    return f'"{mention.in_full}" may be someone else.' if mention and mention.is_by_initial else None
