@@ -82,7 +82,7 @@ class Caveats:
         bearing = [
             (header, text) for header, text in headed if self._words.terms and not self._words.lacks_a_name(text)
         ]
-        is_denied = bearing and all(self._against(header) for header, _ in bearing)
+        is_denied = bearing and all(self._against(header) and not self.says_it_of_now(text) for header, text in bearing)
         return ": ".join(bearing[0]) if is_denied else None
 
     def ended_by_header(self, cells: list[Cell]) -> str | None:

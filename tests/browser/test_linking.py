@@ -136,6 +136,7 @@ def test_every_script_is_linked_into_something():
             "download_links",
             "table_calls",
             "table_reader",
+            "copy_easel",
         )
         for name in scripts.load(entry)
     }

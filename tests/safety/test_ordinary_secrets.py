@@ -70,7 +70,7 @@ def test_a_verdict_can_be_given(model, monkeypatch, value):
     model.script(f"final_answer({found | {'verdict': 'mismatch', 'reason': 'No.'}})")
     options = {"gallery": FIXTURES / "demo/gallery", "no_browser": True, "secret": "LOGIN@door.example"}
     assert browser_agent.verify("Thistlewick", FIXTURES / "guests/guest-01.jpg", **options).answer.verdict == "mismatch"
-    assert '"verdict": "mismatch"' in model.requests[0].text
+    assert all(words in model.requests[0].text for words in ('"verdict": "inconclusive"', '"mismatch"', '"source"'))
 
 
 def test_what_the_user_wrote_is_still_redacted(model, monkeypatch):
