@@ -19,7 +19,7 @@ _NOT = (
     r"|unable|denie[ds]|declined|rejected|replaced by|unconfirmed|tentative"
 )
 DENIAL, PAST_OR_DENIAL = (re.compile(rf"\b({words})\b") for words in (_NOT, f"{_PAST}|{_NOT}"))
-EARLIER = re.compile(_EARLIER.replace("(?=-)", ""))
+EARLIER = re.compile(rf"\b({_EARLIER}|ex)\b")
 STILL_SO = re.compile(rf"\b(not|never|\w+n't) (been )?({_CALLED_OFF}|{_GONE})\b")
 STATED_AS_PAST = re.compile(
     rf"\b({_PAST}|was|were|had|worked|gave|spoke|wrote|won|published|studied|founded|graduate|author|degree|phd)\b"

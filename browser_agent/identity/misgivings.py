@@ -6,7 +6,7 @@ from browser_agent.answers.reading.phrases import plain
 from browser_agent.answers.reading.records import Cell, Record
 from browser_agent.core.text import one_line
 from browser_agent.identity.appositions import said_of_others
-from browser_agent.identity.caveats import Caveats
+from browser_agent.identity.caveats import EARLIER, Caveats
 from browser_agent.identity.fact_words import FactWords
 from browser_agent.identity.names import Name
 from browser_agent.identity.subjects import Place
@@ -32,13 +32,10 @@ class Misgivings:
         mention = place.naming and place.naming.mention
         if mention and mention.is_longer and not self._is_name_and_post(mention.in_full):
             return f'the source has "{mention.in_full}", who may be someone else.'
-        texts = (cell.text for cell in place.document.whole.cells if cell.is_read)
-        if (
-            mention
-            and mention.is_by_initial
-            and (rival := next(filter(None, map(self._name.sharing_its_initial, texts)), None))
-        ):
-            return f'"{mention.in_full}" may be {rival}, whom the source also has.'
+        if mention and mention.is_by_initial:
+            for cell in (cell for cell in place.document.whole.cells if cell.is_read):
+                if rival := self._name.sharing_its_initial(cell.text):
+                    return f'"{mention.in_full}" may be {rival}, whom the source also has.'
         is_outdone = any(self.fit(row) > self.fit(place.item) for row in place.namesakes())
         return "another row with that name fits the claim better, so this may be a namesake's." if is_outdone else None
 
@@ -62,9 +59,11 @@ class Misgivings:
     def _warning(self, place: Place) -> str | None:
         cells, caveats = [*place.quoted, *place.beside], self._caveats
         statuses = [text for text in _texts_beside(place) if len(text.split()) <= WORDS_OF_A_STATUS]
-        above = [] if any(map(caveats.says_it_of_now, place.sentences)) else [cell.text for cell in place.headings]
-        titles = {cell.text for cell in (*cells, *place.headings) if _is_a_talks_title(cell)}
-        texts = [text for text in (*place.sentences, *statuses, *above) if text not in titles]
+        above = [cell.text for cell in place.headings]
+        harmless = {cell.text for cell in (*cells, *place.headings) if _is_a_talks_title(cell)}
+        if any(map(caveats.says_it_of_now, place.sentences)):
+            harmless |= {text for text in above if EARLIER.search(plain(text))}
+        texts = [text for text in (*place.sentences, *statuses, *above) if text not in harmless]
         word = next(filter(None, map(caveats.warning_in, texts)), None) or caveats.ended_by_header(cells)
         word = word or caveats.falling_short([*place.sentences, *above[:1]])
         return word and f'the source has "{word}" in or near the quote.'
