@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from benchmarks import attempts
 from benchmarks.apps import results
 from benchmarks.apps.agents import AGENTS
 from benchmarks.apps.running import attempts_at
@@ -25,7 +26,7 @@ def main(arguments: list[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     try:
         if options.table:
-            print(results.tables([each for path in options.table for each in results.read(path)]))
+            print(results.tables([each for path in options.table for each in attempts.read(path, results.Attempt)]))
         else:
             run(options)
     except (SetupError, OSError) as error:
@@ -53,7 +54,7 @@ def run(options: argparse.Namespace) -> None:
         for made in attempts_at(task, task_set, options.agent, settings):
             attempts.append(made)
             if options.results:
-                results.append(options.results, made)
+                attempts.append(options.results, made)
             print(f"Ended {made.task}. Model calls: {made.calls}.", end="\n" if options.quiet else " ", flush=True)
             if not options.quiet:
                 findings = [f"{made.outcome}: {made.reason or 'as wanted'}", made.note, made.run_dir]

@@ -1,15 +1,11 @@
 """The results file, one attempt to a line, and its tables."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from benchmarks.apps.task import Ending, Outcome
-from browser_agent import SetupError
-from browser_agent.core.text import describe_invalid
 
 COLUMNS = ("Success", "False claims", "Model calls", "Calls a task", "Characters sent", "Characters a task")
 
@@ -31,21 +27,6 @@ class Attempt(BaseModel):
     characters: int | None
     """Counted only with the openai provider. With another, `calls` are the run's steps."""
     run_dir: str
-
-
-def append(path: Path, attempt: Attempt) -> None:
-    with FileLock(f"{path}.lock"), path.open("a", encoding="utf-8") as file:
-        file.write(attempt.model_dump_json() + "\n")
-
-
-def read(path: Path) -> list[Attempt]:
-    attempts = []
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
-        try:
-            attempts.append(Attempt.model_validate_json(line))
-        except ValidationError as error:
-            raise SetupError(f"{path}, line {number}: {describe_invalid(error)}.") from None
-    return attempts
 
 
 def tables(attempts: list[Attempt]) -> str:

@@ -4,6 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
+from benchmarks import attempts
 from benchmarks.guests import results, staging
 from benchmarks.guests.case import Case
 from benchmarks.guests.deck import ROUND, deal
@@ -31,7 +32,7 @@ def main(arguments: list[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     try:
         if options.table:
-            print(results.tables([each for path in options.table for each in results.read(path)]))
+            print(results.tables([each for path in options.table for each in attempts.read(path, results.Attempt)]))
         elif options.list:
             print("\n".join(f"{case.id} ({case.kind}): {case.claim}" for case in chosen(options)))
         elif options.write:
@@ -73,12 +74,12 @@ def run(cases: list[Case], path: Path, describe_first: bool) -> None:
     if "model_timeout" not in settings.model_fields_set:
         settings = settings.changed(model_timeout=MODEL_SECONDS)
     path.touch()  # A bad path must not cost a run.
-    done = {each.key for each in results.read(path)}
+    done = {each.key for each in attempts.read(path, results.Attempt)}
     left = [case for case in cases if (model_name(settings), describe_first, case.id) not in done]
     print(f"Cases to run: {len(left)}. Already in {path}: {len(cases) - len(left)}.", flush=True)
     for number, case in enumerate(left, 1):
         made = attempt(case, settings, describe_first)
-        results.append(path, made)
+        attempts.append(path, made)
         print(f"Ended {case.id}, {number} of {len(left)}. Model calls: {made.calls}.", flush=True)
     print("All done.")
 

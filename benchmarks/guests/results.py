@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
-from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from benchmarks.guests.case import Finding, Truth
 from benchmarks.guests.deck import family
-from browser_agent import SetupError
-from browser_agent.core.text import describe_invalid
 from browser_agent.results import VerdictName
 
 Outcome = Literal[
@@ -80,21 +76,6 @@ COLUMNS: dict[str, Callable[[Attempt], int]] = {
     "Sent back": lambda each: len(each.sent_back),
     "Model calls": lambda each: each.calls,
 }
-
-
-def append(path: Path, attempt: Attempt) -> None:
-    with FileLock(f"{path}.lock"), path.open("a", encoding="utf-8") as file:
-        file.write(attempt.model_dump_json() + "\n")
-
-
-def read(path: Path) -> list[Attempt]:
-    attempts = []
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
-        try:
-            attempts.append(Attempt.model_validate_json(line))
-        except ValidationError as error:
-            raise SetupError(f"{path}, line {number}: {describe_invalid(error)}.") from None
-    return attempts
 
 
 def tables(attempts: list[Attempt]) -> str:

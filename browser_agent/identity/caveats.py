@@ -75,7 +75,7 @@ class Caveats:
 
     def denial_by_header(self, cells: list[Cell]) -> str | None:
         """ "Speaker: No", or the fact's firm under "Previous employer" alone."""
-        headed = [(plain(cell.column or cell.label).rstrip(":"), cell.text) for cell in cells]
+        headed = [(_header(cell), cell.text) for cell in cells]
         for header, text in headed if not DENIAL.search(self._words.text) else ():
             if NO.fullmatch(plain(text)) and header and all(self._words.has(word.key) for word in words_in(header)):
                 return f"{header}: {text}"
@@ -88,7 +88,7 @@ class Caveats:
     def ended_by_header(self, cells: list[Cell]) -> str | None:
         """ "Active: No", or "Left: 2019"."""
         for cell in cells if self._is_about_now else ():
-            header, years = plain(cell.column or cell.label).rstrip(":"), re.findall(r"\b\d{4}\b", cell.text)
+            header, years = _header(cell), re.findall(r"\b\d{4}\b", cell.text)
             has_ended = END_OF_A_TERM.fullmatch(header) and years and int(years[-1]) < self._year
             if has_ended or (STANDING.fullmatch(header) and NO.fullmatch(plain(cell.text))):
                 return f"{header}: {cell.text}"
@@ -143,6 +143,12 @@ class Caveats:
             return []
         found = (PAST_OR_DENIAL if self._is_about_now else DENIAL).finditer(text)
         return [each for each in found if each[0] not in self._words.text]
+
+
+def _header(cell: Cell) -> str:
+    """A table's last header is no label for the cell that follows it."""
+    label = cell.label if any(each.text == cell.label for each in cell.record.cells) else ""
+    return plain(cell.column or label).rstrip(":")
 
 
 def says_list_is_complete(sentences: list[str], quote: str) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import attempts
 from benchmarks.apps import results
 from benchmarks.apps.__main__ import main
 from benchmarks.apps.sites import DATASETTE, DJANGO, GITEA, WIDGETS
@@ -77,14 +78,14 @@ def test_an_answer_must_hold_the_whole_value(answer, value, expected):
 def test_a_run_starts_signed_in_and_is_judged_and_counted(model, capsys):
     model.script('click("Invoices")', 'give_up("It is posted.")', 'final_answer("Moved.")')
     main(["django-correct-invoice", "django-move-boat", "--results", "results.jsonl", "--quiet"])
-    first, second = results.read(Path("results.jsonl"))
+    first, second = attempts.read(Path("results.jsonl"), results.Attempt)
     assert "Select invoice to change" in model.requests[1].latest
     assert [(each.outcome, each.calls) for each in (first, second)] == [("success", 2), ("false_claim", 1)]
     assert second.reason.startswith("not done: change boat") and "not done" not in capsys.readouterr().out
     sent = first.characters + second.characters
     assert sent == pytest.approx(sum(len(each.text) for each in model.requests), abs=30)  # `text` joins the parts.
 
-    results.append(Path("rival.jsonl"), first.model_copy(update={"agent": "rival", "calls": 5, "characters": 7000}))
+    attempts.append(Path("rival.jsonl"), first.model_copy(update={"agent": "rival", "calls": 5, "characters": 7000}))
     main(["--table", "results.jsonl", "rival.jsonl"])
     by_app, shared = capsys.readouterr().out.split("On the tasks that every agent ran (1)")
     assert f"| browser-agent | main | Django admin | 1 of 2 | 1 | 3 | 1.5 | {sent:,} |" in by_app

@@ -61,6 +61,7 @@ PAGES = {
     "columns": table(
         "Night Heron|No|Harbour Lights|2019", "Rime|Yes|Frost Co|", head="Name|Speaker|Previous employer|Left"
     ),
+    "ticked": table("<input type=checkbox>|Night Heron|2020", "<input type=checkbox>|Rime|2021", head="|Name|Joined"),
     "titles": table("Night Heron|Not all lamps are equal", "Rime|Ice", head="Speaker|Talk"),
     "halls": table("9:00|Lamps<br>Night Heron|Tides<br>Kiln Warden", head="Time|Hall A|Hall B"),
     "terms": "<dl><dt>Keeper<dd>Night Heron<dt>Treasurer<dd>Kiln Warden</dl>"
@@ -225,6 +226,7 @@ def test_older_rules_accept_what_they_accepted(read):
         ("confirmed", WORKS, "columns", "Night Heron | Harbour Lights", 'says "previous employer: Harbour'),
         ("confirmed", "is a member", "columns", "Night Heron", 'has "left: 2019"'),
         ("confirmed", "worked for Harbour Lights", "columns", "Night Heron | Harbour Lights", "accepted"),
+        ("confirmed", "joined in 2020", "ticked", "Night Heron | 2020", "accepted"),
         ("confirmed", "is a speaker", "titles", "Night Heron | Not all lamps are equal", "accepted"),
         ("confirmed", "speaks on Lamps", "halls", "Lamps Night Heron", "accepted"),
         ("confirmed", "speaks on Tides", "halls", "Night Heron | Tides", "is in another's row"),
