@@ -48,11 +48,11 @@ def run(options: argparse.Namespace) -> None:
         settings = settings.changed(model_timeout=MODEL_SECONDS)
     if options.results:
         options.results.touch()  # A bad path must not cost a run.
-    attempts = []
+    finished = []
     for task, task_set in chosen:
         print(f"Started {task.id} on {options.agent}.", flush=True)
         for made in attempts_at(task, task_set, options.agent, settings):
-            attempts.append(made)
+            finished.append(made)
             if options.results:
                 attempts.append(options.results, made)
             print(f"Ended {made.task}. Model calls: {made.calls}.", end="\n" if options.quiet else " ", flush=True)
@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> None:
                 findings = [f"{made.outcome}: {made.reason or 'as wanted'}", made.note, made.run_dir]
                 print("\n  ".join(filter(None, findings)), flush=True)
     if not options.quiet:
-        print(f"\n{results.tables(attempts)}")
+        print(f"\n{results.tables(finished)}")
 
 
 if __name__ == "__main__":
