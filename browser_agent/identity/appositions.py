@@ -12,7 +12,7 @@ BEFORE_ONE_OF_SEVERAL = re.compile(r"(^|[,;:] |\b(and|with) )$")
 GIVES_A_POST = re.compile(r", (an?|the|its|our|who is) | (is|as) ")
 GIVES_A_FIRM = re.compile(r" ?\(| (of|from) |, ")
 OF_A_RELATIVE = re.compile(
-    r"\b((?:[Hh]er|[Hh]is|[Tt]heir|[Mm]y) (?:husband|wife|father|mother|brother|sister|son|daughter)),? [^;]*"
+    r"\b((?:[Hh]er|[Hh]is|[Tt]heir|[Mm]y|whose) (?:husband|wife|father|mother|brother|sister|son|daughter)),? [^;]*"
 )
 END_OF_A_SHARE = re.compile(r"[,;()]| and ")
 

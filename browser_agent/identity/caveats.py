@@ -20,7 +20,7 @@ _NOT = (
 )
 DENIAL, PAST_OR_DENIAL = (re.compile(rf"\b({words})\b") for words in (_NOT, f"{_PAST}|{_NOT}"))
 EARLIER = re.compile(rf"\b({_EARLIER}|ex)\b")
-STILL_SO = re.compile(rf"\b(not|never|\w+n't) (been )?({_CALLED_OFF}|{_GONE})\b")
+STILL_SO = re.compile(rf"\b(not|never|\w+n't) (been )?({_CALLED_OFF}|{_GONE})\b|\b(place|seat|ticket|\d+)s? left")
 STATED_AS_PAST = re.compile(
     rf"\b({_PAST}|was|were|had|worked|gave|spoke|wrote|won|published|studied|founded|graduate|author|degree|phd)\b"
     r"|^(?!employed|based|listed|registered|affiliated)\w+ed\b"
@@ -98,7 +98,7 @@ class Caveats:
         """A "former" or a "not", unless its clause is about some other firm, talk or year."""
         text = SPEECH.sub(lambda said: said[0] if self._words.is_touched_by(said[0]) else ",", text)
         clauses = CLAUSE_END.split(text)
-        is_said_of_now = any(map(self._affirms, clauses))
+        is_said_of_now = any(map(self._affirms, clauses)) or self.says_it_of_now(text)
         for clause in clauses:
             for word in self._warnings(clause):
                 if is_said_of_now and (EARLIER.fullmatch(word) or PAST_TENSE.fullmatch(word)):
@@ -133,7 +133,7 @@ class Caveats:
     def _years_gone_by(self, text: str) -> str | None:
         for found in YEARS.finditer(text) if self._is_about_now else ():
             before = CLAUSE_END.split(text[: found.start()].rstrip(" ,("))[-1]
-            clause = before + CLAUSE_END.split(text[found.end() :])[0]
+            clause = before + CLAUSE_END.split(text[found.end() :])[0] if before else text[found.end() :]
             if int(found[1]) < self._year and not self._words.has(found[1]) and not self._words.is_about_other(clause):
                 return found[0]
         return None

@@ -16,6 +16,9 @@ POST = re.compile(
     r"\b(?:is|am|was|m|as) (?:(?:an?|the) |(?=[\w -]+ (?:of|at)\b))(?!(?:on|in|at|from|with|an?|the|one|part|not)\b)"
     r"((?:[a-z-]+ ){0,2}?[a-z-]+)(?= (?:of|at|for|with|in|on|to|and|from|by)\b|[,.]|$)"
 )
+EMPLOYER = re.compile(r"\b(?:work\w*|employed) (?:for|at|by) (?!an? |the )(.+)")
+"""For a fact that is typed with no capitals."""
+MONTH = re.compile(r"january|february|march|april|may|june|july|august|(septem|octo|novem|decem)ber")
 SHOWN_BY_BEING_LISTED = re.compile(
     r"\w+(ed|ing|ly)|speaker|presenter|panell?ist|member|employee|staff|team|attendee|delegate|participant|guest"
     r"|(co-?)?author|writer|current|official|active|conference|event|former|person|graduate|responsible|due|also|still"
@@ -31,6 +34,8 @@ class FactWords:
         self.text, self._name = plain(fact), name
         self.terms = _terms(fact, name)
         """Its names and numbers: "Harbour" and "Lights" in "works for Harbour Lights"."""
+        if not self.terms and (employer := EMPLOYER.search(self.text)):
+            self.terms = [word.text for word in words_in(employer[1]) if word.key not in NO_PART_OF_A_NAME]
         post = POST.search(self.text)
         parts = post[1].replace("-in-", " ").split() if post else []
         self.post = [word for word in parts if not SHOWN_BY_BEING_LISTED.fullmatch(word)]
@@ -60,8 +65,11 @@ class FactWords:
     def has(self, word: str) -> bool:
         return _stem(plain(word)) in self._stems
 
+    def shared_with(self, *texts: str) -> set[str]:
+        return self._stems.intersection(_stem(word.key) for word in words_in(" ".join(texts)))
+
     def is_touched_by(self, text: str) -> bool:
-        return any(self.has(word.key) for word in words_in(text))
+        return bool(self.shared_with(text))
 
     def longer_name_among(self, cells: list[str]) -> str | None:
         """ "Harbour Lights East" for "Harbour Lights", unless another cell has the very name."""
@@ -72,7 +80,9 @@ class FactWords:
             shared = frozenset(word.key for word in words if word.key in stated and word.is_capitalised)
             is_name = all(word.is_capitalised for word in words)
             if is_name and len(shared) >= min(2, len(self.terms)) > 0 and longer.get(shared, cell):
-                longer[shared] = cell.strip() if any(word.key not in stated for word in words) else None
+                longer[shared] = (
+                    cell.strip() if any(word.key not in stated and not self.has(word.key) for word in words) else None
+                )
         return next(filter(None, longer.values()), None)
 
     def lesser_post_among(self, texts: list[str]) -> str | None:
@@ -87,6 +97,8 @@ class FactWords:
     def is_about_other(self, clause: str) -> bool:
         """ "Juniper Lights" is another firm than "Kettle Lights", though they share a word."""
         theirs, lacking = _terms(clause, self._name), [word for word in self.lacking_in(clause) if word in self.terms]
+        if not any(map(str.isdigit, self.text)):
+            theirs = [word for word in theirs if not (word.isdigit() or MONTH.fullmatch(word.lower()))]
         shared = len(self.terms) - len(lacking)
         return bool(theirs and lacking) and (not shared or (shared == 1 and plain(theirs[0]) not in self.text))
 
@@ -111,6 +123,7 @@ def _initials(text: str) -> dict[str, list[str]]:
 
 
 def _stem(key: str) -> str:
+    key = {"sr": "senior", "jr": "junior"}.get(key, key)
     return re.sub("(st|nd|rd|th|am|pm)$", "", key) if key[:1].isdigit() else key[:STEM].removesuffix("s")
 
 

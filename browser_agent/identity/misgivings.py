@@ -1,9 +1,10 @@
 """Reasons why one passage that has a person's name may still not show a fact about them."""
 
 import re
+from itertools import dropwhile, islice
 
 from browser_agent.answers.reading.phrases import plain
-from browser_agent.answers.reading.records import Cell, Record
+from browser_agent.answers.reading.records import Cell, Record, name_of
 from browser_agent.core.text import one_line
 from browser_agent.identity.appositions import said_of_others
 from browser_agent.identity.caveats import EARLIER, Caveats
@@ -13,10 +14,12 @@ from browser_agent.identity.subjects import Place
 from browser_agent.identity.words import words_in
 
 WORDS_OF_A_STATUS = 6
+WORDS_OF_A_LIKENESS = 2
 TITLE_COLUMN = re.compile(r"(talk|session|paper|lecture|workshop)( title)?|topic")
 TITLE = re.compile(r"(why|how|what|when|never|don't|stop) \S+ \S")
 ATTACHED = re.compile(
     r"(supervisor|advis[eo]r|mentor|assistant|line manager|reports to|referee|(invited|nominated) by):?"
+    r"|testimonials|what (our )?(clients|customers) say"
 )
 
 
@@ -52,6 +55,7 @@ class Misgivings:
             self._longer_term,
             self._said_of_another,
             self._attached_to_another,
+            self._fits_a_neighbour,
             self._beside_the_point,
         )
         return next(filter(None, (check(place) for check in checks)), None)
@@ -65,7 +69,8 @@ class Misgivings:
             harmless |= {text for text in above if EARLIER.search(plain(text))}
         texts = [text for text in (*place.sentences, *statuses, *above) if text not in harmless]
         word = next(filter(None, map(caveats.warning_in, texts)), None) or caveats.ended_by_header(cells)
-        word = word or caveats.falling_short([*place.sentences, *above[:1]])
+        own = list(filter(self._name.is_in, place.sentences)) or place.sentences
+        word = word or caveats.falling_short([*own, place.naming.cell.column if place.naming else "", *above[:1]])
         return word and f'the source has "{word}" in or near the quote.'
 
     def _longer_term(self, place: Place) -> str | None:
@@ -74,13 +79,26 @@ class Misgivings:
         return f'the source has "{one_line(longer, 120)}", which is more than the fact says.' if longer else None
 
     def _attached_to_another(self, place: Place) -> str | None:
-        """The supervisor in a student's row is no student."""
-        cell = place.naming and place.naming.cell
-        above = [each.text for each in (*place.quoted, *place.headings) if each.level][:1]
-        labels = [cell.column, cell.label, *above] if cell else []
-        label = next((text for text in labels if ATTACHED.fullmatch(plain(text))), None)
-        is_stated = label and self._words.is_touched_by(label)
-        return f'the name stands under "{label}", in what may be another\'s entry.' if label and not is_stated else None
+        """The supervisor in a student's row is no student, unless the words after their name say so."""
+        if not place.naming or not (label := _attachment(place.naming.cell, place)) or self._words.is_touched_by(label):
+            return None
+        cell = place.naming.cell
+        from_name = islice(
+            dropwhile(lambda each: each is not cell, cell.record.cells), 1 + place.naming.mention.is_whole_text
+        )
+        lacking = self._words.lacking_in(*(each.text for each in from_name if each.column == cell.column))
+        is_stated = self._words.wanted and not lacking
+        return None if is_stated else f'the name stands under "{label}", in what may be another\'s entry.'
+
+    def _fits_a_neighbour(self, place: Place) -> str | None:
+        """With no capitals to go by, the fact's words may all be in the next row."""
+        rows = place.item.group.records if place.item and place.item.group and not self._words.terms else []
+        own = self._words.shared_with(*all_that_applies(place))
+        for cells in (place.strays.cells, *(row.cells for row in rows)):
+            texts = [cell.text for cell in cells if cell.is_read]
+            if len(self._words.shared_with(*texts) - own) >= WORDS_OF_A_LIKENESS:
+                return f'its words are in another entry: "{one_line(" | ".join(texts), 120)}".'
+        return None
 
     def _said_of_another(self, place: Place) -> str | None:
         shares = [share for each in place.sentences for share in said_of_others(each, self._name, self._words)]
@@ -116,6 +134,13 @@ def all_that_applies(place: Place) -> list[str]:
     near = (text for cell in (*place.beside, *place.headings, *cells) for text in (cell.text, cell.column))
     labels = (text for cell in place.quoted for text in (cell.column, cell.label))
     return [*place.sentences, *labels, place.document.source, *near]
+
+
+def _attachment(cell: Cell, place: Place) -> str | None:
+    if name_of(cell.column) == "manager" and any(name_of(each.column) == "name" for each in cell.record.cells):
+        return cell.column
+    above = [each.text for each in (*place.quoted, *place.headings) if each.level][:1]
+    return next((text for text in (cell.column, cell.label, *above) if ATTACHED.fullmatch(plain(text))), None)
 
 
 def _is_a_talks_title(cell: Cell) -> bool:

@@ -22,6 +22,7 @@ LEAD_INS = {
 }
 """Words that may have a capital before a name, and are no part of it."""
 DEGREES = {"phd", "md", "msc", "bsc", "mba", "obe", "mbe", "esq"}
+LETTERS = re.compile(r"(?![IVX]+$)[A-Z]{2,5}")
 GENERATIONS = {"jr", "junior", "sr", "snr", "jnr", "senior", "ii", "iii", "iv"}
 PARTICLES = {"of", "the", "de", "del", "da", "di", "du", "la", "le", "van", "von", "der", "den", "bin", "al"}
 
@@ -46,6 +47,7 @@ class Name:
         self.keys = [word.key for word in words]
         without_initials = [key for at, key in enumerate(self.keys) if len(key) > 1 or at in (0, len(words) - 1)]
         self._spellings = {"".join(self.keys), "".join(without_initials), name_key(spelt_out(self.text))}
+        self._surnames = {key for word in words[-1:] for key in (word.key, name_key(spelt_out(word.text)))}
         self._middle_initials = [word.key for word in words[1:-1] if word.is_initial]
         if self.text.islower():
             self._spellings.add("".join(self.keys) + "s")  # A role, such as "a steward".
@@ -105,8 +107,8 @@ class Name:
         return None
 
     def _may_be_in(self, text: str) -> bool:
-        surnames = {self.keys[-1], name_key(spelt_out(self.text.split()[-1]))}
-        return any(surname in name_key(form) for form in {text, spelt_out(text)} for surname in surnames)
+        forms = map(name_key, [text] if text.isascii() else [text, spelt_out(text)])
+        return any(surname in form for form in forms for surname in self._surnames)
 
     def _end_by_initial(self, words: list[Word], first: int) -> int | None:
         """ "N. Heron", "Heron, N. B." and "Heron NB", as authors are listed."""
@@ -133,11 +135,13 @@ class Name:
 
     def _end_from(self, words: list[Word], first: int) -> int | None:
         spelt, without_initials, has_comma = "", "", False
-        for at, word in enumerate(words[first : first + len(self.keys) + 3], first):
+        for at, word in enumerate(words[first : first + len(self.keys) + 4], first):
             if at > first and not WITHIN_A_NAME.fullmatch(word.gap) and plain(word.gap) not in self._own_gaps:
                 if has_comma or word.gap.strip() != "," or spelt != self.keys[-1]:
                     return None
                 has_comma = True
+            if has_comma and word.key in HONORIFICS and word.key not in self.keys:
+                continue
             spelt += word.key
             without_initials += word.key if at == first or len(word.key) > 1 or not word.is_capitalised else ""
             is_reversed = spelt == self._surname_first and (has_comma or words[first].text.isupper())
@@ -160,7 +164,9 @@ class Name:
             start -= 1
         while stop < len(words) and words[stop].gap in (" ", *HYPHENS) and words[stop].is_capitalised:
             stop += 1
-        added = {word.key for word in words[start:first]} - LEAD_INS | {word.key for word in words[end:stop]}
+        # Capitals after a name that is not in capitals are a title, as in "Night Heron FRS".
+        after = [word for word in words[end:stop] if words[end - 1].text.isupper() or not LETTERS.fullmatch(word.text)]
+        added = {word.key for word in words[start:first]} - LEAD_INS | {word.key for word in after}
         initials = [word.key for word in words[first + 1 : end - 1] if word.is_initial]
         has_other_initial = bool(initials and self._middle_initials) and initials[0] != self._middle_initials[0]
         is_longer = bool(added - self._in_claim - HONORIFICS - DEGREES - OPENERS) or has_other_initial

@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus, urlsplit
 from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.quotes import Passage
 from browser_agent.answers.reading.phrases import Span, plain
-from browser_agent.answers.reading.records import Cell, Record
+from browser_agent.answers.reading.records import Cell, Group, Record
 from browser_agent.identity.names import HONORIFICS, Mention, Name
 from browser_agent.identity.strays import Strays, strays_among
 from browser_agent.identity.words import words_in
@@ -35,8 +35,9 @@ class Naming:
 class Place:
     """One passage of a source, with what stands around it."""
 
-    def __init__(self, passage: Passage, name: Name, own_words: OwnWords) -> None:
-        self._passage, self._name, self._own_words = passage, name, own_words
+    def __init__(self, passage: Passage, name: Name, own_words: OwnWords, named: dict[Group, list[Record]]) -> None:
+        """`named` is shared with the other places, so that a long list is searched for the name once."""
+        self._passage, self._name, self._own_words, self._named = passage, name, own_words, named
         self.cell = passage[0][0]
         self.document = self.cell.record.document
 
@@ -112,8 +113,13 @@ class Place:
 
     def namesakes(self) -> list[Record]:
         """The other rows of its list that have the name."""
-        siblings = self.item.group.records if self.item and self.item.group else []
-        return [record for record in siblings if record is not self.item and self._first_naming(record.cells)]
+        siblings = self._with_the_name(self.item.group) if self.item and self.item.group else []
+        return [record for record in siblings if record is not self.item]
+
+    def _with_the_name(self, group: Group) -> list[Record]:
+        if group not in self._named:
+            self._named[group] = [record for record in group.records if self._first_naming(record.cells)]
+        return self._named[group]
 
     @cached_property
     def _position(self) -> int:
@@ -154,7 +160,9 @@ class Place:
             own = self._first_naming(record.cells)
             if own and (not record.title or self._name.is_in(record.title.text) or own.mention.is_whole_text):
                 return False
-            if any(self._is_listed_by_name(other) for other in record.group.records if other is not record):
+            if any(
+                self._is_listed_by_name(other) for other in self._with_the_name(record.group) if other is not record
+            ):
                 return True
         return False
 
@@ -169,7 +177,7 @@ class Place:
 
     def _fact_sheet(self) -> list[Cell]:
         """In a table of one person's facts, the name has a row to itself."""
-        rows = self.item.group.records if self.item and self.item.group else []
+        rows = self._with_the_name(self.item.group) if self.item and self.item.group else []
         return [cell for row in rows for cell in row.cells if _is_fact_about_one(row, cell) and self._is_name(cell)]
 
     def _introduction(self) -> list[Cell]:

@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 from browser_agent.answers.addresses import GALLERY, source_key
 from browser_agent.answers.evidence import check_evidence
-from browser_agent.answers.quotes import Quote
-from browser_agent.answers.reading.records import Document
+from browser_agent.answers.quotes import Passage, Quote
+from browser_agent.answers.reading.records import Document, Group, Record
 from browser_agent.answers.sources import Sources
 from browser_agent.browser.journal import CellKind
 from browser_agent.identity.names import Name
@@ -30,6 +30,7 @@ class Witnesses:
         self._trusted = [HostPattern.parse(host) for host in trust]
         self._own_words = sources.own_words()
         self._places: dict[tuple[str, str], list[Place]] = {}
+        self._named: dict[Group, list[Record]] = {}
         self.year = sources.year
         self.untrusted: list[str] = []
         """The sources of the pieces that were left out."""
@@ -49,7 +50,7 @@ class Witnesses:
             passages = Quote(quote, self._sources.rules).passages_in(self._sources.by_source[key], self._own_words)
             # A trusted page can show another host's words in a frame.
             own = (each for each in passages if all(self._may_frame(cell.frame) for cell, _ in each))
-            self._places[key, quote] = [Place(each, self.name, self._own_words) for each in islice(own, PLACES_TRIED)]
+            self._places[key, quote] = list(map(self._place, islice(own, PLACES_TRIED)))
         return self._places.get((key, quote), [])
 
     def is_about_claim(self, piece: Piece) -> bool:
@@ -66,6 +67,9 @@ class Witnesses:
         """With no entry of the very name, "Baron Tockwell" will do for "Tockwell"."""
         source = piece["source"]
         return source == self._entry if self._entry else source.startswith(GALLERY) and self.name.is_in(source)
+
+    def _place(self, passage: Passage) -> Place:
+        return Place(passage, self.name, self._own_words, self._named)
 
     def _counts(self, piece: Piece) -> bool:
         key = source_key(piece["source"])
@@ -104,5 +108,5 @@ class Witnesses:
         pictures = [cell for cell in cells if cell.kind == CellKind.ADDRESS and source_key(cell.text) in together]
         # What is drawn, or shown as a background, has no place that we know.
         spots = pictures or [cell for cell in cells if not cell.is_around and self.name.is_in(cell.text)]
-        places = (Place([(cell, (0, len(cell.text) * cell.is_read))], self.name, self._own_words) for cell in spots)
+        places = (self._place([(cell, (0, len(cell.text) * cell.is_read))]) for cell in spots)
         return any(place.is_in_their_section for place in islice(places, PLACES_TRIED))
