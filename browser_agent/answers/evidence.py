@@ -8,10 +8,10 @@ from urllib.parse import unquote_plus, urlsplit
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from browser_agent.answers.addresses import GALLERY, source_key
 from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.quotes import Quote
 from browser_agent.answers.sources import Sources
+from browser_agent.core.source_names import GALLERY, source_key
 from browser_agent.core.text import PLAIN_PUNCTUATION, describe_invalid, name_key, one_line
 from browser_agent.errors import ActionFailed
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from browser_agent.answers.addresses import source_key
 from browser_agent.answers.quotes import PUBLISHED, Quote
 from browser_agent.answers.reading.phrases import Span, plain
 from browser_agent.answers.reading.records import Cell, Document, Record
@@ -13,6 +12,7 @@ from browser_agent.answers.sources import Sources
 from browser_agent.browser.copies.easel import Stretch
 from browser_agent.browser.journal import CellKind
 from browser_agent.browser.snapshots import version_of
+from browser_agent.core.source_names import source_key
 
 SURROUNDING_CELLS, SURROUNDING_CHARACTERS = 60, 400
 LINES_AROUND = 2

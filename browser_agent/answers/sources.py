@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from browser_agent.answers.addresses import GALLERY as GALLERY
-from browser_agent.answers.addresses import source_key
 from browser_agent.answers.own_words import OwnWords
 from browser_agent.answers.reading.files import table_records, text_records
 from browser_agent.answers.reading.pages import page_lines, page_records
 from browser_agent.answers.reading.records import Document, Record
 from browser_agent.browser.journal import PageRead, Writing
 from browser_agent.core.rules import CURRENT_RULES, Rules
+from browser_agent.core.source_names import GALLERY as GALLERY
+from browser_agent.core.source_names import source_key
 from browser_agent.data.table import Table
 from browser_agent.storage.folder import RunFolder
 

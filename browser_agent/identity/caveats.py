@@ -63,9 +63,9 @@ class Caveats:
         """Words such as "formerly of Harbour Lights", if the source has the fact's terms in no other way."""
         if not self._words.terms:
             return None
-        text, term = plain(" | ".join(sentences)), re.escape(plain(self._words.terms[0]))
+        text, term = STILL_SO.sub("", plain(" | ".join(sentences))), re.escape(plain(self._words.terms[0]))
         denials = []
-        for found in re.finditer(rf"\b{term}\b", text := STILL_SO.sub("", text)):
+        for found in re.finditer(rf"\b{term}\b", text):
             before = (m for m in self._against(text[: found.start()]) if m[0] not in ("until", "past", "archive"))
             leading = [m.start() for m in before if LEADS_TO_A_TERM.fullmatch(text, m.end(), found.start())]
             if not leading:

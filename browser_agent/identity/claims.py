@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from browser_agent.agent.job import Accepted, Functions, ImageSource, Job
-from browser_agent.answers.addresses import source_key
 from browser_agent.answers.shapes import also_as_json
 from browser_agent.answers.sources import GALLERY, Sources
 from browser_agent.browser.context import RunContext
 from browser_agent.core.files import Notify
 from browser_agent.core.images import Picture
+from browser_agent.core.source_names import source_key
 from browser_agent.errors import SetupError
 from browser_agent.identity.briefing import briefing
 from browser_agent.identity.contact_sheets import GalleryViews

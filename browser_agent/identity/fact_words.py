@@ -2,6 +2,7 @@
 
 import re
 
+from browser_agent.answers.reading.moments import MONTH_NAMES
 from browser_agent.answers.reading.phrases import plain
 from browser_agent.identity.names import HONORIFICS, OPENERS, PARTICLES, Name
 from browser_agent.identity.words import UNSPACED, spelt_out, words_in
@@ -18,7 +19,7 @@ POST = re.compile(
 )
 EMPLOYER = re.compile(r"\b(?:work\w*|employed) (?:for|at|by) (?!an? |the )(.+)")
 """For a fact that is typed with no capitals."""
-MONTH = re.compile(r"january|february|march|april|may|june|july|august|(septem|octo|novem|decem)ber")
+MONTHS = {names.split()[0] for names in MONTH_NAMES}
 SHOWN_BY_BEING_LISTED = re.compile(
     r"\w+(ed|ing|ly)|speaker|presenter|panell?ist|member|employee|staff|team|attendee|delegate|participant|guest"
     r"|(co-?)?author|writer|current|official|active|conference|event|former|person|graduate|responsible|due|also|still"
@@ -46,7 +47,7 @@ class FactWords:
 
     def lacking_in(self, *texts: str) -> list[str]:
         text = DOT_WITHIN.sub("", " | ".join(texts))
-        words = words_in(text)
+        words, folded = words_in(text), plain(text)
         stems = {_stem(word.key) for word in words + ([] if text.isascii() else words_in(spelt_out(text)))}
         shortened = tuple(word.key for word in words if len(word.key) > 2 and text[word.end : word.end + 1] == ".")
         stems |= {_stem(key) for word in words if word.text.isupper() for key in self._initials.get(word.key, ())}
@@ -55,8 +56,8 @@ class FactWords:
             for term in self.wanted
             if not ({_stem(words_in(form)[0].key) for form in (term, spelt_out(term))} & stems)
             and not (term.isalpha() and plain(term).startswith(shortened))
-            and not (self._is_acronym(term) and plain(term) in _initials(plain(text)))
-            and not _runs_in(term, plain(text))
+            and not (self._is_acronym(term) and plain(term) in _initials(folded))
+            and not _runs_in(term, folded)
         ]
 
     def lacks_a_name(self, *texts: str) -> bool:
@@ -98,7 +99,7 @@ class FactWords:
         """ "Juniper Lights" is another firm than "Kettle Lights", though they share a word."""
         theirs, lacking = _terms(clause, self._name), [word for word in self.lacking_in(clause) if word in self.terms]
         if not any(map(str.isdigit, self.text)):
-            theirs = [word for word in theirs if not (word.isdigit() or MONTH.fullmatch(word.lower()))]
+            theirs = [word for word in theirs if not (word.isdigit() or word.lower() in MONTHS)]
         shared = len(self.terms) - len(lacking)
         return bool(theirs and lacking) and (not shared or (shared == 1 and plain(theirs[0]) not in self.text))
 

@@ -12,7 +12,7 @@ from browser_agent.core.text import one_line
 from browser_agent.errors import ActionFailed, SetupError
 from browser_agent.identity.caveats import says_list_is_complete
 from browser_agent.identity.fact_words import FactWords
-from browser_agent.identity.misgivings import Misgivings, all_that_applies, by_initial
+from browser_agent.identity.misgivings import Misgivings, by_initial
 from browser_agent.identity.subjects import Place
 from browser_agent.identity.witnesses import Witnesses
 
@@ -106,12 +106,12 @@ class _Case:
         standing = [place for place, denial in zip(self.theirs, denials, strict=True) if not denial]
         if not standing:
             raise self._refusal(f'the source says "{denials[0]}…"')
-        lacking = self._words.lacking_in(*(text for place in standing for text in all_that_applies(place)))
+        lacking = self._words.lacking_in(*(text for place in standing for text in place.all_that_applies))
         if lacking and any(self._is_a_neighbours(lacking, place) for place in standing):
             raise self._refusal(f"{' '.join(lacking)} is in another's row, not in that of {self._name.text}")
         if lacking:
             return f'the source does not have "{" ".join(lacking)}" with that name.'
-        bearing = [place for place in standing if not self._words.lacking_in(*all_that_applies(place))] or standing
+        bearing = [place for place in standing if not self._words.lacking_in(*place.all_that_applies)] or standing
         reasons = [self._misgivings.other_person(place) or self._misgivings.other_meaning(place) for place in bearing]
         return reasons[0] if all(reasons) else None
 

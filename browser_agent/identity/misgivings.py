@@ -93,7 +93,7 @@ class Misgivings:
     def _fits_a_neighbour(self, place: Place) -> str | None:
         """With no capitals to go by, the fact's words may all be in the next row."""
         rows = place.item.group.records if place.item and place.item.group and not self._words.terms else []
-        own = self._words.shared_with(*all_that_applies(place))
+        own = self._words.shared_with(*place.all_that_applies)
         for cells in (place.strays.cells, *(row.cells for row in rows)):
             texts = [cell.text for cell in cells if cell.is_read]
             if len(self._words.shared_with(*texts) - own) >= WORDS_OF_A_LIKENESS:
@@ -113,27 +113,12 @@ class Misgivings:
         """Not all that stands under a person's name shows that they are, say, a speaker."""
         if self._words.wanted or not place.naming or place.naming.cell in (*place.quoted, *place.beside):
             return None
-        is_touched = any(map(self._words.is_touched_by, all_that_applies(place)))
+        is_touched = any(map(self._words.is_touched_by, place.all_that_applies))
         return None if is_touched else "the quote has neither the name nor any word of the fact."
 
 
 def _texts_beside(place: Place) -> list[str]:
     return [cell.text for cell in place.beside]
-
-
-def all_that_applies(place: Place) -> list[str]:
-    """A firm's own page of staff names the firm once, at the top or in its address."""
-    own = set(place.cell.record.outwards())
-    cells = [
-        cell
-        for cell in place.document.whole.cells
-        if cell.is_read
-        and cell not in place.strays.cells
-        and (cell.is_around or cell.level == 1 or (cell.record in own and place.item))
-    ]
-    near = (text for cell in (*place.beside, *place.headings, *cells) for text in (cell.text, cell.column))
-    labels = (text for cell in place.quoted for text in (cell.column, cell.label))
-    return [*place.sentences, *labels, place.document.source, *near]
 
 
 def _attachment(cell: Cell, place: Place) -> str | None:

@@ -77,7 +77,7 @@ class Name:
             words = [
                 replace(word, key=self.keys[-1]) if word.key.rstrip(digits) == self.keys[-1] else word for word in words
             ]
-        in_two_letters = words if text.isascii() else [replace(w, key=name_key(spelt_out(w.text))) for w in words]
+        in_two_letters = [] if text.isascii() else [replace(w, key=name_key(spelt_out(w.text))) for w in words]
         for first in range(len(words)):
             in_full = self._end_from(words, first) or self._end_from(in_two_letters, first)
             end = in_full or self._end_by_initial(words, first)

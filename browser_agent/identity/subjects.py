@@ -83,6 +83,16 @@ class Place:
         return [cell for cell in dict.fromkeys([*found, *of_records]) if not cell.is_around]
 
     @cached_property
+    def all_that_applies(self) -> list[str]:
+        """A firm's own page of staff names the firm once, at the top or in its address."""
+        own = set(self.cell.record.outwards()) if self.item else set()
+        cells = (cell for cell in self.document.whole.cells if cell.is_read and cell not in self.strays.cells)
+        shared = (cell for cell in cells if cell.is_around or cell.level == 1 or cell.record in own)
+        near = (text for cell in (*self.beside, *self.headings, *shared) for text in (cell.text, cell.column))
+        labels = (text for cell in self.quoted for text in (cell.column, cell.label))
+        return [*self.sentences, *labels, self.document.source, *near]
+
+    @cached_property
     def naming(self) -> Naming | None:
         """Where the source says that this passage is about the claimed person. None if it does not."""
         quoted = self.quoted

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from browser_agent.answers.addresses import GALLERY, source_key
 from browser_agent.answers.evidence import check_evidence
 from browser_agent.answers.quotes import Passage, Quote
 from browser_agent.answers.reading.records import Document, Group, Record
 from browser_agent.answers.sources import Sources
 from browser_agent.browser.journal import CellKind
+from browser_agent.core.source_names import GALLERY, source_key
 from browser_agent.identity.names import Name
 from browser_agent.identity.subjects import Place
 from browser_agent.safety.policy import HostPattern

@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Literal
-from urllib.parse import unquote
 
 from pydantic import BaseModel, ValidationError
 
+from browser_agent.core.source_names import GALLERY, source_key
 from browser_agent.results import Step, StoredPicture
 from browser_agent.storage.folder import QuotePicture, RunInfo
 
-GALLERY = "gallery:"
 CLOSE_UP = "Close-up of "
 # In an observation, what is on the screen follows the page's address and title.
 PAGE_HEADING = re.compile(r"^URL: .*\nTitle: .*$", re.MULTILINE)
@@ -81,11 +80,7 @@ def is_close_up(picture: StoredPicture) -> bool:
 
 
 def is_same_source(one: str | None, other: str | None) -> bool:
-    def plain(source: str) -> str:
-        # `#history` is a place on a page; `#/joker` and `#!joker` are pages of their own.
-        return source if from_gallery(source) else unquote(re.sub(r"#(?![/!]).*", "", source)).rstrip("/")
-
-    return one is not None and other is not None and plain(one) == plain(other)
+    return one is not None and other is not None and source_key(one) == source_key(other)
 
 
 def _pictures_of(evidence: Evidence, info: RunInfo, steps: list[Step]) -> tuple[Step | None, list[StoredPicture]]:

@@ -4,13 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from browser_agent.answers.addresses import source_key
 from browser_agent.answers.reading.records import Cell, Document, Record, name_of
 from browser_agent.answers.reading.values import ADDRESSES
 from browser_agent.answers.tracing.fitting import Fit, Fitter
 from browser_agent.answers.tracing.index import Index
 from browser_agent.answers.tracing.rows import Claim
 from browser_agent.browser.journal import CellKind
+from browser_agent.core.source_names import source_key
 
 
 class Joiner:

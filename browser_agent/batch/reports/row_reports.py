@@ -20,6 +20,7 @@ from browser_agent.core.files import Notify, read_bytes, read_versioned, write_a
 from browser_agent.core.images import MAX_MEGABYTES, decode
 from browser_agent.core.text import one_line, well_formed
 from browser_agent.errors import SetupError
+from browser_agent.storage.citations import from_gallery
 from browser_agent.storage.folder import StoredRun
 from browser_agent.storage.report import BatchRow, write_report
 
@@ -145,7 +146,7 @@ def _is_run(folder: Path) -> bool:
 
 
 def _thumbnail(run_dir: Path) -> str | None:
-    photos = [image for image in StoredRun(run_dir).info.images if not (image.source or "").startswith("gallery:")]
+    photos = [image for image in StoredRun(run_dir).info.images if not from_gallery(image.source)]
     if not photos or not (path := (run_dir / photos[0].path).resolve()).is_relative_to(run_dir.resolve()):
         return None
     jpeg = io.BytesIO()

@@ -16,7 +16,7 @@ Send = Callable[..., Json]
 
 
 @contextmanager
-def hidden_page(devtools: DevTools, browser_context: str | None = None) -> Iterator[tuple[Send, str]]:
+def _hidden_page(devtools: DevTools, browser_context: str | None = None) -> Iterator[tuple[Send, str]]:
     made = devtools.send("Target.createTarget", url="about:blank", hidden=True, browserContextId=browser_context)
     page = made.result()["targetId"]
     devtools.hidden_pages.add(page)
@@ -29,7 +29,7 @@ def hidden_page(devtools: DevTools, browser_context: str | None = None) -> Itera
 
 def pieces_of_file(devtools: DevTools, source: str) -> Iterator[bytes]:
     """A file on a disk that only Chrome can see. A Grid's own service for that is off by default."""
-    with hidden_page(devtools) as (send, _):
+    with _hidden_page(devtools) as (send, _):
         field = send("Runtime.evaluate", expression=NEW_FIELD)
         send("DOM.setFileInputFiles", files=[source], objectId=field["result"]["objectId"])
         chosen = send("Runtime.evaluate", expression="field.files[0]")
@@ -50,7 +50,7 @@ def bytes_of(reply: Json, field: str) -> bytes:
 
 def size_on_chromes_disk(devtools: DevTools, path: str) -> int:
     """0 for a file that Chrome cannot see."""
-    with hidden_page(devtools) as (send, _):
+    with _hidden_page(devtools) as (send, _):
         field = send("Runtime.evaluate", expression=NEW_FIELD)
         send("DOM.setFileInputFiles", files=[path], objectId=field["result"]["objectId"])
         return int(send("Runtime.evaluate", expression="field.files[0]?.size ?? 0")["result"]["value"])
@@ -58,7 +58,7 @@ def size_on_chromes_disk(devtools: DevTools, path: str) -> int:
 
 def fill_storage(devtools: DevTools, browser_context: str | None, origins: list[dict[str, Any]]) -> None:
     """Each origin gets a blank page of ours, so that its site hears nothing of this."""
-    with hidden_page(devtools, browser_context) as (send, session):
+    with _hidden_page(devtools, browser_context) as (send, session):
 
         def answer(event: Json, sender: str | None) -> None:
             if sender == session:

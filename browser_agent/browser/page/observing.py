@@ -123,8 +123,8 @@ def keep_whole_text(browser: Browser, tab: Tab, is_in_passing: bool = False) -> 
     if is_cut:
         context.journal.add(events.PageTooLong(WHOLE_TEXT_LIMIT))
     context.journal.pages += [page for page in pages if page not in context.journal.pages[-len(pages) :]]
-    versions = [version_of(page.source, (cell[0] for cell in page.cells)) for page in pages]
     if pages[0].cells and not pages[0].is_json:
+        versions = [version_of(page.source, (cell[0] for cell in page.cells)) for page in pages]
         capture = partial(tab.devtools.send, "Page.captureSnapshot", tab.session)
         context.snapshots.take(versions, len(pages[0].cells), capture)
 
